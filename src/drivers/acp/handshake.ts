@@ -52,8 +52,7 @@ export async function openSession(agent: ClientContext, wishes: Wishes): Promise
     await agent.request('session/set_mode', { sessionId: id, modeId: mode });
   }
 
-  const chosen = state.configOptions?.find(({ category }) => category === 'model')?.currentValue;
-  const model = chosen ?? state.models?.currentModelId ?? null;
+  const model = state.configOptions?.[0]?.currentValue ?? state.models?.currentModelId ?? null;
   const agentVersion = greeting.agentInfo?.version ?? null;
   return {
     session: { id, model, agentVersion, costUsd: loaded ? earlier?.costUsd : undefined },

@@ -58,12 +58,16 @@ const usageUpdate = z.object({
   _meta: maybe(z.object({ '_claude/model': words })),
 });
 
+/** Of a session's options, only the model matters here. */
+const modelOptions = listOf(z.object({ category: z.literal('model'), currentValue: z.string() }));
+
 export const notificationSchema = z.object({
   sessionId: z.string(),
   update: z.discriminatedUnion('sessionUpdate', [
     chunk,
     toolCallSchema.extend({ sessionUpdate: z.literal(['tool_call', 'tool_call_update']) }),
     usageUpdate,
+    z.object({ sessionUpdate: z.literal('config_option_update'), configOptions: modelOptions }),
   ]),
 });
 
@@ -89,7 +93,7 @@ export const sessionSchema = z
     sessionId: words,
     modes: maybe(z.object({ currentModeId: words, availableModes: listOf(z.object({ id: z.string() })) })),
     models: maybe(z.object({ currentModelId: words })),
-    configOptions: maybe(listOf(z.object({ category: z.string(), currentValue: z.string() }))),
+    configOptions: maybe(modelOptions),
   })
   .catch({});
 

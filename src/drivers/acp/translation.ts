@@ -46,6 +46,9 @@ export class AcpTranslation {
       case 'tool_call_update':
         this.#calls.update(update, update.sessionUpdate === 'tool_call');
         break;
+      case 'config_option_update':
+        this.model = update.configOptions[0]?.currentValue ?? this.model;
+        break;
       case 'usage_update':
         this.#usageUpdate(update);
     }

@@ -111,6 +111,21 @@ describe('a conversation', () => {
     expect(driver.session).toMatchObject({ model: 'stand-in', agentVersion: '1.0.0' });
   });
 
+  test('follows an agent that changes its model, and no other option', async () => {
+    const changes = (...configOptions: object[]): Step[] => [
+      { announce: { sessionUpdate: 'config_option_update', configOptions } },
+    ];
+    const mode = { category: 'mode', currentValue: 'plan' };
+    const when = { plan: changes(mode), switch: changes(mode, { category: 'model', currentValue: 'smaller' }) };
+    const driver = driverOf(acpAgent([], { when }));
+
+    await turnOf(driver, 'plan');
+    expect(driver.session?.model).toBe('stand-in');
+    await turnOf(driver, 'switch');
+    await turnOf(driver, 'go on');
+    expect(driver.session?.model).toBe('smaller');
+  });
+
   test('keeps its process when the provider fails one turn', async () => {
     const refuse = { code: -32603, message: 'Internal error', data: { details: 'overloaded' } };
     const agent = acpAgent([], { when: { fail: [{ refuse }] } });
