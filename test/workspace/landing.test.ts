@@ -164,6 +164,7 @@ test("--branch commits the lane's files and touches neither the user's files nor
   expect(git(repo, 'log', '--format=%s', '--name-status', 'main..fix/it')).toBe('Do the task\n\nM\ta.txt\nD\tgone.txt');
   expect([everythingIn(repo), read(repo, '.git/index')]).toEqual([files, index]);
   await expect(landLane(start, lane, { branch: 'fix/it' })).rejects.toThrow('already exists');
+  await expect(landLane(start, lane, { branch: 'fix' })).rejects.toThrow('the branch fix/it already exists');
   await expect(landLane(start, lane, { branch: '--force' })).rejects.toThrow('not a valid name');
 });
 

@@ -2,7 +2,6 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { RefusedError, UsageError } from '../../events/errors.ts';
-import { allowlisted, userEnvironment } from '../../process/environment.ts';
 import type { Base } from '../base.ts';
 import { joinFields, liesIn, liesInAny } from '../git/paths.ts';
 import { identityIn, type Repository, readHead, resolveRevision } from '../git/repository.ts';
@@ -39,12 +38,12 @@ export async function commitToBranch(project: Project, request: BranchRequest, e
 }
 
 async function assertFreeName(repository: Repository, branch: string): Promise<void> {
-  const valid = await orNull(line(git(['check-ref-format', '--branch', branch], { cwd: repository.root })));
+  const cwd = repository.root;
+  const valid = await orNull(line(git(['check-ref-format', '--branch', branch], { cwd })));
   if (valid !== branch) throw new UsageError(`"${branch}" is not a valid name for a branch`);
-  const { simpleGit } = await import('simple-git');
-  const { all } = await simpleGit(repository.root).env(allowlisted(userEnvironment(), [])).branchLocal();
+  const names = await line(git(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'], { cwd }));
   // A branch is a file, so "fix" and "fix/it" cannot both exist.
-  const taken = [...all, (await readHead(repository)).branch].find(
+  const taken = [...names.split('\n'), (await readHead(repository)).branch].find(
     (other) => other && (liesIn(branch, other) || liesIn(other, branch)),
   );
   if (taken) throw new RefusedError(`the branch ${taken} already exists`, ['give --branch another name']);
