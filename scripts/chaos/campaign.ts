@@ -9,6 +9,7 @@ export const PHASES: Phase[] = [
   'race',
   'check',
   'resume',
+  'fork',
   'land',
   'land transaction',
   'land swap',

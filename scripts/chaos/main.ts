@@ -1,23 +1,19 @@
 // npm run chaos -- [--kills N] [--seed S] [--phase NAME]… [--full-disk]
-// Strikes the real `chimera` command at seeded points of a race, a check, a landing and an undo, and of the resume or
-// recovery that follows a kill. It verifies that nothing is lost. Progress goes to stderr and the tally to stdout.
+// Strikes the real `chimera` command at seeded points of a race, a check, a fork, a landing and an undo, and of the resume
+// or recovery that follows a kill. It verifies that nothing is lost. Progress goes to stderr and the tally to stdout.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { bundleFolder } from '../../bin/load.js';
+import { count, wholeNumber } from '../../src/cli/option-values.ts';
 import { PHASES, runCampaign, type Tally } from './campaign.ts';
 import { FULL_DISKS, KILLS, SMALL_DISK_BYTES } from './faults.ts';
 import type { Phase } from './scene.ts';
 
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Give a whole number.');
-  return Number(text);
-}
-
 const { kills, seed, phase, fullDisk } = new Command('npm run chaos --')
-  .option('--kills <n>', 'how many faults to deal', wholeNumber, 200)
+  .option('--kills <n>', 'how many faults to deal', count, 200)
   .option('--seed <n>', 'chooses the points', wholeNumber, 1)
   .addOption(new Option('--phase <name...>', 'aim only at these').choices(PHASES))
   .option('--full-disk', 'fill a small disk instead of killing; needs bubblewrap')

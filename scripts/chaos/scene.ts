@@ -1,6 +1,7 @@
 // The user whom the faults happen to: a repository with work of every kind in it, and two agents.
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { statOf } from '../../src/workspace/disk/files.ts';
 import { pendingFile } from '../../src/workspace/rewrite/transaction.ts';
 import { Home } from '../../src/workspace/store/home.ts';
 import { type Step as AgentStep, agentsConfig } from '../../test/kit/agents.ts';
@@ -13,7 +14,7 @@ import type { Step } from './stepped-run.ts';
 /** The command that comes after a kill, and picks up what it left. */
 export type Sequel = 'resume' | 'land recovery' | 'undo recovery';
 
-export type Command = 'race' | 'land' | 'undo' | Sequel;
+export type Command = 'race' | 'fork' | 'land' | 'undo' | Sequel;
 
 /** A transaction lasts from the writing of its plan to the removal; its swap is the part that changes the files. */
 export type Phase = Command | 'check' | `${'land' | 'undo'} ${'transaction' | 'swap'}`;
@@ -76,6 +77,10 @@ export class Scene {
     writeFiles(this.repo, { 'shared.txt': lines() });
   }
 
+  beforeFork(): void {
+    rmSync(join(this.#notes, 'tmpdir'));
+  }
+
   /** The user has edited a file that the lane changed too, so the landing has to merge. */
   beforeLanding(): void {
     writeFiles(this.repo, { 'shared.txt': lines({ 11: 'from the user' }) });
@@ -88,6 +93,7 @@ export class Scene {
 
   phaseOf(command: Command, { call, path }: Step): Phase {
     if (command === 'race') return existsSync(join(this.#notes, 'check')) ? 'check' : 'race';
+    if (command === 'fork') return statOf(join(this.#notes, 'tmpdir')) ? 'resume' : 'fork';
     if (command !== 'land' && command !== 'undo') return command;
     if (!existsSync(pendingFile(new Home(this.storage, this.repo)))) return command;
     return call.endsWith('Sync') && path.startsWith(this.repo) ? `${command} swap` : `${command} transaction`;

@@ -1,5 +1,6 @@
-// What must hold after a fault in a race, a landing or an undo.
+// What must hold after a fault in a race, a fork, a landing or an undo.
 import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { cohortIds } from '../../src/cohort/id.ts';
@@ -43,16 +44,21 @@ export class Trials {
     return trials;
   }
 
-  /** The steps of a sequel are counted when first asked for, in a trial whose blow never comes. */
+  /** The steps of a sequel or a fork are counted when first asked for, in a trial whose blow never comes. */
   async stepsOf(phase: Phase): Promise<number> {
     if (!this.#steps.has(phase)) await this.run({ phase, fault: SIGKILL, step: Infinity, delayMs: 0 });
     return this.#steps.get(phase) ?? 1;
   }
 
   async run(blow: Blow): Promise<Trial> {
-    const trial = await (/^(land|undo)/.test(blow.phase) ? this.#rewrite(blow) : this.#race(blow));
+    const trial = await this.#trialFor(blow);
     assert.deepEqual(everythingIn(join(this.#scene.repo, '.git')), this.#gitFolder, "the user's .git changed");
     return trial;
+  }
+
+  #trialFor(blow: Blow): Promise<Trial> {
+    if (blow.phase === 'fork') return this.#fork(blow);
+    return /^(land|undo)/.test(blow.phase) ? this.#rewrite(blow) : this.#race(blow);
   }
 
   async #rehearse(): Promise<void> {
@@ -81,7 +87,7 @@ export class Trials {
     const files = everythingIn(scene.repo);
     const isSequel = blow.phase === 'resume';
     const first = await runAndStrike(scene, 'race', RACE, isSequel ? this.#killHalfway('race') : blow);
-    const { struckIn } = isSequel ? await this.#sequel('resume', this.#goingOn(), blow) : first;
+    const { struckIn } = isSequel ? await this.#counted('resume', this.#goingOn(), blow) : first;
     assert.ok(!scene.hasTemporaryFolder, "a lane's temporary folder was left");
 
     const { report } = await this.#report(...this.#goingOn());
@@ -89,6 +95,36 @@ export class Trials {
     assert.deepEqual(diffsIn(report), this.#diffs, "a lane's work was lost");
     assert.deepEqual(everythingIn(scene.repo), files, "a race changed the user's files");
     await this.#chimera('cohorts', 'rm', report.id);
+    return { struckIn, halfChanged: false };
+  }
+
+  /** The loser has been landed and its folder is open, so that the fork has both to replace. */
+  async #fork(blow: Blow): Promise<Trial> {
+    const scene = this.#scene;
+    const [winners = '', losers = ''] = this.#diffs;
+    scene.beforeRace();
+    const { id, dir } = (await this.#report(...RACE)).report;
+    const keptForB = (): string[] =>
+      readdirSync(dir).flatMap((name) => (/^lane-B.*\.diff$/.test(name) ? read(dir, name) : []));
+    await this.#chimera('path', id, 'B');
+    await this.#chimera('land', id, 'B');
+    const files = everythingIn(scene.repo);
+    const fork = [...RACE, '--resume', id, '--fork', 'A'];
+    scene.beforeFork();
+    const { struckIn } = await this.#counted('fork', fork, blow);
+    assert.deepEqual(everythingIn(scene.repo), files, "a fork changed the user's files");
+
+    await this.#report('cohorts', 'show', id);
+    assert.ok(keptForB().includes(losers), 'the work that the fork replaces was lost');
+    await scene.user.run(scene.repo, ['land', id, 'B']);
+    assert.equal(everythingIn(scene.repo)['other.txt'], files['other.txt'], 'a landing was taken back');
+    if (!isDeepStrictEqual(everythingIn(scene.repo), files)) await this.#chimera('undo');
+
+    const { report } = await this.#report(...fork);
+    assert.deepEqual(diffsIn(report), [winners, winners], 'the fork did not go on');
+    assert.ok(keptForB().includes(losers), 'the work that the fork replaced was lost');
+    await this.#chimera('undo');
+    await this.#chimera('cohorts', 'rm', id);
     return { struckIn, halfChanged: false };
   }
 
@@ -106,7 +142,7 @@ export class Trials {
     assert.deepEqual(everythingIn(scene.repo), from);
     const firstBlow = isSequel ? this.#killHalfway(`${command} swap`) : blow;
     const first = await runAndStrike(scene, command, isUndo ? ['undo'] : land, firstBlow);
-    const { struckIn } = isSequel ? await this.#sequel(`${command} recovery`, show, blow) : first;
+    const { struckIn } = isSequel ? await this.#counted(`${command} recovery`, show, blow) : first;
     const left = everythingIn(scene.repo);
     if (first.exitCode === 0) assert.deepEqual(left, to, 'it reported success');
 
@@ -125,9 +161,9 @@ export class Trials {
     return { phase, fault: SIGKILL, step: Math.floor((this.#steps.get(phase) ?? 0) / 2), delayMs: 0 };
   }
 
-  async #sequel(sequel: Sequel, args: string[], blow: Blow): Promise<Outcome> {
-    const outcome = await runAndStrike(this.#scene, sequel, args, blow);
-    if (!outcome.struckIn) this.#steps.set(sequel, outcome.steps.get(sequel) ?? 1);
+  async #counted(command: Sequel | 'fork', args: string[], blow: Blow): Promise<Outcome> {
+    const outcome = await runAndStrike(this.#scene, command, args, blow);
+    if (!outcome.struckIn) this.#steps.set(command, outcome.steps.get(command) ?? 1);
     return outcome;
   }
 

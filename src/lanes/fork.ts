@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { writeWhole } from '../cohort/stored-file.ts';
-import { carryLandings } from '../workspace/landing/landed.ts';
+import { carryLandings, forgetLandings } from '../workspace/landing/landed.ts';
 import type { Lane } from './lane.ts';
 import { maskedTree } from './masked-tree.ts';
 import { baseOf, type Venue } from './venue.ts';
@@ -9,22 +9,33 @@ import { baseOf, type Venue } from './venue.ts';
 export async function fork(venue: Venue, from: Lane, lanes: readonly Lane[]): Promise<void> {
   const { cohort, project } = venue;
   const { tree } = from.workspace;
-  const base = await maskedTree(venue, baseOf(venue).tree);
-  for (const lane of lanes.filter(({ workspace }) => workspace.tree !== tree)) {
-    const { workspace } = lane;
-    // A binary patch is compressed, so a secret in one can be masked only beforehand.
-    const patch = await project.store.patch(base, await maskedTree(venue, workspace.tree));
-    const kept = join(cohort.dir, `lane-${lane.id}.turn-${lane.state.turns}-${workspace.tree.slice(0, 8)}.diff`);
-    if (patch.length > 0) writeWhole(kept, cohort.maskBytes(patch));
-    await workspace.replaceWith(tree);
-    // Its conversation is about files that it no longer has.
-    lane.clear();
-    const where = patch.length > 0 ? `; its own is kept in ${kept}` : '';
-    workspace.record.add({ type: 'system', data: `starts afresh on ${from.id}'s result${where}` });
-  }
+  const base = baseOf(venue).tree;
   const sourceOf = ({ id }: Lane): string => `${cohort.id}/${id}`;
-  // What was landed of this result need not be landed again, whichever lane takes it further.
-  for (const lane of lanes.filter((other) => other !== from))
-    await carryLandings(project, sourceOf(from), sourceOf(lane), baseOf(venue).tree);
+  for (const lane of lanes.filter((other) => other !== from)) {
+    if (lane.workspace.tree !== tree) {
+      const kept = await keepPatch(venue, lane);
+      // Its landings and its conversation are about its own files. They go first, so that a kill cannot leave them
+      // standing for another lane's.
+      await forgetLandings(project, sourceOf(lane), base);
+      lane.clear();
+      await lane.workspace.replaceWith(tree);
+      const where = kept ? `; its own is kept in ${kept}` : '';
+      lane.workspace.record.add({ type: 'system', data: `starts afresh on ${from.id}'s result${where}` });
+    }
+    // What was landed of this result need not be landed again, whichever lane takes it further.
+    await carryLandings(project, sourceOf(from), sourceOf(lane), base);
+  }
   cohort.save();
+}
+
+/** Writes a lane's work to a file in the cohort, and gives its path. Null if the lane has changed nothing. */
+async function keepPatch(venue: Venue, { id, state, workspace }: Lane): Promise<string | null> {
+  const { cohort, project } = venue;
+  // A binary patch is compressed, so a secret in one can be masked only beforehand.
+  const base = await maskedTree(venue, baseOf(venue).tree);
+  const patch = await project.store.patch(base, await maskedTree(venue, workspace.tree));
+  if (patch.length === 0) return null;
+  const path = join(cohort.dir, `lane-${id}.turn-${state.turns}-${workspace.tree.slice(0, 8)}.diff`);
+  writeWhole(path, cohort.maskBytes(patch));
+  return path;
 }

@@ -64,3 +64,21 @@ test("a killed turn in the user's own folder is undone, and what the user wrote 
 
   expect(textsIn(repo)).toEqual(['old', 'mine', 'old']);
 });
+
+test("a fork that is killed once a lane's files are replaced takes back nothing that was landed from that lane", async () => {
+  const { chimera, user, repo } = storyWith(
+    { one: writes({ a: 'one' }), two: writes({ b: 'two' }) },
+    { repo: repoWith(FILES) },
+  );
+  const { dir } = JSON.parse((await chimera('code', '--models', 'ext:one,ext:two', '--json', 'go')).stdout);
+  await chimera('land', 'last', 'B');
+  const eventsOfB = (type: string): number => read(dir, 'lane-B.events.jsonl').split(`"type":"${type}"`).length - 1;
+  const snapshots = eventsOfB('snapshot');
+
+  const fork = ['code', '--resume', 'last', '--fork', 'A', 'more'];
+  await runInSteps(user, repo, fork, (_, running) => eventsOfB('snapshot') > snapshots && running.kill('SIGKILL'));
+  await chimera('land', 'last', 'B');
+
+  expect(textsIn(repo)).toEqual(['one', 'two', 'old']);
+  expect(eventsOfB('cleared')).toBe(1);
+});

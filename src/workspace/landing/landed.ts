@@ -31,6 +31,11 @@ export async function moveMark(store: Store, landed: Landed, end: 'from' | 'to')
   await store.pin(...pinOf(landed.source), moved);
 }
 
+/** Nothing of `source` counts as landed any more, so its next landing takes no earlier one back. */
+export async function forgetLandings({ store }: Project, source: string, baseTree: string): Promise<void> {
+  await store.pin(...pinOf(source), baseTree);
+}
+
 /** After a fork the lane `to` holds the work of `from`, so the same part of it counts as landed. */
 export async function carryLandings({ store }: Project, from: string, to: string, baseTree: string): Promise<void> {
   await store.pin(...pinOf(to), markOf(store, from) ?? baseTree);
