@@ -10,10 +10,11 @@ export async function fork(venue: Venue, from: Lane, lanes: readonly Lane[]): Pr
   const { cohort, project } = venue;
   const { tree } = from.workspace;
   const base = baseOf(venue).tree;
+  const maskedBase = await maskedTree(venue, base);
   const sourceOf = ({ id }: Lane): string => `${cohort.id}/${id}`;
   for (const lane of lanes.filter((other) => other !== from)) {
     if (lane.workspace.tree !== tree) {
-      const kept = await keepPatch(venue, lane);
+      const kept = await keepPatch(venue, lane, maskedBase);
       // Its landings and its conversation are about its own files. They go first, so that a kill cannot leave them
       // standing for another lane's.
       await forgetLandings(project, sourceOf(lane), base);
@@ -29,11 +30,10 @@ export async function fork(venue: Venue, from: Lane, lanes: readonly Lane[]): Pr
 }
 
 /** Writes a lane's work to a file in the cohort, and gives its path. Null if the lane has changed nothing. */
-async function keepPatch(venue: Venue, { id, state, workspace }: Lane): Promise<string | null> {
+async function keepPatch(venue: Venue, { id, state, workspace }: Lane, maskedBase: string): Promise<string | null> {
   const { cohort, project } = venue;
   // A binary patch is compressed, so a secret in one can be masked only beforehand.
-  const base = await maskedTree(venue, baseOf(venue).tree);
-  const patch = await project.store.patch(base, await maskedTree(venue, workspace.tree));
+  const patch = await project.store.patch(maskedBase, await maskedTree(venue, workspace.tree));
   if (patch.length === 0) return null;
   const path = join(cohort.dir, `lane-${id}.turn-${state.turns}-${workspace.tree.slice(0, 8)}.diff`);
   writeWhole(path, cohort.maskBytes(patch));
