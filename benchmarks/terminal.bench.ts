@@ -8,7 +8,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openResults } from '../src/lanes/results.ts';
-import { loadConfig } from '../src/profiles/config.ts';
+import { loadConfig } from '../src/profiles/config/config.ts';
 import { findProgram } from '../test/kit/user.ts';
 import { type Measurement, median, percentile, timed } from './measurement.ts';
 import { chimera, type Load, type Running, tmux } from './terminal/contenders.ts';

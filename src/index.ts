@@ -8,8 +8,8 @@ import type { RaceSettings } from './lanes/race-options.ts';
 import type { Report } from './lanes/report.ts';
 import type { RaceRun } from './lanes/run-race.ts';
 import * as races from './lanes/run-race.ts';
-import type { ExternalProfile } from './profiles/external-profile.ts';
-import * as profiles from './profiles/external-profile.ts';
+import type { ExternalProfile } from './profiles/agents/external-profile.ts';
+import * as profiles from './profiles/agents/external-profile.ts';
 
 export { UsageError } from './events/errors.ts';
 export { type LoopEvent, LoopEventType, type TurnResult } from './events/loop-event.ts';

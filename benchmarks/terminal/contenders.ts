@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
-import { laneIdAt } from '../../src/profiles/lane-spec.ts';
+import { laneIdAt } from '../../src/profiles/specs/lane-spec.ts';
 import { folderWith } from '../../test/kit/files.ts';
 import { repoWith } from '../../test/kit/repo.ts';
 import { CHIMERA, newUser } from '../../test/kit/user.ts';

@@ -7,7 +7,7 @@ import type { AgentDriver } from '../../src/drivers/agent/agent-driver.ts';
 import { ExternalAgentDriver } from '../../src/drivers/external/driver.ts';
 import { NOT_DELIVERED } from '../../src/events/driver.ts';
 import type { TurnResult } from '../../src/events/loop-event.ts';
-import { resolveExternalProfile } from '../../src/profiles/external-profile.ts';
+import { resolveExternalProfile } from '../../src/profiles/agents/external-profile.ts';
 import { writeFiles } from '../../test/kit/files.ts';
 import type { ModelServer } from '../../test/kit/model-server.ts';
 import { repoWith } from '../../test/kit/repo.ts';

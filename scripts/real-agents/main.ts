@@ -3,7 +3,7 @@
 // Runs the real agents in the folder BIN through Chimera, inside the box of box.ts. Only the model's words are scripted.
 import { join } from 'node:path';
 import { describeError, UsageError } from '../../src/events/errors.ts';
-import { BUILT_IN_AGENTS } from '../../src/profiles/built-in-agents.ts';
+import { BUILT_IN_AGENTS } from '../../src/profiles/agents/built-in-agents.ts';
 import { required, runInBox } from './box.ts';
 
 const [bin, ...scenarios] = process.argv.slice(2);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { Report } from '../../src/lanes/report.ts';
 import { listProcesses } from '../../src/process/tree/process-table.ts';
-import { BUILT_IN_AGENTS } from '../../src/profiles/built-in-agents.ts';
+import { BUILT_IN_AGENTS } from '../../src/profiles/agents/built-in-agents.ts';
 import type { ModelServer, Scripts } from '../../test/kit/model-server.ts';
 import { CHIMERA } from '../../test/kit/user.ts';
 

@@ -3,7 +3,7 @@ import { UsageError } from '../events/errors.ts';
 import type { RaceOptions } from '../lanes/race-options.ts';
 import type { Report } from '../lanes/report.ts';
 import { race } from '../lanes/run-race.ts';
-import { type Config, loadConfig } from '../profiles/config.ts';
+import { type Config, loadConfig } from '../profiles/config/config.ts';
 import { resolveCheck } from '../verdict/check.ts';
 import type { Run } from './finished-race.ts';
 import { grade } from './grade.ts';

@@ -1,7 +1,7 @@
 import { type CohortSummary, listCohorts } from '../cohort/listing.ts';
 import { addFigures, NO_FIGURE, showCost } from '../events/figure.ts';
 import { oneLine } from '../events/plain-text.ts';
-import { loadConfig } from '../profiles/config.ts';
+import { loadConfig } from '../profiles/config/config.ts';
 import { textTable } from '../report/table.ts';
 import { jsonText, say } from './print.ts';
 

@@ -1,8 +1,8 @@
 import type { Diagnosis } from '../guard/doctor.ts';
-import { runnableLanes } from '../profiles/choices.ts';
-import type { Config } from '../profiles/config.ts';
-import { shortenHome } from '../profiles/paths.ts';
-import type { Readiness } from '../profiles/readiness.ts';
+import type { Readiness } from '../profiles/agents/readiness.ts';
+import type { Config } from '../profiles/config/config.ts';
+import { shortenHome } from '../profiles/config/paths.ts';
+import { runnableLanes } from '../profiles/specs/choices.ts';
 
 const NAME_WIDTH = 16;
 

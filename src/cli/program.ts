@@ -58,7 +58,7 @@ export async function runProgram(args: string[], version: string): Promise<void>
 /** Whatever the next command is, it completes a landing or an undo that a kill cut short, and says so. */
 async function recoverInterrupted(): Promise<void> {
   const [{ loadConfig }, { recoverAll }] = await Promise.all([
-    import('../profiles/config.ts'),
+    import('../profiles/config/config.ts'),
     import('../workspace/undo.ts'),
   ]);
   // A broken config is for the command to report; `doctor` does more with it than fail.

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../events/errors.ts';
 import { secretMasker } from '../process/mask.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import { decide } from '../verdict/decide.ts';
 import type { Verdict } from '../verdict/verdict.ts';
 import { tryLock } from '../workspace/lock.ts';

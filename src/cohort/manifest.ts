@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { laneSpecSchema } from '../profiles/lane-spec-schema.ts';
+import { laneSpecSchema } from '../profiles/specs/lane-spec-schema.ts';
 import { baseSchema } from '../workspace/base.ts';
 import { treeId } from './event-schema.ts';
 

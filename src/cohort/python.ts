@@ -6,9 +6,9 @@ import type * as z from 'zod';
 import type { LaneEvent, LaneEventBody } from '../events/lane-event.ts';
 import { addTurn, NO_TOTALS } from '../events/totals.ts';
 import { NO_USAGE, type TurnUse } from '../events/usage.ts';
-import type { LaneSpec } from '../profiles/lane-spec.ts';
-import { splitWindow } from '../profiles/model-name.ts';
-import { PRESETS, parseLoop, parsePreset } from '../profiles/presets.ts';
+import { splitWindow } from '../profiles/models/model-name.ts';
+import { PRESETS, parseLoop, parsePreset } from '../profiles/models/presets.ts';
+import type { LaneSpec } from '../profiles/specs/lane-spec.ts';
 import { readHistory } from './history.ts';
 import type { LaneFiles } from './lane-files.ts';
 import {

@@ -1,4 +1,4 @@
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import { cohortIds } from './id.ts';
 
 const DAY_MS = 24 * 3600 * 1000;

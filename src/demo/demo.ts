@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageRoot } from '#root';
 import type { RaceOptions } from '../lanes/race-options.ts';
-import { loadConfig } from '../profiles/config.ts';
+import { loadConfig } from '../profiles/config/config.ts';
 import { git } from '../workspace/git/run.ts';
 import { SCRIPTS, TASK } from './script.ts';
 import { serveScripts } from './scripted-model.ts';

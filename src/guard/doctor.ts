@@ -1,8 +1,6 @@
 import { describeError } from '../events/errors.ts';
 import { findProgram } from '../process/find-program.ts';
 import { runCommand } from '../process/run-command.ts';
-import type { Config } from '../profiles/config.ts';
-import { defaultModelName } from '../profiles/model-name.ts';
 import {
   type AgentReport,
   agentReports,
@@ -10,8 +8,10 @@ import {
   type ProviderReport,
   providerReports,
   type Readiness,
-} from '../profiles/readiness.ts';
-import { type Tiers, tiers } from '../profiles/roles.ts';
+} from '../profiles/agents/readiness.ts';
+import type { Config } from '../profiles/config/config.ts';
+import { defaultModelName } from '../profiles/models/model-name.ts';
+import { type Tiers, tiers } from '../profiles/models/roles.ts';
 import { permittedTools } from './posture.ts';
 import { probeSandbox } from './sandbox/probe.ts';
 import type { SandboxKind } from './sandbox.ts';

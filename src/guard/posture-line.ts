@@ -1,5 +1,5 @@
 import type { Env } from '../process/environment.ts';
-import { TOOL_NAMES } from '../profiles/presets.ts';
+import { TOOL_NAMES } from '../profiles/models/presets.ts';
 import { COMMAND_TOOLS, permittedTools, type Reach, settlePosture, type ToolLimits, WRITE_TOOLS } from './posture.ts';
 
 export interface Worker extends ToolLimits {

@@ -1,7 +1,7 @@
 import { UsageError } from '../events/errors.ts';
 import type { Env } from '../process/environment.ts';
-import { TOOL_NAMES } from '../profiles/presets.ts';
-import { alternatives, closest } from '../profiles/suggest.ts';
+import { alternatives, closest } from '../profiles/config/suggest.ts';
+import { TOOL_NAMES } from '../profiles/models/presets.ts';
 import type { SandboxKind } from './sandbox.ts';
 
 /** Each from the strictest to the loosest. */

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { describeError } from '../events/errors.ts';
-import { isWithin } from '../profiles/paths.ts';
+import { isWithin } from '../profiles/config/paths.ts';
 import { realPath } from './real-path.ts';
 import { RegionGlob } from './region-glob.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { runCommand } from '../process/run-command.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import { namesIn } from '../workspace/disk/files.ts';
 import { Home } from '../workspace/store/home.ts';
 

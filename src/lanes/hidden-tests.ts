@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { relative } from 'node:path';
 import { UsageError } from '../events/errors.ts';
-import { isWithin } from '../profiles/paths.ts';
+import { isWithin } from '../profiles/config/paths.ts';
 import { openHiddenTests } from '../verdict/hidden-tests.ts';
 import type { Base } from '../workspace/base.ts';
 import { isInPlace, type Venue } from './venue.ts';

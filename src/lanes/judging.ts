@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Route, routeModel } from '../profiles/routing.ts';
+import { type Route, routeModel } from '../profiles/models/routing.ts';
 import { type Check, type CheckProgress, type CheckState, resolveCheck } from '../verdict/check.ts';
 import type { Entry, Referee } from '../verdict/referee.ts';
 import { assertHideable } from './hidden-tests.ts';

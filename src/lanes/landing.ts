@@ -5,7 +5,7 @@ import type { LaneRecord } from '../cohort/lane-record.ts';
 import { RefusedError } from '../events/errors.ts';
 import { isBusy } from '../events/lane-state.ts';
 import { oneLine } from '../events/plain-text.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import { type Landing, land } from '../workspace/land.ts';
 import type { Project } from '../workspace/project.ts';
 import { writeLedger } from '../workspace/rewrite/ledger.ts';

@@ -6,7 +6,7 @@ import type { LaneEvent } from '../events/lane-event.ts';
 import type { LaneState } from '../events/lane-state.ts';
 import type { Env } from '../process/environment.ts';
 import type { Slots } from '../process/slots.ts';
-import type { LaneSpec } from '../profiles/lane-spec.ts';
+import type { LaneSpec } from '../profiles/specs/lane-spec.ts';
 import { FileWatch } from './file-watch.ts';
 import { inPlaceFolder } from './in-place-folder.ts';
 import { LaneWorkspace } from './lane-workspace.ts';

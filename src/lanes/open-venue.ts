@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Cohort } from '../cohort/cohort.ts';
 import { cohortDir, findCohortId } from '../cohort/id.ts';
 import { readManifest } from '../cohort/read-manifest.ts';
-import { type Config, loadConfig } from '../profiles/config.ts';
+import { type Config, loadConfig } from '../profiles/config/config.ts';
 import { Project } from '../workspace/project.ts';
 import { bringHome } from './home.ts';
 import { catchUp } from './recovery.ts';

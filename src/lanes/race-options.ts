@@ -1,6 +1,6 @@
 import type { Budget } from '../events/budget.ts';
 import type { Driver } from '../events/driver.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 
 export type Isolation = 'auto' | 'worktree' | 'copy' | 'inplace';
 

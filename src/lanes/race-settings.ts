@@ -1,5 +1,5 @@
 import type { Manifest, Settings } from '../cohort/manifest.ts';
-import { typedPath } from '../profiles/paths.ts';
+import { typedPath } from '../profiles/config/paths.ts';
 import type { RaceOptions } from './race-options.ts';
 
 /** The settings that `options` gives. Those that it leaves out are absent, so that they can be laid over others. */

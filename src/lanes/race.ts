@@ -2,7 +2,7 @@ import { findLane } from '../cohort/find-lane.ts';
 import type { Budget } from '../events/budget.ts';
 import { describeError, RefusedError, UsageError } from '../events/errors.ts';
 import { isBusy } from '../events/lane-state.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import type { CheckState } from '../verdict/check.ts';
 import type { Project } from '../workspace/project.ts';
 import type { Undone } from '../workspace/undo.ts';

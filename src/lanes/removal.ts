@@ -6,7 +6,7 @@ import { landedLanes } from '../cohort/landings.ts';
 import { readManifest } from '../cohort/read-manifest.ts';
 import { expiredCohorts } from '../cohort/retention.ts';
 import { ChimeraError, RefusedError } from '../events/errors.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import { removeFolder } from '../workspace/disk/files.ts';
 import { tryLock } from '../workspace/lock.ts';
 import { Project } from '../workspace/project.ts';

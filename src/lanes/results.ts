@@ -1,7 +1,7 @@
 import { storedPatch } from '../cohort/python.ts';
 import { UsageError } from '../events/errors.ts';
 import type { LaneEvent } from '../events/lane-event.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import type { Verdict } from '../verdict/verdict.ts';
 import type { Landing } from '../workspace/land.ts';
 import type { FileChange } from '../workspace/store.ts';

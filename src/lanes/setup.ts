@@ -2,8 +2,8 @@ import type { LaneEntry } from '../cohort/manifest.ts';
 import { ChimeraError } from '../events/errors.ts';
 import type { Env } from '../process/environment.ts';
 import { runCommand } from '../process/run-command.ts';
-import { commandEnvironment } from '../profiles/command-environment.ts';
-import type { Config } from '../profiles/config.ts';
+import { commandEnvironment } from '../profiles/config/command-environment.ts';
+import type { Config } from '../profiles/config/config.ts';
 import type { Store } from '../workspace/store.ts';
 
 const TIMEOUT_S = 1800;

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { UsageError } from '../events/errors.ts';
-import type { LanePlan } from '../profiles/plan.ts';
+import type { LanePlan } from '../profiles/specs/plan.ts';
 
 export const MAX_TASK_BYTES = 1024 * 1024;
 /** Linux allows 128 KiB in one argument, its closing NUL included. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Cohort } from '../cohort/cohort.ts';
 import { UsageError } from '../events/errors.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import type { Base } from '../workspace/base.ts';
 import type { Project } from '../workspace/project.ts';
 

@@ -1,6 +1,6 @@
 import type { NativeOptions } from '../drivers/native/options.ts';
 import type { Driver } from '../events/driver.ts';
-import type { LanePlan } from '../profiles/plan.ts';
+import type { LanePlan } from '../profiles/specs/plan.ts';
 
 /** Where a worker works and what binds it. The model and its loop come from the plan. */
 export interface WorkerContext extends Omit<NativeOptions, 'model' | 'route'> {

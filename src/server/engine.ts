@@ -1,7 +1,7 @@
 import { Conversations } from '../lanes/conversation/conversations.ts';
 import type { TurnEvent } from '../lanes/conversation/turn-event.ts';
 import { secretMasker } from '../process/mask.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import { OpenRaces } from './races/open-races.ts';
 import { Feeds } from './streams/feeds.ts';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { diagnose } from '../guard/doctor.ts';
-import { runnableLanes } from '../profiles/choices.ts';
-import { loadConfig } from '../profiles/config.ts';
+import { loadConfig } from '../profiles/config/config.ts';
+import { runnableLanes } from '../profiles/specs/choices.ts';
 import type { Engine } from './engine.ts';
 import { type Route, route } from './http/route.ts';
 

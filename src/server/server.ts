@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { UsageError } from '../events/errors.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import { createEngine } from './engine.ts';
 import { createApp } from './http/app.ts';
 import { allRoutes } from './routes.ts';

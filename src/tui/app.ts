@@ -1,5 +1,5 @@
 import { describeError } from '../events/errors.ts';
-import type { Config } from '../profiles/config.ts';
+import type { Config } from '../profiles/config/config.ts';
 import type { Chrome } from './chrome/chrome.tsx';
 import { FrameClock } from './frame-clock.ts';
 import { KeyMap } from './keys/key-map.ts';

@@ -1,7 +1,7 @@
 import type { Race } from '../lanes/race.ts';
 import type { RaceOptions } from '../lanes/race-options.ts';
 import { collectGarbageSooner } from '../process/heap.ts';
-import { loadConfig } from '../profiles/config.ts';
+import { loadConfig } from '../profiles/config/config.ts';
 import { App } from './app.ts';
 import { showRace } from './race/race-view.ts';
 

@@ -1,5 +1,5 @@
 import { UsageError } from '../events/errors.ts';
-import { inferCheck } from '../profiles/infer-check.ts';
+import { inferCheck } from '../profiles/check/infer-check.ts';
 
 const DEFAULT_TIMEOUT_S = 900;
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { ask } from '../drivers/native/ask.ts';
 import { plainText } from '../events/plain-text.ts';
-import type { Route } from '../profiles/routing.ts';
+import type { Route } from '../profiles/models/routing.ts';
 
 const MAX_PATCH_CHARS = 40_000;
 const MAX_REASONING_CHARS = 4000;

@@ -6,7 +6,7 @@ import { type Attempt, Ledger } from '../../src/bench/ledger.ts';
 import { draftPlan } from '../../src/bench/new-plan.ts';
 import type { Order } from '../../src/bench/order.ts';
 import { runRaces, type ScheduleOptions } from '../../src/bench/schedule.ts';
-import { loadConfig } from '../../src/profiles/config.ts';
+import { loadConfig } from '../../src/profiles/config/config.ts';
 import { answerSuite } from '../kit/bench.ts';
 import { folderWith, read, writeFiles } from '../kit/files.ts';
 

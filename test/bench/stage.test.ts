@@ -5,7 +5,7 @@ import { forTravel, pack, unpack } from '../../src/bench/queue/parcel.ts';
 import { Repositories } from '../../src/bench/stage/repository.ts';
 import { stage } from '../../src/bench/stage/stage.ts';
 import type { Task } from '../../src/bench/suite/task.ts';
-import { loadConfig } from '../../src/profiles/config.ts';
+import { loadConfig } from '../../src/profiles/config/config.ts';
 import { contentsOf, folderWith, read, writeFiles } from '../kit/files.ts';
 import { commit, git, repoWith } from '../kit/repo.ts';
 

@@ -8,7 +8,7 @@ import { laneFiles } from '../../src/cohort/lane-files.ts';
 import { storedPaths } from '../../src/cohort/python.ts';
 import { parseManifest } from '../../src/cohort/read-manifest.ts';
 import { readCohortZip } from '../../src/cohort/zip.ts';
-import { valueAt } from '../../src/profiles/toml-line.ts';
+import { valueAt } from '../../src/profiles/config/toml-line.ts';
 import { unlessRefused } from '../kit/config.ts';
 import { folderWith, read, writeFiles } from '../kit/files.ts';
 import { git, repoWith } from '../kit/repo.ts';

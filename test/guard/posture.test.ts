@@ -3,7 +3,7 @@ import { permittedTools, type ToolLimits } from '../../src/guard/posture.ts';
 import { describePosture, postureLine, type Worker } from '../../src/guard/posture-line.ts';
 import { TaintLedger } from '../../src/guard/taint.ts';
 import type { Env } from '../../src/process/environment.ts';
-import { PRESETS, TOOL_NAMES } from '../../src/profiles/presets.ts';
+import { PRESETS, TOOL_NAMES } from '../../src/profiles/models/presets.ts';
 import { complaintOf } from '../kit/config.ts';
 
 const COMMANDS = ['bash', 'git', 'test'];

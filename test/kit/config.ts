@@ -2,7 +2,7 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeError, UsageError } from '../../src/events/errors.ts';
 import type { Env } from '../../src/process/environment.ts';
-import { type Config, loadConfig } from '../../src/profiles/config.ts';
+import { type Config, loadConfig } from '../../src/profiles/config/config.ts';
 import { type Files, folderWith } from './files.ts';
 
 export interface Machine {

@@ -4,7 +4,7 @@ import { NativeDriver } from '../../src/drivers/native/driver.ts';
 import type { NativeOptions } from '../../src/drivers/native/options.ts';
 import type { LoopEvent, ToolOutcome, TurnResult } from '../../src/events/loop-event.ts';
 import { userEnvironment } from '../../src/process/environment.ts';
-import { loadConfig } from '../../src/profiles/config.ts';
+import { loadConfig } from '../../src/profiles/config/config.ts';
 import { type Files, folderWith } from './files.ts';
 import { type ModelRequest, type Script, type Scripts, type Step, startModel } from './model-server.ts';
 

@@ -5,7 +5,7 @@ import { NO_USAGE, type Progress } from '../../src/events/usage.ts';
 import { Race } from '../../src/lanes/race.ts';
 import type { DriverFactory, RaceOptions } from '../../src/lanes/race-options.ts';
 import { resultOf } from '../../src/lanes/turn.ts';
-import { type Config, loadConfig } from '../../src/profiles/config.ts';
+import { type Config, loadConfig } from '../../src/profiles/config/config.ts';
 import { folderWith, writeFiles } from '../kit/files.ts';
 
 export interface Job {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { customProfile, resolveExternalProfile } from '../../src/profiles/external-profile.ts';
+import { customProfile, resolveExternalProfile } from '../../src/profiles/agents/external-profile.ts';
 import { complaintOf, configOf } from '../kit/config.ts';
 
 test("a user's profile has the documented defaults", () => {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseBudget, showBudget } from '../../src/profiles/budget.ts';
-import { nativeSpec, parseLaneSpecs } from '../../src/profiles/lane-spec.ts';
-import { laneSpecSchema } from '../../src/profiles/lane-spec-schema.ts';
+import { parseBudget, showBudget } from '../../src/profiles/config/budget.ts';
+import { nativeSpec, parseLaneSpecs } from '../../src/profiles/specs/lane-spec.ts';
+import { laneSpecSchema } from '../../src/profiles/specs/lane-spec-schema.ts';
 import { complaintOf, configOf, unlessRefused } from '../kit/config.ts';
 
 const plain = configOf();

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { packageRoot } from '#root';
-import { resolveExternalProfile } from '../../src/profiles/external-profile.ts';
-import { parseLaneSpecs } from '../../src/profiles/lane-spec.ts';
-import { routeModel } from '../../src/profiles/routing.ts';
+import { resolveExternalProfile } from '../../src/profiles/agents/external-profile.ts';
+import { routeModel } from '../../src/profiles/models/routing.ts';
+import { parseLaneSpecs } from '../../src/profiles/specs/lane-spec.ts';
 import { configOf } from '../kit/config.ts';
 import { read } from '../kit/files.ts';
 

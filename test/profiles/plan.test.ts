@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { parseLaneSpecs } from '../../src/profiles/lane-spec.ts';
-import { planLanes } from '../../src/profiles/plan.ts';
+import { parseLaneSpecs } from '../../src/profiles/specs/lane-spec.ts';
+import { planLanes } from '../../src/profiles/specs/plan.ts';
 import { complaintOf, configOf, type Machine } from '../kit/config.ts';
 
 const ZAI = 'https://api.z.ai/api/anthropic';

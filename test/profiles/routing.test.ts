@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { defaultModel, runnableLanes } from '../../src/profiles/choices.ts';
-import { routeModel } from '../../src/profiles/routing.ts';
+import { routeModel } from '../../src/profiles/models/routing.ts';
+import { defaultModel, runnableLanes } from '../../src/profiles/specs/choices.ts';
 import { complaintOf, configOf } from '../kit/config.ts';
 
 const GATEWAY = { ANTHROPIC_BASE_URL: 'https://api.z.ai/api/anthropic/', ANTHROPIC_AUTH_TOKEN: 'token' };

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { loadConfig } from '../../src/profiles/config.ts';
+import { loadConfig } from '../../src/profiles/config/config.ts';
 import { type CheckProgress, resolveCheck } from '../../src/verdict/check.ts';
 import { decide } from '../../src/verdict/decide.ts';
 import { type Evidence, evidenceSchema } from '../../src/verdict/evidence.ts';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { describeError } from '../../events/errors.ts';
 import { exportCohort } from '../../lanes/archive.ts';
-import type { Config } from '../../profiles/config.ts';
-import { parseLaneSpecs } from '../../profiles/lane-spec.ts';
-import { planLanes } from '../../profiles/plan.ts';
+import type { Config } from '../../profiles/config/config.ts';
+import { parseLaneSpecs } from '../../profiles/specs/lane-spec.ts';
+import { planLanes } from '../../profiles/specs/plan.ts';
 import { LocalHost } from '../local-host.ts';
 import type { Order } from '../order.ts';
 import { BENCH_FORMAT } from '../plan.ts';

@@ -5,7 +5,7 @@ import type { Redis } from 'ioredis';
 import { parseStored } from '../../cohort/stored-file.ts';
 import { describeError } from '../../events/errors.ts';
 import { secretMasker } from '../../process/mask.ts';
-import type { Config } from '../../profiles/config.ts';
+import type { Config } from '../../profiles/config/config.ts';
 import { removeFolder } from '../../workspace/disk/files.ts';
 import { ownedName, sweep } from '../../workspace/disk/owner.ts';
 import { orderSchema } from '../order.ts';

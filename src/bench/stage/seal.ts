@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { isWithin } from '../../profiles/paths.ts';
+import { isWithin } from '../../profiles/config/paths.ts';
 import { removeFolder } from '../../workspace/disk/files.ts';
 import { joinFields } from '../../workspace/git/paths.ts';
 import { type GitOptions, git, line } from '../../workspace/git/run.ts';

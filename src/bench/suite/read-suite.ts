@@ -2,7 +2,7 @@ import { dirname, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { UsageError } from '../../events/errors.ts';
 import { oneLine } from '../../events/plain-text.ts';
-import { expandHome } from '../../profiles/paths.ts';
+import { expandHome } from '../../profiles/config/paths.ts';
 import { pytestCommand } from './named-tests.ts';
 import { readSweBench } from './swe-bench.ts';
 import type { Located, Task, TaskDefaults } from './task.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { describeError, UsageError } from '../../events/errors.ts';
-import { readTextFile } from '../../profiles/text-file.ts';
+import { readTextFile } from '../../profiles/config/text-file.ts';
 import { filled, isUrl, type Located, seconds, type Task } from './task.ts';
 
 const MAX_MIB = 128;

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import { UsageError } from '../../events/errors.ts';
-import { readTextFile } from '../../profiles/text-file.ts';
-import { TomlFile } from '../../profiles/toml-file.ts';
+import { readTextFile } from '../../profiles/config/text-file.ts';
+import { TomlFile } from '../../profiles/config/toml-file.ts';
 import { filled, isUrl, type Located, seconds } from './task.ts';
 
 export const SUITE_FORMAT = 1;

@@ -2,7 +2,7 @@ import { Ledger } from '../../bench/ledger.ts';
 import { type BenchRequest, draftPlan, earlierTwin } from '../../bench/new-plan.ts';
 import { type Plan, raceCount } from '../../bench/plan.ts';
 import { UsageError } from '../../events/errors.ts';
-import type { Config } from '../../profiles/config.ts';
+import type { Config } from '../../profiles/config/config.ts';
 
 export interface ChoiceFlags extends Partial<Omit<BenchRequest, 'suite'>> {
   resume?: string;

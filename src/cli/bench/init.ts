@@ -5,7 +5,7 @@ import type { TaskDefaults } from '../../bench/suite/task.ts';
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { existingFolder } from '../../lanes/new-cohort.ts';
-import { loadConfig } from '../../profiles/config.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
 import { resolveCheck } from '../../verdict/check.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import { findRepository } from '../../workspace/git/repository.ts';

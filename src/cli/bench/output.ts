@@ -3,7 +3,7 @@ import { dirname, extname, resolve } from 'node:path';
 import { type BenchReport, benchReport } from '../../bench/bench-report.ts';
 import { Ledger } from '../../bench/ledger.ts';
 import { UsageError } from '../../events/errors.ts';
-import { loadConfig } from '../../profiles/config.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
 import { runsCsv, standingsCsv } from '../../report/bench/csv.ts';
 import { benchHtml } from '../../report/bench/html.ts';
 import { benchText } from '../../report/bench/text.ts';

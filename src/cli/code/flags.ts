@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Budget } from '../../events/budget.ts';
 import type { Isolation, RaceOptions } from '../../lanes/race-options.ts';
-import { parseBudget } from '../../profiles/budget.ts';
+import { parseBudget } from '../../profiles/config/budget.ts';
 import { type CheckFlags, checkOptions, count, wholeNumber } from '../option-values.ts';
 import type { OutputFlags } from './headless.ts';
 

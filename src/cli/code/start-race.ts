@@ -2,8 +2,8 @@ import { UsageError } from '../../events/errors.ts';
 import { existingFolder } from '../../lanes/new-cohort.ts';
 import { Race } from '../../lanes/race.ts';
 import type { RaceOptions } from '../../lanes/race-options.ts';
-import { defaultModel, runnableLanes } from '../../profiles/choices.ts';
-import { type Config, loadConfig } from '../../profiles/config.ts';
+import { type Config, loadConfig } from '../../profiles/config/config.ts';
+import { defaultModel, runnableLanes } from '../../profiles/specs/choices.ts';
 import type { CodeFlags } from './flags.ts';
 
 /** The lanes that the flags or the config choose, if either does. */

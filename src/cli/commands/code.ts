@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { UsageError } from '../../events/errors.ts';
 import { Race } from '../../lanes/race.ts';
 import type { Results } from '../../lanes/results.ts';
-import { loadConfig } from '../../profiles/config.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
 import { addCodeOptions, type CodeFlags, raceOptionsFrom } from '../code/flags.ts';
 import { runHeadless } from '../code/headless.ts';
 import { assertTerminal, hasTerminal, refuseApprovals, runOnScreen } from '../code/on-screen.ts';

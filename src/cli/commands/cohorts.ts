@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { findCohortId } from '../../cohort/id.ts';
-import { loadConfig } from '../../profiles/config.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
 import { printCohorts } from '../cohort-list.ts';
 import { COHORT_ARGUMENT } from '../option-values.ts';
 import { print, printReport, say } from '../print.ts';

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { diagnose } from '../../guard/doctor.ts';
 import { secretMasker } from '../../process/mask.ts';
-import { loadConfig } from '../../profiles/config.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
 import { doctorText } from '../doctor-text.ts';
 import { jsonText, print } from '../print.ts';
 

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { Memory } from '../../drivers/native/memory/memory.ts';
 import { UsageError } from '../../events/errors.ts';
-import { loadConfig } from '../../profiles/config.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
 import { Project } from '../../workspace/project.ts';
 import { jsonText, print, say } from '../print.ts';
 

@@ -24,7 +24,7 @@ function parsePort(text: string): number {
 
 async function serve({ port }: { port: number }): Promise<void> {
   const [{ loadConfig }, { startServer }] = await Promise.all([
-    import('../../profiles/config.ts'),
+    import('../../profiles/config/config.ts'),
     import('../../server/server.ts'),
   ]);
   const config = loadConfig();

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { everydayStats } from '../../bench/everyday.ts';
 import { listCohorts } from '../../cohort/listing.ts';
-import { loadConfig } from '../../profiles/config.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
 import { Project } from '../../workspace/project.ts';
 import { count } from '../option-values.ts';
 import { jsonText, print, say } from '../print.ts';

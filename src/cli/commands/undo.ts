@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { undoIn } from '../../lanes/landing.ts';
 import { existingFolder } from '../../lanes/new-cohort.ts';
-import { loadConfig } from '../../profiles/config.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
 import { Project } from '../../workspace/project.ts';
 import { projectOfToken } from '../../workspace/undo.ts';
 import { jsonText, print, say } from '../print.ts';

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { loadConfig } from '../../profiles/config.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
 import { count } from '../option-values.ts';
 import { say } from '../print.ts';
 import { interruptible } from '../signals.ts';

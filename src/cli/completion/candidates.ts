@@ -1,9 +1,9 @@
 import type { Command, Option } from 'commander';
 import { cohortIds } from '../../cohort/id.ts';
 import { listCohorts } from '../../cohort/listing.ts';
-import { runnableLanes } from '../../profiles/choices.ts';
-import { loadConfig } from '../../profiles/config.ts';
-import { PRESETS } from '../../profiles/presets.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
+import { PRESETS } from '../../profiles/models/presets.ts';
+import { runnableLanes } from '../../profiles/specs/choices.ts';
 import { buildProgram } from '../program.ts';
 
 const MAX_COHORTS = 30;

@@ -6,7 +6,7 @@ import type { LaneEvent } from '../../events/lane-event.ts';
 import type { Message } from '../../events/message.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { secretMasker } from '../../process/mask.ts';
-import type { Config } from '../../profiles/config.ts';
+import type { Config } from '../../profiles/config/config.ts';
 import { readHistory, writeHistory } from '../history.ts';
 import { Journal, readJournal } from '../journal.ts';
 import { parseStored, readJson, writeWhole } from '../stored-file.ts';

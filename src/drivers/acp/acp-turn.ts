@@ -2,7 +2,7 @@ import { NOT_DELIVERED, type Session } from '../../events/driver.ts';
 import type { Progress } from '../../events/usage.ts';
 import type { WriteRegion } from '../../guard/write-region.ts';
 import { waitAtMost } from '../../process/deadline.ts';
-import type { ExternalProfile } from '../../profiles/external-profile.ts';
+import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { NEW_CONTEXT, type Outcome } from '../agent/agent-driver.ts';
 import type { AgentTurn, Ending } from '../agent/turn.ts';
 import type { Connection } from './connection.ts';

@@ -1,7 +1,7 @@
 import { type ClientContext, client, RequestError } from '@agentclientprotocol/sdk';
 import { describeError } from '../../events/errors.ts';
 import type { Exit } from '../../process/child.ts';
-import type { ExternalProfile } from '../../profiles/external-profile.ts';
+import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { type AgentOptions, type AgentProcess, fillIn, launch } from '../agent/launch.ts';
 import type { Exchange } from './exchange.ts';
 import type { Opened } from './handshake.ts';

@@ -3,7 +3,7 @@ import { NOT_DELIVERED, type SavedConversation } from '../../events/driver.ts';
 import { UsageError } from '../../events/errors.ts';
 import { realPath } from '../../guard/real-path.ts';
 import { WriteRegion } from '../../guard/write-region.ts';
-import type { ExternalProfile } from '../../profiles/external-profile.ts';
+import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { AgentDriver, type Outcome, outcomeOf } from '../agent/agent-driver.ts';
 import type { AgentOptions } from '../agent/launch.ts';
 import type { AgentTurn } from '../agent/turn.ts';

@@ -2,7 +2,7 @@ import { RequestError } from '@agentclientprotocol/sdk';
 import { ZodError } from 'zod';
 import { describeError } from '../../events/errors.ts';
 import { oneLine } from '../../events/plain-text.ts';
-import type { ExternalProfile } from '../../profiles/external-profile.ts';
+import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { CANCELLED, COMPLETED, type Ending, failure } from '../agent/turn.ts';
 import type { Connection } from './connection.ts';
 import { errorDetailSchema } from './messages.ts';

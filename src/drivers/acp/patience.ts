@@ -1,6 +1,6 @@
 import { oneLine } from '../../events/plain-text.ts';
 import { setDeadline } from '../../process/deadline.ts';
-import type { ExternalProfile } from '../../profiles/external-profile.ts';
+import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { type AgentTurn, failure } from '../agent/turn.ts';
 import { tryByHand } from './faults.ts';
 

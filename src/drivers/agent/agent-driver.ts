@@ -4,7 +4,7 @@ import type { LoopEvent, TurnResult } from '../../events/loop-event.ts';
 import type { Message } from '../../events/message.ts';
 import type { Progress } from '../../events/usage.ts';
 import { setDeadline } from '../../process/deadline.ts';
-import type { ExternalProfile } from '../../profiles/external-profile.ts';
+import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { AgentTurn, CANCELLED, type Ending, failure } from './turn.ts';
 
 /** The history is for people to read; the agent keeps its own. The journal has every word. */

@@ -5,7 +5,7 @@ import { ClippedText } from '../../process/clipped-text.ts';
 import { describeExit, describeSpawnError } from '../../process/describe-exit.ts';
 import { allowlisted, type Env, userEnvironment, without, withoutSecrets } from '../../process/environment.ts';
 import { readPaced } from '../../process/paced-reader.ts';
-import type { ExternalProfile } from '../../profiles/external-profile.ts';
+import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { assertSafeForLauncher } from './batch-launcher.ts';
 import { type Ending, failure } from './turn.ts';
 

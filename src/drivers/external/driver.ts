@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { describeError, UsageError } from '../../events/errors.ts';
 import type { Exit } from '../../process/child.ts';
 import { readPaced } from '../../process/paced-reader.ts';
-import type { ExternalProfile } from '../../profiles/external-profile.ts';
+import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { AgentDriver, NEW_CONTEXT, type Outcome } from '../agent/agent-driver.ts';
 import { type AgentOptions, type AgentProcess, fillIn, launch } from '../agent/launch.ts';
 import { type AgentTurn, type Ending, failure } from '../agent/turn.ts';

@@ -1,5 +1,5 @@
 import type { TurnUse } from '../../events/usage.ts';
-import type { Route } from '../../profiles/routing.ts';
+import type { Route } from '../../profiles/models/routing.ts';
 import { Meter } from './model/meter.ts';
 import { Model } from './model/model.ts';
 import { silently } from './work.ts';

@@ -5,7 +5,7 @@ import { realPath } from '../../guard/real-path.ts';
 import { openSandbox, type Sandbox } from '../../guard/sandbox.ts';
 import { TaintLedger } from '../../guard/taint.ts';
 import { type CommandOptions, type CommandResult, runCommand } from '../../process/run-command.ts';
-import type { ToolName } from '../../profiles/presets.ts';
+import type { ToolName } from '../../profiles/models/presets.ts';
 import type { Turn } from './turn.ts';
 
 /** Nobody is there to answer a prompt or to close an editor, and a model would take npm's advice to update as a task. */

@@ -1,10 +1,10 @@
 import type { Posture } from '../../guard/posture.ts';
 import type { SandboxMode } from '../../guard/sandbox.ts';
 import type { Env } from '../../process/environment.ts';
-import type { Config } from '../../profiles/config.ts';
-import type { LoopName } from '../../profiles/presets.ts';
-import type { Fusion, Roles } from '../../profiles/roles.ts';
-import type { Route } from '../../profiles/routing.ts';
+import type { Config } from '../../profiles/config/config.ts';
+import type { LoopName } from '../../profiles/models/presets.ts';
+import type { Fusion, Roles } from '../../profiles/models/roles.ts';
+import type { Route } from '../../profiles/models/routing.ts';
 
 export interface NativeOptions {
   /** As `--model` takes it. A suffix such as `[1m]` sets the context window. */

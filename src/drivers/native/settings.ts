@@ -1,11 +1,11 @@
 import { realpathSync, statSync } from 'node:fs';
 import { UsageError } from '../../events/errors.ts';
 import { permittedTools } from '../../guard/posture.ts';
-import { type Config, loadConfig } from '../../profiles/config.ts';
-import { splitWindow } from '../../profiles/model-name.ts';
-import { DEFAULT_PRESET, PRESETS, parseLoop, parsePreset, type ToolName } from '../../profiles/presets.ts';
-import { ROLE_NAMES } from '../../profiles/roles.ts';
-import { type Route, routeModel } from '../../profiles/routing.ts';
+import { type Config, loadConfig } from '../../profiles/config/config.ts';
+import { splitWindow } from '../../profiles/models/model-name.ts';
+import { DEFAULT_PRESET, PRESETS, parseLoop, parsePreset, type ToolName } from '../../profiles/models/presets.ts';
+import { ROLE_NAMES } from '../../profiles/models/roles.ts';
+import { type Route, routeModel } from '../../profiles/models/routing.ts';
 import { COMPACT_AT } from './conversation/compaction.ts';
 import type { NativeOptions } from './options.ts';
 

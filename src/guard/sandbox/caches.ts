@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import type { Config } from '../../profiles/config.ts';
+import type { Config } from '../../profiles/config/config.ts';
 import { existing } from './existing.ts';
 
 /** Below the home folder. A cache that is missing is made only for a project that has the file named beside it. */

@@ -1,6 +1,6 @@
 import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isWithin } from '../../profiles/paths.ts';
+import { isWithin } from '../../profiles/config/paths.ts';
 
 /** The real paths of those that exist, each once. */
 export function existing(paths: readonly string[]): string[] {

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path';
-import type { Config } from '../../profiles/config.ts';
+import type { Config } from '../../profiles/config/config.ts';
 import { entriesOf, existing } from './existing.ts';
 
 /** Below the home folder. */

@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { packageRoot } from '#root';
-import type { Config } from '../../profiles/config.ts';
-import { isWithin } from '../../profiles/paths.ts';
+import type { Config } from '../../profiles/config/config.ts';
+import { isWithin } from '../../profiles/config/paths.ts';
 import { statOf } from '../../workspace/disk/files.ts';
 import { PROTECTED_NAMES } from '../write-region.ts';
 import { toolCaches } from './caches.ts';

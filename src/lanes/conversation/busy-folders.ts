@@ -1,5 +1,5 @@
 import { RefusedError } from '../../events/errors.ts';
-import { isWithin } from '../../profiles/paths.ts';
+import { isWithin } from '../../profiles/config/paths.ts';
 
 interface Claim {
   cancelled: AbortSignal;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { StoredConversation } from '../../cohort/conversation/stored-conversation.ts';
 import { RefusedError, UsageError } from '../../events/errors.ts';
-import type { Config } from '../../profiles/config.ts';
+import type { Config } from '../../profiles/config/config.ts';
 import { projectOfToken, type Undone } from '../../workspace/undo.ts';
 import { undoIn } from '../landing.ts';
 import { assertDeliverable } from '../task.ts';

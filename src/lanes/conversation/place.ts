@@ -1,8 +1,8 @@
 import { realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UsageError } from '../../events/errors.ts';
-import { type Config, loadConfig } from '../../profiles/config.ts';
-import { expandHome } from '../../profiles/paths.ts';
+import { type Config, loadConfig } from '../../profiles/config/config.ts';
+import { expandHome } from '../../profiles/config/paths.ts';
 import { Project } from '../../workspace/project.ts';
 
 /** The folder that a turn works in, its project, and the config as it is there now. */

@@ -1,12 +1,12 @@
 import { UsageError } from '../../events/errors.ts';
 import { permittedTools } from '../../guard/posture.ts';
-import type { Config } from '../../profiles/config.ts';
-import { customProfile } from '../../profiles/external-profile.ts';
-import { type LaneSpec, nativeSpec } from '../../profiles/lane-spec.ts';
-import { defaultModelName } from '../../profiles/model-name.ts';
-import { assertInstalled, type LanePlan, planLanes } from '../../profiles/plan.ts';
-import { TOOL_NAMES } from '../../profiles/presets.ts';
-import { fusionFor, type RoleProfile, rolesFor } from '../../profiles/roles.ts';
+import { customProfile } from '../../profiles/agents/external-profile.ts';
+import type { Config } from '../../profiles/config/config.ts';
+import { defaultModelName } from '../../profiles/models/model-name.ts';
+import { TOOL_NAMES } from '../../profiles/models/presets.ts';
+import { fusionFor, type RoleProfile, rolesFor } from '../../profiles/models/roles.ts';
+import { type LaneSpec, nativeSpec } from '../../profiles/specs/lane-spec.ts';
+import { assertInstalled, type LanePlan, planLanes } from '../../profiles/specs/plan.ts';
 import type { WorkerContext } from '../worker.ts';
 
 export const OWN_LOOP = 'own loop';

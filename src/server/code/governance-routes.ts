@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { describePosture } from '../../guard/posture-line.ts';
 import { availableSandbox } from '../../guard/sandbox.ts';
-import { loadConfig } from '../../profiles/config.ts';
-import { resolveExternalProfile } from '../../profiles/external-profile.ts';
-import { rolesFor } from '../../profiles/roles.ts';
+import { resolveExternalProfile } from '../../profiles/agents/external-profile.ts';
+import { loadConfig } from '../../profiles/config/config.ts';
+import { rolesFor } from '../../profiles/models/roles.ts';
 import type { Engine } from '../engine.ts';
 import { type Route, route } from '../http/route.ts';
 import { profileOf } from './choose-worker.ts';

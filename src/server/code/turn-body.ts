@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { conversationId } from '../../cohort/conversation/record.ts';
 import { APPROVALS, REACHES } from '../../guard/posture.ts';
-import { ROLE_PROFILES } from '../../profiles/roles.ts';
+import { ROLE_PROFILES } from '../../profiles/models/roles.ts';
 
 const name = z.string().trim().min(1).max(500);
 const names = z.array(name).max(200);

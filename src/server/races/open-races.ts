@@ -2,7 +2,7 @@ import { describeError, RefusedError } from '../../events/errors.ts';
 import { Race } from '../../lanes/race.ts';
 import type { RaceOptions } from '../../lanes/race-options.ts';
 import { openResults, type Results } from '../../lanes/results.ts';
-import type { Config } from '../../profiles/config.ts';
+import type { Config } from '../../profiles/config/config.ts';
 import { Feed } from '../streams/feed.ts';
 import { Feeds } from '../streams/feeds.ts';
 import { pastEvents, type RaceStreamEvent } from './race-events.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { listCohorts } from '../../cohort/listing.ts';
-import { parseBudget } from '../../profiles/budget.ts';
+import { parseBudget } from '../../profiles/config/budget.ts';
 import { ok } from '../code/session-replies.ts';
 import { workspaceField } from '../code/turn-body.ts';
 import type { Engine } from '../engine.ts';

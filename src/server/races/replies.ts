@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { COHORT_ID, cohortDir } from '../../cohort/id.ts';
 import type { Report } from '../../lanes/report.ts';
-import type { Config } from '../../profiles/config.ts';
+import type { Config } from '../../profiles/config/config.ts';
 import { fail } from '../http/failure.ts';
 
 const text = z.string();

@@ -1,4 +1,4 @@
-import { parseBudget, showBudget } from '../../profiles/budget.ts';
+import { parseBudget, showBudget } from '../../profiles/config/budget.ts';
 import type { Desk } from '../race/desk.ts';
 import { firstWord, laneIds, type SlashCommand } from './command.ts';
 

@@ -1,5 +1,5 @@
 import { UsageError } from '../../events/errors.ts';
-import { closest } from '../../profiles/suggest.ts';
+import { closest } from '../../profiles/config/suggest.ts';
 import { showHelp } from '../dialogs/help.ts';
 import type { Desk } from '../race/desk.ts';
 import { budget } from './budget.ts';

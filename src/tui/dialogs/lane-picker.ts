@@ -1,7 +1,7 @@
 import { Race } from '../../lanes/race.ts';
 import type { RaceOptions } from '../../lanes/race-options.ts';
-import { runnableLanes } from '../../profiles/choices.ts';
-import { rememberModels } from '../../profiles/remember-models.ts';
+import { rememberModels } from '../../profiles/config/remember-models.ts';
+import { runnableLanes } from '../../profiles/specs/choices.ts';
 import type { App } from '../app.ts';
 import type { Frame, Size } from '../terminal/frame.ts';
 import type { Key } from '../terminal/input.ts';

@@ -1,4 +1,4 @@
-import type { Config } from '../../profiles/config.ts';
+import type { Config } from '../../profiles/config/config.ts';
 import type { Look } from '../scroll/document.ts';
 import { DEFAULT_THEME } from './built-in-themes.ts';
 import { loadTheme } from './load-theme.ts';

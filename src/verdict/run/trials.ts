@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Slots } from '../../process/slots.ts';
-import type { Config } from '../../profiles/config.ts';
+import type { Config } from '../../profiles/config/config.ts';
 import type { Base } from '../../workspace/base.ts';
 import type { Project } from '../../workspace/project.ts';
 import { Scratch } from '../../workspace/scratch.ts';

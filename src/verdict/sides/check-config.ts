@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parseManifest } from '../../profiles/package-manifest.ts';
+import { parseManifest } from '../../profiles/check/package-manifest.ts';
 import { type CheckReach, makeRule } from './check-reach.ts';
 import { keepsEveryLine } from './test-source.ts';
 

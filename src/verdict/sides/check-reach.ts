@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parseManifest } from '../../profiles/package-manifest.ts';
+import { parseManifest } from '../../profiles/check/package-manifest.ts';
 
 const SCRIPT_CALL = /\b(?:npm|pnpm|yarn|bun|run-s|run-p|npm-run-all|turbo)\b([^;&|\n]*)/g;
 const MAKE_CALL = /(?:\bmake\b|\$\(MAKE\))([^;&|\n]*)/g;

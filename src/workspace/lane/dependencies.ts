@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readTextFile } from '../../profiles/text-file.ts';
+import { readTextFile } from '../../profiles/config/text-file.ts';
 import { statOf } from '../disk/files.ts';
 import { FolderView } from '../disk/folder-view.ts';
 import { ancestorsOf, foldersOf, liesIn, liesInAny, onDisk, parentOf } from '../git/paths.ts';

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { packageRoot } from '#root';
 import { AcpDriver, type AcpOptions } from '../../../src/drivers/acp/driver.ts';
 import { NOT_DELIVERED } from '../../../src/events/driver.ts';
-import { type ExternalProfile, resolveExternalProfile } from '../../../src/profiles/external-profile.ts';
+import { type ExternalProfile, resolveExternalProfile } from '../../../src/profiles/agents/external-profile.ts';
 import { expectTotals, recordings } from '../../kit/agent/traces.ts';
 import { dataOf, profileOf, scripted, turnOf, untilHeard } from '../../kit/agent/turns.ts';
 import { type Agent, type StandIn, type Step, standIn, writes } from '../../kit/agents.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { assertSafeForLauncher } from '../../../src/drivers/agent/batch-launcher.ts';
 import { agentEnvironment } from '../../../src/drivers/agent/launch.ts';
-import { resolveExternalProfile } from '../../../src/profiles/external-profile.ts';
+import { resolveExternalProfile } from '../../../src/profiles/agents/external-profile.ts';
 import { profileOf } from '../../kit/agent/turns.ts';
 
 const userEnv = {

@@ -4,7 +4,7 @@ import { setImmediate as nextLoop } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { ExternalAgentDriver } from '../../../src/drivers/external/driver.ts';
 import { NOT_DELIVERED } from '../../../src/events/driver.ts';
-import type { ExternalProfile } from '../../../src/profiles/external-profile.ts';
+import type { ExternalProfile } from '../../../src/profiles/agents/external-profile.ts';
 import { expectTotals, recordings, trace } from '../../kit/agent/traces.ts';
 import { dataOf, profileOf, scripted, turnOf, untilHeard } from '../../kit/agent/turns.ts';
 import { standIn } from '../../kit/agents.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LOOPS } from '../../../src/profiles/presets.ts';
+import { LOOPS } from '../../../src/profiles/models/presets.ts';
 import { read } from '../../kit/files.ts';
 import type { Step } from '../../kit/model-server.ts';
 import { inOrder, ownLoop } from '../../kit/model-worker.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Roles } from '../../../src/profiles/roles.ts';
+import type { Roles } from '../../../src/profiles/models/roles.ts';
 import { folderWith, read } from '../../kit/files.ts';
 import type { Scripts } from '../../kit/model-server.ts';
 import { call, inOrder, ownLoop, wordsOf } from '../../kit/model-worker.ts';

@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
 import type { Driver } from '../../../src/events/driver.ts';
 import type { LoopEvent, LoopEventBody, TurnResult } from '../../../src/events/loop-event.ts';
-import { loadConfig } from '../../../src/profiles/config.ts';
-import { type ExternalProfile, resolveExternalProfile } from '../../../src/profiles/external-profile.ts';
+import { type ExternalProfile, resolveExternalProfile } from '../../../src/profiles/agents/external-profile.ts';
+import { loadConfig } from '../../../src/profiles/config/config.ts';
 import { agentsConfig, type StandIn } from '../agents.ts';
 import { folderWith } from '../files.ts';
 

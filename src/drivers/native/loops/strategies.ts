@@ -1,4 +1,4 @@
-import type { LoopName } from '../../../profiles/presets.ts';
+import type { LoopName } from '../../../profiles/models/presets.ts';
 import type { Agent } from '../agent.ts';
 import { type Ending, runLoop } from '../loop.ts';
 import type { Work } from '../work.ts';

@@ -1,5 +1,5 @@
 import { NO_USAGE, type Usage } from '../../../events/usage.ts';
-import type { Route } from '../../../profiles/routing.ts';
+import type { Route } from '../../../profiles/models/routing.ts';
 
 /** What the price table knows of a model. */
 export interface Listing {

@@ -1,5 +1,5 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3StreamPart } from '@ai-sdk/provider';
-import type { Route } from '../../../profiles/routing.ts';
+import type { Route } from '../../../profiles/models/routing.ts';
 import { connectOllama } from './ollama.ts';
 import { post } from './post.ts';
 

@@ -2,7 +2,7 @@ import { APICallError } from '@ai-sdk/provider';
 import * as z from 'zod';
 import { ChimeraError } from '../../../events/errors.ts';
 import { oneLine } from '../../../events/plain-text.ts';
-import type { Route } from '../../../profiles/routing.ts';
+import type { Route } from '../../../profiles/models/routing.ts';
 
 /** Providers share no codes for these, so they are known by the words of the message or of the body around it. */
 const TOO_LONG =

@@ -1,4 +1,4 @@
-import type { Route } from '../../../profiles/routing.ts';
+import type { Route } from '../../../profiles/models/routing.ts';
 import { userEntry } from '../conversation/entry.ts';
 import { aside, type Work } from '../work.ts';
 import { type Listing, lookUp } from './catalog.ts';

@@ -1,7 +1,7 @@
 // Ollama's own /api/chat. Its OpenAI-style endpoint ignores `num_ctx` and silently cuts the prompt.
 import { APICallError, type LanguageModelV3Message, type LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import * as z from 'zod';
-import type { Route } from '../../../profiles/routing.ts';
+import type { Route } from '../../../profiles/models/routing.ts';
 import type { Connection } from './connect.ts';
 import { post } from './post.ts';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { LanguageModelV3FunctionTool, LanguageModelV3Message } from '@ai-sdk/provider';
-import type { Route } from '../../../profiles/routing.ts';
+import type { Route } from '../../../profiles/models/routing.ts';
 import type { Entry } from '../conversation/entry.ts';
 import type { ReplyPart } from './provider-data.ts';
 

@@ -1,4 +1,4 @@
-import { PRESETS } from '../../../profiles/presets.ts';
+import { PRESETS } from '../../../profiles/models/presets.ts';
 import { type Agent, Steps } from '../agent.ts';
 import { Conversation } from '../conversation/conversation.ts';
 import { reminder, userEntry } from '../conversation/entry.ts';

@@ -1,5 +1,5 @@
 import { describeError } from '../../../events/errors.ts';
-import type { Fusion } from '../../../profiles/roles.ts';
+import type { Fusion } from '../../../profiles/models/roles.ts';
 import type { Turn } from '../turn.ts';
 import { note, silently, type Work } from '../work.ts';
 

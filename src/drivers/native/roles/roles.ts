@@ -1,5 +1,5 @@
 import { describeError } from '../../../events/errors.ts';
-import { fusionFor, type RoleName } from '../../../profiles/roles.ts';
+import { fusionFor, type RoleName } from '../../../profiles/models/roles.ts';
 import type { Agent } from '../agent.ts';
 import { reminder } from '../conversation/entry.ts';
 import { runLoop } from '../loop.ts';

@@ -1,4 +1,4 @@
-import type { ToolName } from '../../../profiles/presets.ts';
+import type { ToolName } from '../../../profiles/models/presets.ts';
 import { bash } from './bash.ts';
 import { editFile } from './edit-file.ts';
 import { git } from './git.ts';

@@ -1,6 +1,6 @@
 import { quote } from 'shlex';
 import * as z from 'zod';
-import { inferCheck } from '../../../profiles/infer-check.ts';
+import { inferCheck } from '../../../profiles/check/infer-check.ts';
 import { commandOutcome } from './command.ts';
 import { defineTool } from './tool.ts';
 

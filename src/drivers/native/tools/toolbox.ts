@@ -4,7 +4,7 @@ import { describeError } from '../../../events/errors.ts';
 import type { ToolOutcome } from '../../../events/loop-event.ts';
 import type { ToolCall } from '../../../events/message.ts';
 import { describeCall } from '../../../events/plain-text.ts';
-import type { ToolName } from '../../../profiles/presets.ts';
+import type { ToolName } from '../../../profiles/models/presets.ts';
 import { type Entry, resultEntry } from '../conversation/entry.ts';
 import type { Guards } from '../guards.ts';
 import { UNREADABLE_ARGUMENTS } from '../model/reply.ts';

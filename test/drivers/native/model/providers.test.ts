@@ -2,8 +2,8 @@
 import { expect, test } from 'vitest';
 import { ask } from '../../../../src/drivers/native/ask.ts';
 import { NativeDriver } from '../../../../src/drivers/native/driver.ts';
-import { loadConfig } from '../../../../src/profiles/config.ts';
-import { routeModel } from '../../../../src/profiles/routing.ts';
+import { loadConfig } from '../../../../src/profiles/config/config.ts';
+import { routeModel } from '../../../../src/profiles/models/routing.ts';
 import { writeFiles } from '../../../kit/files.ts';
 import { MODEL_KEY, type ModelRequest } from '../../../kit/model-server.ts';
 import { ownLoop, takeTurn, type WorkerSetup } from '../../../kit/model-worker.ts';

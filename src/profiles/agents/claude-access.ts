@@ -3,11 +3,11 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import type { Env } from '../process/environment.ts';
+import type { Env } from '../../process/environment.ts';
+import { PROVIDERS } from '../models/providers.ts';
+import { type Route, showEndpoint } from '../models/route.ts';
+import { anthropicGateway, isClaudeModel } from '../models/routing.ts';
 import type { ExternalProfile } from './external-profile.ts';
-import { PROVIDERS } from './providers.ts';
-import { type Route, showEndpoint } from './route.ts';
-import { anthropicGateway, isClaudeModel } from './routing.ts';
 
 const GATEWAY_VARIABLES = ['ANTHROPIC_BASE_URL', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_CUSTOM_HEADERS'];
 const MODEL_VARIABLE = /^(ANTHROPIC_(\w+_)?MODEL|CLAUDE_CODE_SUBAGENT_MODEL)$/;

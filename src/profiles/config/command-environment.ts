@@ -1,4 +1,4 @@
-import { type Env, isSecret, without } from '../process/environment.ts';
+import { type Env, isSecret, without } from '../../process/environment.ts';
 import type { Config } from './config.ts';
 
 export interface CommandEnvironment {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { findProgram } from '../process/find-program.ts';
+import { findProgram } from '../../process/find-program.ts';
 import { parseManifest } from './package-manifest.ts';
 
 const NPM_PLACEHOLDER = /no test specified/;

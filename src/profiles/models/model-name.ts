@@ -1,5 +1,5 @@
-import { UsageError } from '../events/errors.ts';
-import type { Config } from './config.ts';
+import { UsageError } from '../../events/errors.ts';
+import type { Config } from '../config/config.ts';
 
 const FALLBACK_MODEL = 'claude-sonnet-4-20250514';
 const WINDOW_SUFFIX = /\[(\d{1,6}(?:\.\d{1,3})?)([km])\]$/i;

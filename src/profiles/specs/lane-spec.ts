@@ -1,12 +1,12 @@
-import type { Budget } from '../events/budget.ts';
-import { UsageError } from '../events/errors.ts';
-import { parseBudget, tighter } from './budget.ts';
-import type { Config } from './config.ts';
+import type { Budget } from '../../events/budget.ts';
+import { UsageError } from '../../events/errors.ts';
+import { parseBudget, tighter } from '../config/budget.ts';
+import type { Config } from '../config/config.ts';
+import { splitWindow } from '../models/model-name.ts';
+import { DEFAULT_PRESET, type LoopName, PRESETS, type PresetName, parseLoop, parsePreset } from '../models/presets.ts';
+import type { Fusion, Roles } from '../models/roles.ts';
 import { type LaneFields, splitFields } from './lane-fields.ts';
-import { splitWindow } from './model-name.ts';
 import { namedLane } from './named-lane.ts';
-import { DEFAULT_PRESET, type LoopName, PRESETS, type PresetName, parseLoop, parsePreset } from './presets.ts';
-import type { Fusion, Roles } from './roles.ts';
 
 const MAX_LANES = 64;
 const MAX_SPEC_CHARS = 500;

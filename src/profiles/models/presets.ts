@@ -1,5 +1,5 @@
-import { UsageError } from '../events/errors.ts';
-import { alternatives } from './suggest.ts';
+import { UsageError } from '../../events/errors.ts';
+import { alternatives } from '../config/suggest.ts';
 
 export const TOOL_NAMES = [
   'bash',

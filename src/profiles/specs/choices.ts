@@ -1,10 +1,10 @@
-import { UsageError } from '../events/errors.ts';
-import type { Config } from './config.ts';
-import { profileNames } from './external-profile.ts';
+import { UsageError } from '../../events/errors.ts';
+import { profileNames } from '../agents/external-profile.ts';
+import type { Config } from '../config/config.ts';
+import { defaultModelName } from '../models/model-name.ts';
+import { routeModel } from '../models/routing.ts';
 import { parseLaneSpecs } from './lane-spec.ts';
-import { defaultModelName } from './model-name.ts';
 import { planLanes } from './plan.ts';
-import { routeModel } from './routing.ts';
 
 /** One model for each hosted provider, to offer when its key is set. */
 const SUGGESTED_MODELS = ['claude-sonnet-4-5', 'glm-5.2', 'gpt-5', 'gemini-2.5-pro', 'grok-4', 'deepseek-chat'];

@@ -1,5 +1,5 @@
-import { UsageError } from '../events/errors.ts';
-import type { Env } from '../process/environment.ts';
+import { UsageError } from '../../events/errors.ts';
+import type { Env } from '../../process/environment.ts';
 import { isHttpUrl, type Protocol, type Provider } from './providers.ts';
 
 /** Where a model's requests go, and with which key. */

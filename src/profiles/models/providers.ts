@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Config } from './config.ts';
-import { oneOf, variableName, words } from './schema-parts.ts';
+import type { Config } from '../config/config.ts';
+import { oneOf, variableName, words } from '../config/schema-parts.ts';
 
 export type Protocol = 'anthropic' | 'openai' | 'openai-compatible' | 'google' | 'ollama';
 

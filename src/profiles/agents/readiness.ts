@@ -1,10 +1,10 @@
-import { UsageError } from '../events/errors.ts';
-import type { Config } from './config.ts';
+import { UsageError } from '../../events/errors.ts';
+import type { Config } from '../config/config.ts';
+import { configuredProvider, PROVIDERS, type Provider } from '../models/providers.ts';
+import { baseUrlOf, routeTo, showEndpoint } from '../models/route.ts';
+import { nativeSpec } from '../specs/lane-spec.ts';
+import { assertInstalled, planLanes } from '../specs/plan.ts';
 import { type ExternalProfile, profileNames, resolveExternalProfile } from './external-profile.ts';
-import { nativeSpec } from './lane-spec.ts';
-import { assertInstalled, planLanes } from './plan.ts';
-import { configuredProvider, PROVIDERS, type Provider } from './providers.ts';
-import { baseUrlOf, routeTo, showEndpoint } from './route.ts';
 
 export interface Readiness {
   available: boolean;

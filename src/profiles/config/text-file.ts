@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { describeError, UsageError } from '../events/errors.ts';
+import { describeError, UsageError } from '../../events/errors.ts';
 
 /** The text of a file that a person wrote, without its byte-order mark. */
 export function readTextFile(path: string, maxMiB = 1): string {

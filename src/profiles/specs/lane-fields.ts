@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
-import { UsageError } from '../events/errors.ts';
-import { LOOPS, PRESET_NAMES } from './presets.ts';
-import { alternatives, closest } from './suggest.ts';
+import { UsageError } from '../../events/errors.ts';
+import { alternatives, closest } from '../config/suggest.ts';
+import { LOOPS, PRESET_NAMES } from '../models/presets.ts';
 
 /** The parts of `model[:preset[:loop[:budget]]]`. One that is left out is empty. */
 export interface LaneFields {

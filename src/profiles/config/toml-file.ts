@@ -1,6 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import type * as z from 'zod';
-import { UsageError } from '../events/errors.ts';
+import { UsageError } from '../../events/errors.ts';
 import { describeIssue, knownKeysAsMessage } from './schema-fault.ts';
 import { readTextFile } from './text-file.ts';
 import { type KeyPath, lineOf, type Table, valueAt } from './toml-line.ts';

@@ -1,4 +1,4 @@
-import type { Config } from './config.ts';
+import type { Config } from '../config/config.ts';
 import { defaultModelName } from './model-name.ts';
 
 export const ROLE_NAMES = ['explore', 'plan', 'edit', 'review'] as const;

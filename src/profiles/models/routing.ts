@@ -1,13 +1,13 @@
-import { UsageError } from '../events/errors.ts';
-import type { Env } from '../process/environment.ts';
-import { BUILT_IN_AGENTS } from './built-in-agents.ts';
-import type { Config } from './config.ts';
-import { profileNames } from './external-profile.ts';
+import { UsageError } from '../../events/errors.ts';
+import type { Env } from '../../process/environment.ts';
+import { BUILT_IN_AGENTS } from '../agents/built-in-agents.ts';
+import { profileNames } from '../agents/external-profile.ts';
+import type { Config } from '../config/config.ts';
+import { shortenHome } from '../config/paths.ts';
+import { closest } from '../config/suggest.ts';
 import { splitWindow } from './model-name.ts';
-import { shortenHome } from './paths.ts';
 import { configuredProvider, isHttpUrl, PROVIDERS, type Provider } from './providers.ts';
 import { type Route, routeTo } from './route.ts';
-import { closest } from './suggest.ts';
 
 export type { Route };
 

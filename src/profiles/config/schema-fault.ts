@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { oneLine } from '../events/plain-text.ts';
+import { oneLine } from '../../events/plain-text.ts';
 import { alternatives } from './suggest.ts';
 import { type KeyPath, type Table, valueAt } from './toml-line.ts';
 

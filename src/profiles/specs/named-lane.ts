@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import type { Config } from './config.ts';
-import { LOOPS, type LoopName, PRESET_NAMES } from './presets.ts';
-import { type Fusion, fusionFor, ROLE_PROFILES, type Roles, rolesFor } from './roles.ts';
-import { oneOf, words } from './schema-parts.ts';
+import type { Config } from '../config/config.ts';
+import { oneOf, words } from '../config/schema-parts.ts';
+import { LOOPS, type LoopName, PRESET_NAMES } from '../models/presets.ts';
+import { type Fusion, fusionFor, ROLE_PROFILES, type Roles, rolesFor } from '../models/roles.ts';
 
 const rolesTable = z
   .strictObject({

@@ -1,12 +1,12 @@
 import { split } from 'shlex';
 import * as z from 'zod';
-import { describeError, UsageError } from '../events/errors.ts';
-import type { Env } from '../process/environment.ts';
+import { describeError, UsageError } from '../../events/errors.ts';
+import type { Env } from '../../process/environment.ts';
+import { type Config, loadConfig } from '../config/config.ts';
+import { expandHome, shortenHome } from '../config/paths.ts';
+import { argument, oneOf, variableName, words } from '../config/schema-parts.ts';
+import { alternatives } from '../config/suggest.ts';
 import { BUILT_IN_AGENTS } from './built-in-agents.ts';
-import { type Config, loadConfig } from './config.ts';
-import { expandHome, shortenHome } from './paths.ts';
-import { argument, oneOf, variableName, words } from './schema-parts.ts';
-import { alternatives } from './suggest.ts';
 
 const PROTOCOLS = ['stream-json', 'text', 'acp'] as const;
 const USER_TIMEOUT_S = 900;

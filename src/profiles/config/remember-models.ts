@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { writeFileSync } from 'atomically';
 import { parse, stringify } from 'smol-toml';
-import { RefusedError } from '../events/errors.ts';
+import { RefusedError } from '../../events/errors.ts';
 import type { Config } from './config.ts';
 import { readTextFile } from './text-file.ts';
 import { TomlFile } from './toml-file.ts';

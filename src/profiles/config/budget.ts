@@ -1,6 +1,6 @@
-import { BUDGET_DIMENSIONS, type Budget, type BudgetDimension } from '../events/budget.ts';
-import { UsageError } from '../events/errors.ts';
-import { oneLine } from '../events/plain-text.ts';
+import { BUDGET_DIMENSIONS, type Budget, type BudgetDimension } from '../../events/budget.ts';
+import { UsageError } from '../../events/errors.ts';
+import { oneLine } from '../../events/plain-text.ts';
 
 /** The first spelling of each is the one that is shown. */
 const UNITS: Record<BudgetDimension, string[]> = {

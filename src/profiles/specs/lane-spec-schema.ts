@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { LOOPS, PRESETS, type PresetName } from '../models/presets.ts';
 import type { LaneSpec } from './lane-spec.ts';
-import { LOOPS, PRESETS, type PresetName } from './presets.ts';
 
 const limit = z.number().positive().optional();
 const role = z.string().nullable();

@@ -1,14 +1,14 @@
-import { UsageError } from '../events/errors.ts';
-import { allowlisted, type Env, isSecret, without, withoutSecrets } from '../process/environment.ts';
-import { findProgram } from '../process/find-program.ts';
-import { claudeAccess, meantForOtherVendor, otherVendorRoute, runsClaudeCode } from './claude-access.ts';
-import type { Config } from './config.ts';
-import { type ExternalProfile, resolveExternalProfile } from './external-profile.ts';
+import { UsageError } from '../../events/errors.ts';
+import { allowlisted, type Env, isSecret, without, withoutSecrets } from '../../process/environment.ts';
+import { findProgram } from '../../process/find-program.ts';
+import { claudeAccess, meantForOtherVendor, otherVendorRoute, runsClaudeCode } from '../agents/claude-access.ts';
+import { type ExternalProfile, resolveExternalProfile } from '../agents/external-profile.ts';
+import type { Config } from '../config/config.ts';
+import { shortenHome } from '../config/paths.ts';
+import { fusionFor, ROLE_NAMES } from '../models/roles.ts';
+import { type Route, showEndpoint } from '../models/route.ts';
+import { routeModel } from '../models/routing.ts';
 import { type ExternalLaneSpec, inLane, type LaneSpec, type NativeLaneSpec } from './lane-spec.ts';
-import { shortenHome } from './paths.ts';
-import { fusionFor, ROLE_NAMES } from './roles.ts';
-import { type Route, showEndpoint } from './route.ts';
-import { routeModel } from './routing.ts';
 
 interface Access {
   /** Fit to print. */
