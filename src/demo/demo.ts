@@ -39,7 +39,7 @@ export async function startDemo({ paced }: { paced: boolean }): Promise<Demo> {
     ...own,
     storageRoot,
     tui,
-    race: { copy: [], passEnv: [] },
+    race: { copy: [], passEnv: [], sandboxCheck: true },
     retention: {},
     laneBudget: {},
     cohortBudget: {},

@@ -9,6 +9,8 @@ export interface Worker extends ToolLimits {
   reach?: Reach;
   /** The preset's. By default all. */
   tools?: readonly string[];
+  /** From `unconfinedChecksNote`. */
+  checksNote?: string | null;
   /** Whose limits hold. */
   env: Env;
 }
@@ -39,9 +41,10 @@ function abilities(worker: Worker): { edits: boolean; shell: PostureFacts['shell
 /** What holds for this worker, and no more. */
 export function postureLine(worker: Worker): string {
   const { external, inPlace, writeRegion, sandbox } = worker;
-  const safety = inPlace
+  const undo = inPlace
     ? 'A copy is taken first, and the turn can be undone.'
     : 'It works in a copy of the project, and a landing can be undone.';
+  const safety = worker.checksNote ? `${worker.checksNote} ${undo}` : undo;
   if (external) {
     const region = writeRegion?.length ? ' The write region holds only for writes that it routes through Chimera.' : '';
     return `An external agent, which Chimera does not confine. ${safety}${region}`;
@@ -63,7 +66,7 @@ export function postureLine(worker: Worker): string {
 
 /** For a turn in the user's own folder. `agent` is an external agent's name, or null for the own loop. */
 export function describePosture(
-  request: ToolLimits & { workspace: string; agent: string | null; env: Env },
+  request: ToolLimits & Pick<Worker, 'env' | 'checksNote'> & { workspace: string; agent: string | null },
 ): PostureFacts {
   const { workspace, agent, posture, env } = request;
   const worker = { ...request, external: agent !== null, inPlace: true };

@@ -12,7 +12,7 @@ import { type Backend, type Probe, probeSandbox } from './sandbox/probe.ts';
 import { watchProtectedNames } from './sandbox/protected-names.ts';
 import { RegionPaths } from './sandbox/region-paths.ts';
 import { commandRules, isHidden, outermostFirst, type Rule, readingRules, type Surroundings } from './sandbox/rules.ts';
-import { WriteRegion } from './write-region.ts';
+import { PROTECTED_NAMES, WriteRegion } from './write-region.ts';
 
 export type SandboxMode = 'auto' | 'required' | 'off';
 export type SandboxKind = Backend['kind'] | 'none';
@@ -25,6 +25,10 @@ export interface SandboxOptions {
   writeRegion?: readonly string[];
   /** Folders outside `root` that commands may write, such as the lane's TMPDIR and its git folder. */
   writable?: readonly string[];
+  /** Folders that commands must see, even if they are in /tmp. */
+  readable?: readonly string[];
+  /** Names at the top of `root` that commands cannot write. By default `.git`, `.chimera` and `.env`. */
+  protectedNames?: readonly string[];
   /** Added to the environment of every command. */
   env?: Env;
   config: Config;
@@ -47,17 +51,23 @@ export interface Sandbox {
 }
 
 /** The sandbox that `mode` gives on this machine. `required` throws a UsageError when there is none. */
-export async function availableSandbox(mode: SandboxMode = 'auto', env = userEnvironment()): Promise<SandboxKind> {
-  return (await choose(mode, env)).backend?.kind ?? 'none';
+export async function availableSandbox(
+  mode: SandboxMode = 'auto',
+  env = userEnvironment(),
+  root = process.cwd(),
+): Promise<SandboxKind> {
+  return (await choose(mode, env, [realPath(root)])).backend?.kind ?? 'none';
 }
 
 export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
-  const { mode = 'auto', writable = [], config } = options;
+  const { mode = 'auto', writable = [], readable = [], protectedNames = PROTECTED_NAMES, config } = options;
   const region = new WriteRegion(options.root, options.writeRegion);
   const surroundings = {
     root: region.root,
     projectRoot: realPath(options.projectRoot ?? region.root),
     writable,
+    readable,
+    protectedNames,
     config,
   };
   const inherited = without(withoutSecrets(config.env), [...config.secretNames, ...Object.keys(config.savedEnv)]);
@@ -68,22 +78,22 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     mayRead: (path: string): boolean => isReadable(path, reading, region.root),
   };
 
-  const probe = await choose(mode, { PATH: ownFoldersLast(config.env.PATH ?? '', region.root) });
+  const probe = await choose(mode, config.env, [region.root, surroundings.projectRoot]);
   if (probe.backend) return { ...unconfined, ...confine(probe, surroundings, region, unconfined.env) };
   const note = `no sandbox: ${probe.cause}`;
   return { ...unconfined, kind: 'none', note, wrap: (argv) => argv, afterCommand: () => [], close: async () => {} };
 }
 
-async function choose(mode: SandboxMode, env: Env): Promise<Probe> {
+async function choose(mode: SandboxMode, env: Env, roots: string[]): Promise<Probe> {
   if (mode === 'off') return { backend: null, cause: 'it is switched off', fix: '' };
-  const probe = await probeSandbox(env);
+  const probe = await probeSandbox({ PATH: ownFoldersLast(env.PATH ?? '', roots) });
   if (probe.backend || mode === 'auto') return probe;
   throw new UsageError(`a sandbox is required, but ${probe.cause}`, [probe.fix, 'or use --sandbox auto']);
 }
 
 /** `npm run` puts the project's node_modules/.bin first on PATH, where a model could plant a sandbox of its own. */
-function ownFoldersLast(path: string, root: string): string {
-  const isOwn = (folder: string): number => Number(isWithin(root, resolve(folder)));
+function ownFoldersLast(path: string, roots: string[]): string {
+  const isOwn = (folder: string): number => Number(roots.some((root) => isWithin(root, resolve(folder))));
   return path
     .split(delimiter)
     .sort((a, b) => isOwn(a) - isOwn(b))
@@ -96,7 +106,7 @@ function confine(
   region: WriteRegion,
   given: Env,
 ): Omit<Sandbox, 'region' | 'mayRead'> {
-  const { root, writable, config } = surroundings;
+  const { root, writable, protectedNames, config } = surroundings;
   const scratch = realpathSync(mkdtempSync(watchedFolderPrefix()));
   const ownTmp = backend.kind === 'bubblewrap' ? '/tmp' : join(scratch, 'tmp');
   const env = { ...given, TMPDIR: writable.find((folder) => folder === given.TMPDIR) ?? ownTmp };
@@ -113,7 +123,7 @@ function confine(
     note: null,
     env,
     wrap(argv, cwd) {
-      takeBack ??= watchProtectedNames(root, join(config.storageRoot, 'refused'));
+      takeBack ??= watchProtectedNames(root, protectedNames, join(config.storageRoot, 'refused'));
       const rules = commandRules(surroundings, regionPaths.writable());
       return [path, ...backend.arguments({ rules, scratch, env, cwd }), ...argv];
     },

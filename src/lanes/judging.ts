@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { checkSandboxMode } from '../guard/check-sandbox.ts';
 import { type Route, routeModel } from '../profiles/models/routing.ts';
 import { type Check, type CheckProgress, type CheckState, resolveCheck } from '../verdict/check.ts';
 import type { Entry, Referee } from '../verdict/referee.ts';
@@ -124,6 +125,7 @@ export class Judging {
         project,
         base: { ...base, tree: await this.#runnable(base.tree) },
         check: this.check,
+        sandbox: checkSandboxMode(cohort.manifest, config),
         hiddenTests: cohort.manifest.settings.hiddenTests,
         config,
         onProgress: (progress) => this.onProgress(progress),

@@ -65,7 +65,7 @@ export class LaneWorkspace {
       const folder = await LaneFolder.create(project, options);
       Object.assign(this.env, folder.env);
       try {
-        if (setup) await runSetup(setup, { cwd: this.workdir, env: this.env, config, signal });
+        if (setup) await runSetup(setup, this.#venue, folder, { env: this.env, signal });
         await this.#noteSetup(this.tree, setup ? await folder.snapshot() : this.tree);
       } catch (error) {
         await folder.retire();

@@ -1,10 +1,12 @@
 import type { LaneEntry } from '../cohort/manifest.ts';
 import { ChimeraError } from '../events/errors.ts';
+import { checkSandboxMode, runCheckCommand } from '../guard/check-sandbox.ts';
+import { SANDBOX_HINT } from '../guard/sandbox/hint.ts';
 import type { Env } from '../process/environment.ts';
-import { runCommand } from '../process/run-command.ts';
 import { commandEnvironment } from '../profiles/config/command-environment.ts';
-import type { Config } from '../profiles/config/config.ts';
+import type { LaneFolder } from '../workspace/lane-folder.ts';
 import type { Store } from '../workspace/store.ts';
+import type { Venue } from './venue.ts';
 
 const TIMEOUT_S = 1800;
 const SHOWN_OUTPUT_CHARS = 2000;
@@ -12,17 +14,20 @@ const SHOWN_OUTPUT_CHARS = 2000;
 /** What a set-up command changed in files that git does not ignore. That is not the lane's work. */
 export type SetupChange = LaneEntry['setup'];
 
-interface SetupOptions {
-  cwd: string;
-  env: Env;
-  config: Config;
-  signal?: AbortSignal;
-}
-
-export async function runSetup(command: string, { cwd, env, config, signal }: SetupOptions): Promise<void> {
+export async function runSetup(
+  command: string,
+  { cohort, project, config }: Venue,
+  folder: LaneFolder,
+  { env, signal }: { env: Env; signal?: AbortSignal },
+): Promise<void> {
   const { env: inherited, withheld } = commandEnvironment(config, config.race.passEnv);
-  const { exitCode, output, timedOut } = await runCommand(command, {
-    cwd,
+  const { exitCode, output, timedOut, sandboxed } = await runCheckCommand(command, {
+    sandbox: checkSandboxMode(cohort.manifest, config),
+    root: folder.path,
+    projectRoot: project.root,
+    writable: [folder.gitDir],
+    config,
+    cwd: folder.workdir,
     env: { ...inherited, ...env },
     timeoutS: TIMEOUT_S,
     maxOutput: SHOWN_OUTPUT_CHARS,
@@ -33,6 +38,7 @@ export async function runSetup(command: string, { cwd, env, config, signal }: Se
   throw new ChimeraError(`the setup command \`${command}\` ${how}`, [
     ...output.split('\n').filter(Boolean),
     ...(withheld.length > 0 ? [`withheld from it: ${withheld.join(', ')}; [race] pass_env lets a secret through`] : []),
+    ...(sandboxed ? [SANDBOX_HINT] : []),
   ]);
 }
 

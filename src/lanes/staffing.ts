@@ -1,4 +1,5 @@
 import { UsageError } from '../events/errors.ts';
+import { unconfinedChecksNote } from '../guard/check-sandbox.ts';
 import { postureLine } from '../guard/posture-line.ts';
 import { availableSandbox } from '../guard/sandbox.ts';
 import { WriteRegion } from '../guard/write-region.ts';
@@ -52,11 +53,14 @@ export async function staff(
   drivers: Record<string, DriverFactory> = {},
 ): Promise<Staff> {
   const { cohort, project, config } = venue;
-  const { writeRegion = [], sandbox: mode = 'auto' } = cohort.manifest.settings;
+  const { writeRegion = [], sandbox: mode = 'auto', setup = config.race.setup } = cohort.manifest.settings;
   new WriteRegion(project.root, writeRegion); // Refuses a glob that leads out of the project.
   const specs = cohort.manifest.lanes.filter(({ custom }) => !custom).map(({ spec }) => spec);
   const { plans, notices } = specs.length > 0 ? planLanes(specs, config) : { plans: [], notices: [] };
-  const sandbox = plans.some(({ kind }) => kind === 'native') ? await availableSandbox(mode) : 'none';
+  const sandbox = plans.some(({ kind }) => kind === 'native')
+    ? await availableSandbox(mode, config.env, project.root)
+    : 'none';
+  const checksNote = check || setup ? await unconfinedChecksNote(cohort.manifest, config, project.root) : null;
 
   const lanes = cohort.lanes.map((record) => {
     const plan = plans.find(({ spec }) => spec.id === record.id);
@@ -66,6 +70,7 @@ export async function staff(
       inPlace: isInPlace(venue),
       reach: 'workspace_shell',
       sandbox,
+      checksNote,
       writeRegion,
       tools: plan?.kind === 'native' ? PRESETS[plan.spec.preset].tools : undefined,
       env: config.env,

@@ -1,3 +1,4 @@
+import { FAILS_ON_BASE_HINT } from '../guard/sandbox/hint.ts';
 import type { Evidence, LaneEvidence } from './evidence.ts';
 import { disputesOf } from './ranking/disputes.ts';
 import { retryMessage } from './ranking/retry-message.ts';
@@ -65,5 +66,6 @@ function ranked(evidence: Evidence, answers: Answers): Ruling {
 export function decide(evidence: Evidence, answers: Answers = {}): Verdict {
   const { check, base, setAside, matrix } = evidence;
   const ruling = noTestRan(evidence) ? unverified(evidence) : ranked(evidence, answers);
-  return { ...ruling, check, base, setAside: setAside.names, matrix };
+  const summary = evidence.sandboxSuspected ? `${ruling.summary} ${FAILS_ON_BASE_HINT}` : ruling.summary;
+  return { ...ruling, summary, check, base, setAside: setAside.names, matrix };
 }

@@ -77,6 +77,8 @@ export const evidenceSchema = z.object({
   format: z.literal(EVIDENCE_FORMAT, 'this evidence is in a format that only a newer Chimera reads'),
   check: z.object({ command: z.string(), source: z.string(), timeoutS: z.number() }).nullable(),
   base: checkState,
+  /** The check ran in the sandbox, and failed on the base and on every lane that could win. */
+  sandboxSuspected: z.boolean().optional(),
   /** Red on the base and on every lane. */
   setAside: sample,
   lanes: z.array(laneEvidence),

@@ -7,7 +7,7 @@ import { EVIDENCE_FORMAT, type Evidence, type HiddenRun, type LaneEvidence } fro
 import { runHiddenTests } from './hidden-tests.ts';
 import { obstacleOf, type RedBase, weighBase } from './qualify.ts';
 import { contenders } from './ranking/standing.ts';
-import { type CheckRun, redIn } from './run/check-run.ts';
+import { type CheckRun, failedInSandbox, redIn } from './run/check-run.ts';
 import { runConfirmed } from './run/confirm.ts';
 import type { Overlay, Trial } from './run/trials.ts';
 import { sampleOf } from './sample.ts';
@@ -70,10 +70,13 @@ export async function gatherEvidence(
   );
   const left = contenders(lanes).map(({ id }) => id);
   const field = audits.filter(({ entry }) => left.includes(entry.id));
+  const sandboxSuspected =
+    failedInSandbox(base.run) && !lanes.some((lane) => lane.check === 'passed' && !lane.obstacle);
   return {
     format: EVIDENCE_FORMAT,
     check,
     base: base.run.state,
+    ...(sandboxSuspected && { sandboxSuspected }),
     setAside: sampleOf(base.setAside.map(labelOf)),
     lanes,
     ...(await crossTests(court, field)),

@@ -1,9 +1,11 @@
+import { FAILS_ON_BASE_HINT } from '../guard/sandbox/hint.ts';
 import { checkEntry } from './audit/audit.ts';
 import type { CheckResult } from './check.ts';
 import type { Entry } from './court.ts';
 import type { Evidence } from './evidence.ts';
 import { baseTrial, gatherEvidence } from './gather.ts';
 import { openHiddenTests } from './hidden-tests.ts';
+import { failedInSandbox } from './run/check-run.ts';
 import { type Overlay, type TrialOptions, Trials } from './run/trials.ts';
 import { Sides } from './sides/sides.ts';
 
@@ -36,8 +38,10 @@ export class Referee {
 
   /** Checks one result, and again if it fails. */
   async examine(entry: Entry): Promise<CheckResult> {
-    const { state, output } = await checkEntry(this.#trials.runner(), entry);
-    return { state, output };
+    const run = this.#trials.runner();
+    const own = await checkEntry(run, entry);
+    const isSuspect = failedInSandbox(own) && failedInSandbox(await run(baseTrial(this.#options.base.tree)));
+    return { state: own.state, output: isSuspect ? `${own.output}\n\n${FAILS_ON_BASE_HINT}` : own.output };
   }
 
   async gather(entries: readonly Entry[]): Promise<Evidence> {

@@ -10,6 +10,7 @@ import type { Project } from './project.ts';
 export class Scratch {
   readonly path: string;
   readonly workdir: string;
+  readonly gitDir: string;
   /** What to add to the environment of a command that runs here. */
   readonly env: Record<string, string>;
   readonly #project: Project;
@@ -19,6 +20,7 @@ export class Scratch {
   private constructor(project: Project, folder: LaneFolder, copy: readonly string[]) {
     this.path = folder.path;
     this.workdir = folder.workdir;
+    this.gitDir = folder.gitDir;
     this.env = folder.env;
     this.#project = project;
     this.#folder = folder;

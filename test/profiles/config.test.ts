@@ -22,7 +22,7 @@ describe('where settings come from', () => {
       project: '[race]\ncheck = "project"',
     });
 
-    expect(config.race).toEqual({ check: 'project', setup: 'user', models: 'a,b', copy: [], passEnv: [] });
+    expect(config.race).toMatchObject({ check: 'project', setup: 'user', models: 'a,b', copy: [], passEnv: [] });
   });
 
   test('CHIMERA_CONFIG_HOME names another folder, and CHIMERA_HOME outranks [storage] root', () => {

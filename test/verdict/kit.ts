@@ -18,6 +18,7 @@ export interface Setting {
   /** Inferred when left out. */
   check?: string | false;
   timeoutS?: number;
+  sandboxed?: boolean;
   subdir?: string;
   hidden?: Files;
   env?: Record<string, string>;
@@ -51,6 +52,7 @@ export async function contestIn(files: Files, setting: Setting = {}): Promise<Co
   const configHome = folderWith({ 'config.toml': setting.config ?? '' });
   const env = { ...(process.env as Record<string, string>), CHIMERA_CONFIG_HOME: configHome, ...setting.env };
   const referee = new Referee({
+    sandbox: setting.sandboxed ? 'auto' : 'off',
     project,
     base,
     check: resolveCheck({ command: setting.check, timeoutS: setting.timeoutS, dir, root }),

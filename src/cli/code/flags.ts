@@ -49,7 +49,11 @@ const GROUPS: Record<string, Option[]> = {
     new Option('--lane-budget <budget>', "for each lane, such as '$0.50/20steps/40tc'").argParser(parseBudget),
     new Option('--lane-cap <n>', 'how many lanes run at once (default: all)').argParser(count),
     new Option('--write-region <glob...>', 'the only paths that may be written, where Chimera can enforce it'),
-    new Option('--sandbox <mode>', "for the own loop's commands").choices(['auto', 'required', 'off']),
+    new Option('--sandbox <mode>', "for the own loop's commands, the checks and the set-up").choices([
+      'auto',
+      'required',
+      'off',
+    ]),
   ],
   'Going on:': [
     new Option('--resume <id>', 'reopen a cohort; with no task, print its report').conflicts(FIXED_AT_START),

@@ -2,7 +2,6 @@ import { cpSync, lstatSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from '
 import { join } from 'node:path';
 import { statOf } from '../../workspace/disk/files.ts';
 import { linkTarget } from '../real-path.ts';
-import { PROTECTED_NAMES } from '../write-region.ts';
 
 const isThere = (path: string): boolean => statOf(path) !== null;
 
@@ -11,8 +10,9 @@ const isThere = (path: string): boolean => statOf(path) !== null;
  * from replacing a link. Call this before a command; the function that it returns takes such changes back and names
  * them. What it takes away is kept in `quarantine`, since the user may have made it in that same moment.
  */
-export function watchProtectedNames(root: string, quarantine: string): () => string[] {
-  const unmounted = PROTECTED_NAMES.map((name) => ({ name, path: join(root, name) }))
+export function watchProtectedNames(root: string, names: readonly string[], quarantine: string): () => string[] {
+  const unmounted = names
+    .map((name) => ({ name, path: join(root, name) }))
     .map((entry) => ({ ...entry, target: linkTarget(entry.path) }))
     .filter(({ path, target }) => target !== null || !isThere(path));
 

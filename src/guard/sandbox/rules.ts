@@ -4,7 +4,6 @@ import { packageRoot } from '#root';
 import type { Config } from '../../profiles/config/config.ts';
 import { isWithin } from '../../profiles/config/paths.ts';
 import { statOf } from '../../workspace/disk/files.ts';
-import { PROTECTED_NAMES } from '../write-region.ts';
 import { toolCaches } from './caches.ts';
 import { entriesOf, existing, existingIn } from './existing.ts';
 import { keyPlaces } from './key-places.ts';
@@ -20,6 +19,8 @@ export interface Surroundings {
   /** The user's own folder. It is `root` when the turn is in place. */
   projectRoot: string;
   writable: readonly string[];
+  readable: readonly string[];
+  protectedNames: readonly string[];
   config: Config;
 }
 
@@ -37,7 +38,7 @@ export function readingRules({ root, projectRoot, config }: Surroundings): Rule[
 
 /** The rules for one command, each outranking those before it. `region` is what it may write inside the root. */
 export function commandRules(surroundings: Surroundings, region: string[]): Rule[] {
-  const { root, projectRoot, writable, config } = surroundings;
+  const { root, projectRoot, writable, readable, protectedNames, config } = surroundings;
   const caches = toolCaches(config, root);
   const granted = existing(writable);
   // Any of these may lie inside a cache: npx installs Chimera itself in one.
@@ -46,10 +47,13 @@ export function commandRules(surroundings: Surroundings, region: string[]): Rule
   const history = linkedGitFolder(projectRoot).filter((path) => !granted.some((folder) => isWithin(folder, path)));
   const rules = [
     ...rulesOf('write', caches),
-    ...rulesOf('read', [...existing([projectRoot, ...history, config.storageRoot, ...installed]), ...builds]),
+    ...rulesOf('read', [
+      ...existing([projectRoot, ...history, config.storageRoot, ...installed, ...readable]),
+      ...builds,
+    ]),
     ...readingRules(surroundings),
     ...rulesOf('write', [...granted, ...region]),
-    ...rulesOf('read', [...existingIn(root, PROTECTED_NAMES), ...granted.flatMap(gitControls)]),
+    ...rulesOf('read', [...existingIn(root, protectedNames), ...granted.flatMap(gitControls)]),
   ];
   return outermostFirst(rules.filter((rule) => rule.access === 'hide' || !uncoversKey(rule.path, rules, root)));
 }

@@ -109,7 +109,7 @@ export class ConversationTurn {
 
   /** Reports a turn that changed the folder, however it ended. */
   async #account(): Promise<void> {
-    const { place, cancelled, emit } = this.#setting;
+    const { place, worker, cancelled, emit } = this.#setting;
     const finished = this.#folder.last;
     if (!finished?.token) return;
     const check = checkFor(place);
@@ -122,7 +122,8 @@ export class ConversationTurn {
     for (const edit of notYetShown(this.#record.changes, this.#shown)) emit({ type: 'edit', data: edit });
     if (check) {
       emit({ type: 'checking', data: check.command });
-      this.#record.verified = { ...about, ...(await verify(place, check, finished.after, cancelled)) };
+      const workers = { lanes: [worker.plan], settings: worker.options };
+      this.#record.verified = { ...about, ...(await verify(place, check, finished, workers, cancelled)) };
     }
     emit({ type: 'verified', data: this.#record.verified });
   }

@@ -44,6 +44,7 @@ const race = z.strictObject({
   setup: words,
   copy: z.array(pathInProject),
   pass_env: z.array(variableName),
+  sandbox_check: z.boolean(),
 });
 
 const tui = z.strictObject({

@@ -45,7 +45,7 @@ export interface Config {
   /** Variables that the config says are keys, whatever they are called. */
   secretNames: string[];
   warnings: string[];
-  race: { check?: string; setup?: string; models?: string; copy: string[]; passEnv: string[] };
+  race: { check?: string; setup?: string; models?: string; copy: string[]; passEnv: string[]; sandboxCheck: boolean };
   laneBudget: Budget;
   cohortBudget: Budget;
   retention: { retain?: number; maxAgeDays?: number };
@@ -77,7 +77,8 @@ export function loadConfig({ projectDir, env: shell = userEnvironment() }: Confi
   const isOwnFile = projectFile && userFiles.some(({ path }) => realpathSync(path) === realpathSync(projectFile));
   const project = projectFile && !isOwnFile ? readProjectConfig(projectFile, shortenHome(file, home)) : null;
 
-  const { race: { pass_env: passEnv = [], copy = [], ...race } = {}, ...settings } = merge(user, project?.settings);
+  const settings = merge(user, project?.settings);
+  const { pass_env: passEnv = [], sandbox_check: sandboxCheck = true, copy = [], ...race } = settings.race ?? {};
   const files = [...userFiles.map(({ path }) => path), ...(projectFile && project ? [projectFile] : [])];
   const providers = definitions(userFiles, 'providers');
   return {
@@ -91,7 +92,7 @@ export function loadConfig({ projectDir, env: shell = userEnvironment() }: Confi
     savedEnv,
     secretNames: [...new Set([...keyVariables(providers), ...passEnv])],
     warnings: [...unreadFormats([sharedFolder, folder]), ...(project?.warnings ?? [])],
-    race: { ...race, copy, passEnv },
+    race: { ...race, copy, passEnv, sandboxCheck },
     laneBudget: tighter(user.tui?.budget, project?.settings.tui?.budget),
     cohortBudget: tighter(user.tui?.budget?.cohort, project?.settings.tui?.budget?.cohort),
     retention: retentionOf(settings),

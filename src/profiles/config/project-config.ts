@@ -13,6 +13,7 @@ const USER_ONLY = [
   'storage',
   'web',
   'race.pass_env',
+  'race.sandbox_check',
   'tui.keybinds',
   'tui.cohorts',
 ];

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { unconfinedChecksNote } from '../../guard/check-sandbox.ts';
 import { describePosture } from '../../guard/posture-line.ts';
 import { availableSandbox } from '../../guard/sandbox.ts';
 import { resolveExternalProfile } from '../../profiles/agents/external-profile.ts';
@@ -51,11 +52,14 @@ export function governanceRoutes({ conversations, config }: Engine): Route[] {
       },
       async ({ body: { reach, approval, workspace = null, provider = null } }) => {
         if (provider && provider !== 'custom') resolveExternalProfile(profileOf(provider), loadConfig());
+        const folder = conversations.workspace(workspace);
+        const workers = { lanes: provider ? [] : [{ spec: { kind: 'native' } }], settings: {} };
         return describePosture({
           posture: { reach, approval },
-          workspace: conversations.workspace(workspace),
+          workspace: folder,
           agent: provider,
-          sandbox: await availableSandbox('auto'),
+          sandbox: await availableSandbox('auto', config.env, folder),
+          checksNote: await unconfinedChecksNote(workers, loadConfig(), folder),
           env: config.env,
         });
       },

@@ -4,9 +4,18 @@ import { covers, isRed, type TestResult, WHOLE_CHECK } from '../test-result.ts';
 /** One run of the check. */
 export interface CheckRun extends CheckResult {
   timedOut: boolean;
+  sandboxed: boolean;
   exitCode: number | null;
   /** By id. Null when no runner that Chimera knows has reported. */
   tests: Map<string, TestResult> | null;
+}
+
+/** What a shell answers for a program that it cannot find. */
+export const COMMAND_NOT_FOUND = 127;
+
+/** It ran in the sandbox and failed, or did not find its program, which the sandbox may have hidden. */
+export function failedInSandbox({ sandboxed, state, exitCode }: CheckRun): boolean {
+  return sandboxed && (state === 'failed' || exitCode === COMMAND_NOT_FOUND);
 }
 
 export function testsOf(run: CheckRun): TestResult[] {

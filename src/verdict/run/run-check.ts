@@ -1,8 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { plainText } from '../../events/plain-text.ts';
+import { type CheckCommandOptions, runCheckCommand } from '../../guard/check-sandbox.ts';
 import type { Env } from '../../process/environment.ts';
 import { secretMasker } from '../../process/mask.ts';
-import { type CommandResult, runCommand } from '../../process/run-command.ts';
+import type { CommandResult } from '../../process/run-command.ts';
 import { temporaryFolder } from '../../process/temporary-folder.ts';
 import { commandEnvironment } from '../../profiles/config/command-environment.ts';
 import type { Config } from '../../profiles/config/config.ts';
@@ -11,7 +12,7 @@ import { CheckedFiles } from '../runners/checked-files.ts';
 import { RUNNERS } from '../runners/registry.ts';
 import type { Launch } from '../runners/runner.ts';
 import { isRed, type TestResult } from '../test-result.ts';
-import type { CheckRun } from './check-run.ts';
+import { type CheckRun, COMMAND_NOT_FOUND } from './check-run.ts';
 import { releasePort, takePort } from './port.ts';
 import { readTests } from './read-tests.ts';
 
@@ -19,14 +20,12 @@ import { readTests } from './read-tests.ts';
 const MAX_READ_CHARS = 16 * 1024 * 1024;
 const MAX_KEPT_CHARS = 8000;
 const NO_TESTS_COLLECTED = 5;
-const COMMAND_NOT_FOUND = 127;
 
-export interface CheckPlace {
-  root: string;
+export interface CheckPlace
+  extends Pick<CheckCommandOptions, 'sandbox' | 'root' | 'projectRoot' | 'writable' | 'config'> {
   workdir: string;
   /** The project's files, from `root`. */
   files: readonly string[];
-  config: Config;
   /** What the folder adds to the environment. */
   env?: Env;
   signal?: AbortSignal;
@@ -53,12 +52,13 @@ function remarks(check: Check, state: CheckState, { timedOut }: CommandResult, c
 async function runLaunch(check: Check, launch: Launch, place: CheckPlace, reportsDir: string): Promise<CheckRun> {
   const { root, workdir, config, signal } = place;
   // One pipe keeps the two streams in order, which Cargo's output cannot be read without.
-  const result = await runCommand(`exec 2>&1; ${launch.command}`, {
+  const result = await runCheckCommand(`exec 2>&1; ${launch.command}`, {
+    ...place,
+    writable: [...place.writable, reportsDir],
     cwd: workdir,
     env: launch.env,
     timeoutS: check.timeoutS,
     maxOutput: MAX_READ_CHARS * 1.1,
-    signal,
   });
   signal?.throwIfAborted();
 
@@ -71,7 +71,8 @@ async function runLaunch(check: Check, launch: Launch, place: CheckPlace, report
   const state = stateOf(result, output, tests && [...tests.values()]);
   const end = output.length > MAX_KEPT_CHARS ? `…${output.slice(-MAX_KEPT_CHARS)}` : output;
   const shown = [end.trim(), ...remarks(check, state, result, config)].filter(Boolean).join('\n\n');
-  return { state, output: shown, timedOut: result.timedOut, exitCode: result.exitCode, tests };
+  const { timedOut, exitCode, sandboxed } = result;
+  return { state, output: shown, timedOut, exitCode, sandboxed, tests };
 }
 
 /** Runs the check once in a folder, with a port and a temporary folder of its own. Rejects when it is cancelled. */

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
+import type { SandboxMode } from '../../guard/sandbox.ts';
 import { Slots } from '../../process/slots.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import type { Base } from '../../workspace/base.ts';
@@ -17,6 +18,8 @@ export interface TrialOptions {
   project: Project;
   base: Base;
   check: Check | null;
+  /** From `checkSandboxMode`. */
+  sandbox: SandboxMode;
   config: Config;
   onProgress?: (progress: CheckProgress) => void;
 }
@@ -88,7 +91,7 @@ export class Trials {
 
   #start(key: string, trial: Trial, signal: AbortSignal): Promise<CheckRun> {
     const { check, onProgress } = this.#options;
-    if (!check) return Promise.resolve({ ...NO_CHECK, timedOut: false, exitCode: null, tests: null });
+    if (!check) return Promise.resolve({ ...NO_CHECK, timedOut: false, sandboxed: false, exitCode: null, tests: null });
     const report = (): void => {
       if (!signal.aborted) onProgress?.({ done: this.#done, total: this.#total, doing: trial.doing });
     };
@@ -112,7 +115,7 @@ export class Trials {
   }
 
   async #runInCopy(check: Check, { tree, from, overlay }: Trial, signal: AbortSignal): Promise<CheckRun> {
-    const { project, base, config } = this.#options;
+    const { project, base, sandbox, config } = this.#options;
     const scratch = this.#idle.pop() ?? (await Scratch.create(project, { base, copy: config.race.copy }));
     let reusable = false;
     try {
@@ -126,7 +129,10 @@ export class Trials {
       const laid = overlay?.paths ?? [];
       await freshen(scratch.path, [...unlikeBase, ...unlikeLane, ...laid]);
       const run = await runCheck(check, {
+        sandbox,
         root: scratch.path,
+        projectRoot: project.root,
+        writable: [scratch.gitDir],
         workdir: scratch.workdir,
         files: [...new Set([...files, ...laid])],
         config,

@@ -31,6 +31,7 @@ test('an integration test exposes a subtle bug, also where the user shares one t
 
   const ruled = await race(FILES, [{ 'src/lib.rs': library('year % 4 == 0 && year % 100 != 0') }, thorough], {
     check: 'cargo test -q',
+    sandboxed: true,
     env: { CARGO_TARGET_DIR: folderWith() },
   });
 

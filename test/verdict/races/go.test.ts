@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { needs } from '../../kit/needs.ts';
 import { crossings, race } from '../kit.ts';
 
-const SETTING = { check: 'go test -vet=off ./...' };
+const SETTING = { check: 'go test -vet=off ./...', sandboxed: true };
 
 const leap = (rule: string): string => `package leap\n\nfunc IsLeap(year int) bool {\n\treturn ${rule}\n}\n`;
 const SUBTLY_WRONG = leap('year%4 == 0 && year%100 != 0');

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { needs } from '../../kit/needs.ts';
 import { crossings, race } from '../kit.ts';
 
-const SETTING = { check: 'pytest -q', env: { PYTHONPATH: '.', PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' } };
+const SETTING = { check: 'pytest -q', sandboxed: true, env: { PYTHONPATH: '.', PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' } };
 
 const leap = (rule: string): string => `def is_leap(year):\n    return ${rule}\n`;
 const SUBTLY_WRONG = leap('year % 4 == 0 and year % 100 != 0');
