@@ -2,48 +2,54 @@ import { showCost } from '../events/figure.ts';
 import type { LaneEvent } from '../events/lane-event.ts';
 import type { TurnResult } from '../events/loop-event.ts';
 import { describeCall, plainText } from '../events/plain-text.ts';
+import { type BlockUpdate, foldTranscript, NEW_TRANSCRIPT } from '../events/transcript.ts';
 
-/** Turns events into the text of `lane-<id>.transcript.txt`. Reasoning is left to the journal. */
+/** A lane's transcript as the text of `lane-<id>.transcript.txt`. Reasoning is left to the journal. */
 export class Transcript {
+  #state = NEW_TRANSCRIPT;
   #midLine = false;
 
+  /** The text to append for this event. */
   add(event: LaneEvent): string {
-    if (event.type === 'assistant_chunk') {
-      if (event.data) this.#midLine = !event.data.endsWith('\n');
-      return plainText(event.data);
+    let text = '';
+    this.#state = foldTranscript(this.#state, event, (update) => {
+      text += this.#textOf(update);
+    });
+    return text;
+  }
+
+  #textOf(update: BlockUpdate): string {
+    if (update.kind === 'text') {
+      this.#midLine = !update.text.endsWith('\n');
+      return plainText(update.text);
     }
-    const line = lineFor(event);
-    if (line === null) return '';
     const opening = this.#midLine ? '\n' : '';
     this.#midLine = false;
-    return line ? `${opening}${plainText(line).trimEnd()}\n` : opening;
+    const lines = linesOf(update);
+    return lines ? `${opening}${plainText(lines).trimEnd()}\n` : opening;
   }
 }
 
-function lineFor(event: LaneEvent): string | null {
-  switch (event.type) {
-    case 'turn_start':
-      // The blank line also ends one that a kill left open.
-      return `${event.turn > 1 ? '\n' : ''}› ${event.data.task}`;
-    case 'message':
-      return `› ${event.data.text}`;
-    case 'system':
-    case 'compact_boundary':
-      return `· ${event.data}`;
+function linesOf(update: BlockUpdate): string {
+  switch (update.kind) {
+    case 'task':
+      // The extra newline also ends a line that a kill left unfinished.
+      return `${update.turn > 1 ? '\n' : ''}› ${update.text}`;
+    case 'user':
+      return `› ${update.text}`;
+    case 'note':
+      return `· ${update.text}`;
     case 'error':
-      return `✗ ${event.data}`;
-    case 'assistant':
-      return '';
-    case 'tool_use':
-      return `⚙ ${describeCall(event.data)}`;
-    case 'tool_result': {
-      const [, { output, error }] = event.data;
-      return output || (error ?? '');
+      return `✗ ${update.text}`;
+    case 'tool': {
+      const { call, outcome, continues } = update;
+      const heading = outcome && continues ? '' : `⚙ ${describeCall(call)}\n`;
+      return heading + (outcome?.output || (outcome?.error ?? ''));
     }
     case 'result':
-      return closingLine(event.data);
+      return closingLine(update.result);
     default:
-      return null;
+      return '';
   }
 }
 

@@ -1,8 +1,8 @@
 import type { StoredConversation } from '../../cohort/conversation/stored-conversation.ts';
 import type { TurnRecord } from '../../cohort/conversation/turn-record.ts';
+import { addToBlocks, type Block, newBlockList } from '../../events/block-list.ts';
 import type { FilePatch, ToolOutcome } from '../../events/loop-event.ts';
 import type { ToolCall } from '../../events/message.ts';
-import { addToBlocks, type Block } from './blocks.ts';
 import { editsIn, notYetShown } from './edits.ts';
 
 const INTERRUPTED = 'Chimera stopped before this turn ended. If it had changed files, `chimera undo` takes that back.';
@@ -22,11 +22,11 @@ export interface Exchange extends Omit<TurnRecord, 'message'> {
 
 export async function readExchange(stored: StoredConversation, turn: number, running: boolean): Promise<Exchange> {
   const { message, ...record } = stored.turn(turn);
-  const blocks: Block[] = [];
+  const list = newBlockList();
   const tools: Exchange['tools'] = [];
   const shown: FilePatch[] = [];
   for await (const event of stored.events(turn)) {
-    addToBlocks(blocks, event);
+    addToBlocks(list, event);
     shown.push(...editsIn(event));
     if (event.type === 'tool_result') tools.push(event.data);
   }
@@ -35,7 +35,7 @@ export async function readExchange(stored: StoredConversation, turn: number, run
     turn,
     you: message,
     answer: record.receipt?.answer ?? '',
-    blocks,
+    blocks: list.blocks,
     tools,
     edits: [...shown, ...notYetShown(record.changes, shown)],
     error: record.error ?? (record.receipt || running ? null : INTERRUPTED),

@@ -1,8 +1,8 @@
 import { showSeconds } from '../../events/figure.ts';
 import type { LaneEvent } from '../../events/lane-event.ts';
-import type { ToolOutcome, TurnResult } from '../../events/loop-event.ts';
-import type { ToolCall } from '../../events/message.ts';
+import type { TurnResult } from '../../events/loop-event.ts';
 import type { Receipt } from '../../events/receipt.ts';
+import { type BlockUpdate, foldTranscript, NEW_TRANSCRIPT } from '../../events/transcript.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import type { Document } from '../scroll/document.ts';
 import { drawEntry } from './draw-entry.ts';
@@ -11,9 +11,7 @@ import { EntryList } from './entry-list.ts';
 import { TextStream } from './text-stream.ts';
 import { excerpt, finishedTool, startedTool } from './tool-entry.ts';
 
-const UNKNOWN_CALL: ToolCall = { id: '', name: 'tool', arguments: {} };
-
-/** What a lane has said and done, as a fold over its events. It keeps about `limit` characters: the newest. */
+/** A lane's transcript as the terminal shows it, cut into lines. It keeps the newest `limit` characters or so. */
 export class Transcript implements Document<Entry> {
   readonly draw = drawEntry;
   readonly textOf = textOfEntry;
@@ -24,7 +22,7 @@ export class Transcript implements Document<Entry> {
   /** Where each call that has no result yet is. */
   readonly #running = new Map<string, number>();
   #stream: TextStream | null = null;
-  #sawChunks = false;
+  #state = NEW_TRANSCRIPT;
 
   constructor(limit: number, workdir: string) {
     this.#list = new EntryList(limit);
@@ -55,52 +53,7 @@ export class Transcript implements Document<Entry> {
   }
 
   add(event: LaneEvent): void {
-    switch (event.type) {
-      case 'assistant_chunk':
-        this.#sawChunks = true;
-        this.write(event.data);
-        break;
-      case 'thinking_chunk':
-        this.#streamOf('reasoning').append(event.data);
-        break;
-      case 'assistant':
-        this.#closeReply(event.data.content);
-        break;
-      case 'turn_start':
-        this.say('user', event.data.task);
-        break;
-      case 'message':
-        this.say('user', event.data.text);
-        break;
-      case 'system':
-      case 'compact_boundary':
-        this.say('note', event.data);
-        break;
-      case 'error':
-        this.say('error', event.data);
-        break;
-      case 'tool_use':
-        this.#startTool(event.data);
-        break;
-      case 'tool_result':
-        this.#finishTool(event.data[0] ?? UNKNOWN_CALL, event.data[1]);
-        break;
-      case 'result':
-        this.#closeTurn(event.data);
-        break;
-      case 'turn_end':
-        if (event.data) this.#showReceipt(event.data);
-        break;
-      case 'cleared':
-        this.clear();
-        break;
-      case 'waiting':
-      case 'stream_start':
-      case 'progress':
-      case 'session':
-      case 'snapshot':
-        break;
-    }
+    this.#state = foldTranscript(this.#state, event, this.#show);
   }
 
   write(chunk: string): void {
@@ -123,13 +76,47 @@ export class Transcript implements Document<Entry> {
     this.#list.clear();
   }
 
+  readonly #show = (update: BlockUpdate): void => {
+    switch (update.kind) {
+      case 'text':
+        this.write(update.text);
+        break;
+      case 'thinking':
+        this.#streamOf('reasoning').append(update.text);
+        break;
+      case 'stream_end':
+        this.#closeStream();
+        break;
+      case 'tool':
+        this.#showTool(update);
+        break;
+      case 'task':
+        this.say('user', update.text);
+        break;
+      case 'result':
+        this.#showResult(update.result);
+        break;
+      case 'receipt':
+        this.#showReceipt(update.receipt);
+        break;
+      case 'cleared':
+        this.clear();
+        break;
+      case 'user':
+      case 'note':
+      case 'error':
+        this.say(update.kind, update.text);
+        break;
+    }
+  };
+
   #closeStream(): void {
     this.#stream?.close();
     this.#stream = null;
   }
 
-  /** A blank row parts the user's words and the model's from what is around them. */
-  #part(before: Entry['kind']): void {
+  /** Puts a blank row between the user's or the model's text and whatever is next to it. */
+  #addGap(before: Entry['kind']): void {
     this.#closeStream();
     const voiceOf = (kind: string): string => (/^(prose|code|fence|table)$/.test(kind) ? 'prose' : kind);
     const { last } = this.#list;
@@ -140,48 +127,34 @@ export class Transcript implements Document<Entry> {
   }
 
   #push(entry: Entry): void {
-    this.#part(entry.kind);
+    this.#addGap(entry.kind);
     this.#list.push(entry);
   }
 
   #streamOf(kind: TextStream['kind']): TextStream {
     if (this.#stream?.kind === kind) return this.#stream;
     if (kind === 'reasoning') this.#push({ kind: 'reasoning-head', text: '' });
-    else this.#part(kind);
+    else this.#addGap(kind);
     this.#stream = new TextStream(kind, this.#list, this.#maxPending);
     return this.#stream;
   }
 
-  #closeReply(content: string): void {
-    if (!this.#sawChunks && content) this.write(content);
-    this.#sawChunks = false;
-    this.#closeStream();
-  }
-
-  #startTool(call: ToolCall): void {
-    const entry = startedTool(call, this.#workdir, this.#maxEntryChars);
-    // An agent may announce a call again once it knows the arguments.
-    const known = this.#running.get(call.id);
+  #showTool({ call, outcome, continues }: BlockUpdate & { kind: 'tool' }): void {
+    const started = startedTool(call, this.#workdir, this.#maxEntryChars);
+    const entry = outcome ? finishedTool(started, outcome, this.#maxEntryChars) : started;
+    const known = continues ? this.#running.get(call.id) : undefined;
     if (known === undefined) this.#push(entry);
     else this.#list.replace(known, entry);
-    this.#running.set(call.id, known ?? this.#list.end - 1);
+    if (outcome) this.#running.delete(call.id);
+    else this.#running.set(call.id, known ?? this.#list.end - 1);
   }
 
-  #finishTool(call: ToolCall, outcome: ToolOutcome): void {
-    this.#startTool(call);
-    this.#settleTool(call.id, (started) => finishedTool(started, outcome, this.#maxEntryChars));
-  }
-
-  #settleTool(id: string, settle: (entry: Entry & { kind: 'tool' }) => Entry): void {
-    const index = this.#running.get(id) ?? -1;
-    const entry = this.#list.at(index);
-    if (entry?.kind === 'tool') this.#list.replace(index, settle(entry));
-    this.#running.delete(id);
-  }
-
-  #closeTurn({ reason, error, durationMs }: TurnResult): void {
-    this.#sawChunks = false;
-    for (const id of this.#running.keys()) this.#settleTool(id, (entry) => ({ ...entry, state: 'unanswered' }));
+  #showResult({ reason, error, durationMs }: TurnResult): void {
+    for (const index of this.#running.values()) {
+      const entry = this.#list.at(index);
+      if (entry?.kind === 'tool') this.#list.replace(index, { ...entry, state: 'unanswered' });
+    }
+    this.#running.clear();
     const took = showSeconds(durationMs / 1000);
     if (error === null) this.say(reason === 'completed' ? 'success' : 'warning', `${reason} in ${took}`);
     else if (this.#list.last?.text !== error.trimEnd()) this.say('error', error);

@@ -44,8 +44,6 @@ export function useLiveRace(id: string, round: number): LiveRace & { lost: boole
 function foldRace(race: LiveRace, event: RaceStreamEvent): LiveRace {
   if (event.lane !== null) {
     const lane = advance(race.lanes[event.lane] ?? QUIET_LANE, [event]);
-    // The first task is the screen's title. Later ones belong in the transcript.
-    if (event.type === 'turn_start' && event.turn > 1) lane.blocks.push({ kind: 'user', text: event.data.task });
     return { ...race, lanes: { ...race.lanes, [event.lane]: lane } };
   }
   switch (event.type) {

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
+import type { Block } from '../../events/block-list.ts';
 import { plainText } from '../../events/plain-text.ts';
-import type { Block } from '../../lanes/conversation/blocks.ts';
 import { Alert } from '../ui/alert.tsx';
 import { Fold } from '../ui/fold.tsx';
 import { Icon } from '../ui/icon.tsx';
