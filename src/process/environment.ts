@@ -5,6 +5,9 @@ const SECRET_NAME = /API_KEY|SECRET|TOKEN|PASSWORD|PASSWD|CREDENTIAL|PRIVATE_KEY
 /** What any program needs to run, so an allowlist always lets these through. */
 const BASIC_NAMES = ['PATH', 'HOME', 'USER', 'LOGNAME', 'SHELL', 'TERM', 'LANG', 'LC_ALL', 'TMPDIR'];
 
+/** For the system's own small programs, which must be found whatever the user's PATH is. */
+export const SYSTEM_PATH = `/usr/bin:/bin:${process.env.PATH ?? ''}`;
+
 const OWN_SETTINGS = ['CHIMERA_SERVER_TOKEN', 'CHIMERA_LANE', 'CHIMERA_MARK'];
 
 /** These name the place where Chimera was started. In a lane they would lead back to the user's own files. */

@@ -1,7 +1,7 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { ownedName, sweep } from './disk/owner.ts';
+import { namesIn } from './disk/files.ts';
+import { createOwnerFile, isOwnerRunning, sweepOwnerFiles } from './disk/owner.ts';
 
 export interface Lock {
   release(): Promise<void>;
@@ -9,21 +9,27 @@ export interface Lock {
 
 const PAUSE_MS = 30;
 
+/** Whether a running process holds the lock, or is just taking it. It writes nothing, so a read-only disk will do. */
+export async function isHeld(path: string): Promise<boolean> {
+  for (const name of namesIn(path)) if (await isOwnerRunning(join(path, name))) return true;
+  return false;
+}
+
 /**
  * Takes the lock that the folder `path` stands for, or returns null when it is held. The end of its holder, by
  * `kill -9` too, frees it at once.
  *
- * Each contender puts its name in the folder and then looks: whoever finds itself alone holds the lock. Two that
+ * Each contender puts a file in the folder and then looks: whoever finds itself alone holds the lock. Two that
  * arrive together both step back, so there are several attempts.
  */
 export async function tryLock(path: string, attempts = 6): Promise<Lock | null> {
-  await mkdir(path, { recursive: true });
-  const name = ownedName();
-  const release = (): Promise<void> => rm(join(path, name), { force: true });
   for (let attempt = 0; attempt < attempts; attempt++) {
-    await writeFile(join(path, name), '');
-    if ((await sweep(path)).every((other) => other === name)) return { release };
-    await release();
+    if ((await sweepOwnerFiles(path)).length === 0) {
+      const own = await createOwnerFile(path);
+      const present = await sweepOwnerFiles(path);
+      if (present.length === 1 && present[0] === basename(own.path)) return { release: async () => own.remove() };
+      own.remove();
+    }
     await setTimeout(2 * PAUSE_MS * Math.random());
   }
   return null;

@@ -7,7 +7,7 @@ import { ChimeraError, describeError, UsageError } from '../../events/errors.ts'
 import type { Config } from '../../profiles/config/config.ts';
 import { isWithin } from '../../profiles/config/paths.ts';
 import { removeFolder } from '../../workspace/disk/files.ts';
-import { ownedName, sweep } from '../../workspace/disk/owner.ts';
+import { ownedPath, sweep } from '../../workspace/disk/owner.ts';
 import { joinFields } from '../../workspace/git/paths.ts';
 import { git } from '../../workspace/git/run.ts';
 import type { Task } from '../suite/task.ts';
@@ -93,7 +93,7 @@ export async function makeSuite(options: InitOptions): Promise<{ tried: number; 
   let tried = 0;
   for await (const candidate of candidates(repo, options.range, options.depth)) {
     const { name, parent: ref, message: prompt } = candidate;
-    const objection = await examine(candidate, options, join(yard, ownedName()));
+    const objection = await examine(candidate, options, await ownedPath(yard));
     if (objection === null) {
       entries.push({
         name,

@@ -7,7 +7,7 @@ import { describeError } from '../../events/errors.ts';
 import { secretMasker } from '../../process/mask.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { removeFolder } from '../../workspace/disk/files.ts';
-import { ownedName, sweep } from '../../workspace/disk/owner.ts';
+import { ownedPath, sweep } from '../../workspace/disk/owner.ts';
 import { orderSchema } from '../order.ts';
 import { BENCH_FORMAT } from '../plan.ts';
 import { Repositories } from '../stage/repository.ts';
@@ -42,7 +42,7 @@ export async function serveQueue({ config, redis, jobs, leaseS, signal, say }: W
     const order = parseStored('the order', job.data, orderSchema, BENCH_FORMAT);
     const parcel = await unlessAborted(redis.get(parcelKey(order.id)), signal);
     if (parcel === null) return null;
-    const dir = join(yard, ownedName());
+    const dir = await ownedPath(yard);
     say(`${order.task.name} #${order.repeat} of bench ${order.bench}`);
     try {
       return await fulfil(order, parcelSchema.parse(JSON.parse(parcel)), { config, repositories, dir, signal, say });

@@ -24,7 +24,7 @@ export async function listProcesses(source: TableSource): Promise<ProcessEntry[]
 }
 
 /** When a live process started, in clock ticks since the machine did. Null if there is none, or no /proc. */
-export function startTimeOf(pid: number): number | null {
+export function startTimeOf(pid: number | 'self'): number | null {
   const stat = readStat(`${pid}`);
   return stat && stat.state !== 'Z' ? stat.startedAt : null;
 }

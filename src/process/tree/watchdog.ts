@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { packageRoot } from '#root';
-import type { Env } from '../environment.ts';
+import { type Env, SYSTEM_PATH } from '../environment.ts';
 import { newMark, RUN_MARK, withMark } from './mark.ts';
 import { TABLE_SOURCE } from './process-table.ts';
 
@@ -49,7 +49,7 @@ function startWatchdog(): Socket {
   // In a session of its own, it outlives a signal to Chimera's process group or terminal.
   const watchdog = spawn('/bin/sh', [WATCHDOG_SCRIPT, TABLE_SOURCE, FOLDER_PREFIX], {
     cwd: '/',
-    env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}`, LC_ALL: 'C' },
+    env: { PATH: SYSTEM_PATH, LC_ALL: 'C' },
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });

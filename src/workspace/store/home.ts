@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { hasCode, move, nameFor, namesIn, removeFolder, writeFilesIn } from '../disk/files.ts';
-import { ownedName, sweep } from '../disk/owner.ts';
+import { ownedPath, sweep } from '../disk/owner.ts';
 import { readStored, writeStored } from '../disk/stored-json.ts';
 
 /** With these attributes git stores and writes a file's bytes as they are, whatever .gitattributes says. */
@@ -69,7 +69,7 @@ export class Home {
   /** A name that is not in use. If this process ends without removing what it puts there, the next one does. */
   async temporaryPath(): Promise<string> {
     await this.prepare();
-    return this.path('tmp', ownedName());
+    return ownedPath(this.path('tmp'));
   }
 
   async withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
@@ -92,7 +92,7 @@ export class Home {
   }
 
   async #createStore(): Promise<void> {
-    const draft = this.path('tmp', ownedName());
+    const draft = await ownedPath(this.path('tmp'));
     writeFilesIn(draft, { HEAD: 'ref: refs/heads/unused\n', config: STORE_CONFIG, 'info/attributes': RAW_BYTES });
     for (const name of ['refs', 'objects/pack']) mkdirSync(join(draft, name), { recursive: true });
     try {
