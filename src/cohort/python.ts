@@ -1,9 +1,9 @@
 // Cohorts of the Python multiplexer have no format number, no journal and no git trees. They are read as they lie,
 // and written to only when one is resumed or landed.
 import { existsSync, readFileSync } from 'node:fs';
-import { parsePatch } from 'diff';
 import type * as z from 'zod';
 import type { LaneEvent, LaneEventBody } from '../events/lane-event.ts';
+import { readPatch } from '../events/patch.ts';
 import { addTurn, NO_TOTALS } from '../events/totals.ts';
 import { NO_USAGE, type TurnUse } from '../events/usage.ts';
 import { splitWindow } from '../profiles/models/model-name.ts';
@@ -106,10 +106,7 @@ export function storedPatch(files: LaneFiles): Buffer {
 /** The paths in a stored diff. Outside git, Python stored only `added:`, `removed:` and `modified:` lines. */
 export function storedPaths(files: LaneFiles): string[] {
   const patch = storedPatch(files).toString();
-  if (!patch.startsWith('diff '))
-    return [...patch.matchAll(/^(?:added|removed|modified): *(.+?)\r?$/gm)].map(([, path = '']) => path).sort();
-  return parsePatch(patch)
-    .map(({ oldFileName, newFileName }) => (newFileName === '/dev/null' ? oldFileName : newFileName) ?? '')
-    .map((name) => name.replace(/^[ab]\//, ''))
-    .sort();
+  const listed = [...patch.matchAll(/^(?:added|removed|modified): *(.+?)\r?$/gm)].map(([, path = '']) => path);
+  const patched = readPatch(patch).map(({ path }) => path);
+  return (patched.length > 0 ? patched : listed).sort();
 }

@@ -10,6 +10,11 @@ export function plainText(text: string): string {
   return stripVTControlCharacters(text).replace(CONTROLS, '');
 }
 
+/** For code under review, where a control or a mark that reorders text has to be seen, not dropped or obeyed. */
+export function showControls(text: string): string {
+  return text.replace(CONTROLS, (mark) => `‹U+${mark.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}›`);
+}
+
 /** `plainText` on one line of at most `max` characters. */
 export function oneLine(text: string, max: number): string {
   const line = [

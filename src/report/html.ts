@@ -16,7 +16,7 @@ import {
   scoreboard,
   summary,
 } from './race/findings.ts';
-import { type FilePatch, linesWithin, patchFiles } from './race/patch-files.ts';
+import { type FileText, linesWithin, patchText } from './race/patch-text.ts';
 
 const MAX_CHARS_A_FILE = 200_000;
 const MAX_CHARS_A_LANE = 2_000_000;
@@ -26,7 +26,7 @@ const MOST_OPEN_LINES = 200;
 const LINE_TONES: Record<string, string> = { '+': 'good', '-': 'bad', ' ': '' };
 const CELL_TONES = { pass: 'good', fail: 'bad', 'n/a': 'none' };
 
-function fileHtml({ name, lines }: FilePatch, shown: readonly string[]): Markup {
+function fileHtml({ name, lines }: FileText, shown: readonly string[]): Markup {
   const cut = lines.length - shown.length;
   const rows = shown.map((line) => html`<span class="${LINE_TONES[line.charAt(0)] ?? 'hunk'}">${line}</span>`);
   const rest = cut > 0 && html`<span class="hunk">${counted(cut, 'more line')}: see chimera diff</span>`;
@@ -36,7 +36,7 @@ function fileHtml({ name, lines }: FilePatch, shown: readonly string[]): Markup 
 
 function laneHtml(lane: LaneReport, patch: string): Markup {
   let room = MAX_CHARS_A_LANE;
-  const files = patchFiles(patch.replaceAll('\r\n', '\n')).map((file) => {
+  const files = patchText(patch).map((file) => {
     const shown = linesWithin(file.lines, Math.min(room, MAX_CHARS_A_FILE));
     room -= shown.join('\n').length;
     return fileHtml(file, shown);

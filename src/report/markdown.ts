@@ -15,7 +15,7 @@ import {
   scoreboard,
   summary,
 } from './race/findings.ts';
-import { linesWithin, patchFiles } from './race/patch-files.ts';
+import { linesWithin, patchText } from './race/patch-text.ts';
 import { sections } from './words.ts';
 
 /** GitHub refuses a comment or a description of more than 65,536 characters. */
@@ -34,7 +34,7 @@ function disputeMarkdown(dispute: Dispute): string {
 }
 
 function diffMarkdown(lane: LaneReport, patch: string, report: Report, room: number): string {
-  const lines = patchFiles(patch).flatMap(({ name, lines }) => [`=== ${name}`, ...lines]);
+  const lines = patchText(patch).flatMap(({ name, lines }) => [`=== ${name}`, ...lines]);
   const shown = linesWithin(lines, room);
   const cut = lines.length - shown.length;
   const title = `${lane.id}: ${counted(lane.files.length, 'file')}, ${changeSize(lane)}`;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { describeCall, oneLine, plainText } from '../../src/events/plain-text.ts';
+import { describeCall, oneLine, plainText, showControls } from '../../src/events/plain-text.ts';
 
 test('colours, titles and clipboard writes are taken out, and the words stay', () => {
   expect(plainText('\x1b[31mred\x1b[0m \x1b]0;title\x07and\x1b]52;c;aGk=\x07 so\ton\r\n')).toBe('red and so\ton\n');
@@ -23,4 +23,8 @@ test('a call is described by its most telling argument', () => {
   expect(describeCall({ id: '1', name: 'Write', arguments: { content: 'hi', file_path: 'a.txt' } })).toBe(
     'Write a.txt',
   );
+});
+
+test('in code under review, a mark that would reorder the text around it is spelt out', () => {
+  expect(showControls('safe\u202e()')).toBe('safe‹U+202E›()');
 });

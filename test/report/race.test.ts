@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { raceHtml } from '../../src/report/html.ts';
 import { raceMarkdown } from '../../src/report/markdown.ts';
 import { literal } from '../../src/report/markdown-text.ts';
-import { patchFiles } from '../../src/report/race/patch-files.ts';
+import { patchText } from '../../src/report/race/patch-text.ts';
 import { raceText } from '../../src/report/text.ts';
 import { decide } from '../../src/verdict/decide.ts';
 import { commit, git, repoWith } from '../kit/repo.ts';
@@ -87,9 +87,9 @@ test("git's patches split into files, whatever their names and lines", () => {
   git(repo, 'mv', 'old.txt', 'new.txt');
   commit(repo, { 'a b/c.sql': 'x\rdiff --git a/y b/y\n', 'logo.png': Buffer.from([0, 1, 2]) });
 
-  expect(patchFiles(`${git(repo, 'diff', '--binary', 'HEAD~')}\n`)).toEqual([
+  expect(patchText(`${git(repo, 'diff', '--binary', 'HEAD~')}\n`)).toEqual([
     { name: 'a b/c.sql', lines: ['@@ -1 +1 @@', '--- comment', '+x\rdiff --git a/y b/y'] },
-    { name: 'logo.png', lines: ['new file mode 100644', 'binary file'] },
-    { name: 'new.txt', lines: ['rename from old.txt', 'rename to new.txt'] },
+    { name: 'logo.png', lines: ['new file', 'binary'] },
+    { name: 'new.txt', lines: ['renamed from old.txt'] },
   ]);
 });

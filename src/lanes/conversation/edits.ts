@@ -1,11 +1,11 @@
 import type { Change } from '../../cohort/conversation/turn-record.ts';
 import type { LaneEvent } from '../../events/lane-event.ts';
 import type { FilePatch } from '../../events/loop-event.ts';
+import { BINARY_DATA, readPatch, SIGNS, splitPatch } from '../../events/patch.ts';
 import type { FinishedTurn } from '../../workspace/in-place-turn.ts';
 import type { Store } from '../../workspace/store.ts';
 
 const MAX_PATCH_BYTES = 512 * 1024;
-const NEXT_FILE = '\ndiff --git ';
 
 /** The patches that a worker's own tools reported with this event. */
 export function editsIn(event: LaneEvent): FilePatch[] {
@@ -14,28 +14,17 @@ export function editsIn(event: LaneEvent): FilePatch[] {
 
 /** How a turn's two snapshots differ, file by file. */
 export async function changesOf(store: Store, { before, after, changes }: FinishedTurn): Promise<Change[]> {
-  const patches = changes.length > 0 ? byFile(await store.patch(before, after)) : [];
+  const patches = changes.length > 0 ? splitPatch(await store.patch(before, after)).map(readablePatch) : [];
   return changes.map((change, at) => ({ ...change, patch: patches[at] ?? '' }));
 }
 
 /** One file's patch for a reader: without binary data, and cut short if it is huge. */
 export function readablePatch(patch: Buffer): string {
-  const binaryAt = patch.indexOf('\nGIT binary patch\n');
+  const binaryAt = patch.indexOf(`\n${BINARY_DATA}\n`);
   if (binaryAt >= 0) return `${patch.subarray(0, binaryAt)}\nBinary files differ\n`;
   if (patch.length <= MAX_PATCH_BYTES) return patch.toString();
-  return `${patch.subarray(0, MAX_PATCH_BYTES)}\n\\ The patch is cut short: it has ${patch.length} bytes in all\n`;
-}
-
-function byFile(whole: Buffer): string[] {
-  const starts: number[] = [];
-  let lastHeader = '';
-  for (let start = 0; start >= 0; start = whole.indexOf(NEXT_FILE, start) + 1 || -1) {
-    const header = whole.toString('latin1', start, whole.indexOf('\n', start));
-    // A file that became a link is one change, but git prints it as a removal and an addition.
-    if (header !== lastHeader) starts.push(start);
-    lastHeader = header;
-  }
-  return starts.map((start, at) => readablePatch(whole.subarray(start, starts[at + 1])));
+  const kept = patch.toString('utf8', 0, MAX_PATCH_BYTES).replace(/\n$/, '');
+  return `${kept}\n\\ The patch is cut short: it has ${patch.length} bytes in all\n`;
 }
 
 /**
@@ -58,6 +47,8 @@ export function notYetShown(changes: readonly Change[], shown: readonly FilePatc
 }
 
 function changedLines(patch: string): string[] {
-  const hunks = patch.slice(patch.indexOf('\n@@'));
-  return hunks.split(/\r?\n/).filter((line) => line.startsWith('+') || line.startsWith('-'));
+  return readPatch(patch)
+    .flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines))
+    .filter(({ kind }) => kind === 'added' || kind === 'removed')
+    .map(({ kind, text }) => SIGNS[kind] + text.replace(/\r$/, ''));
 }

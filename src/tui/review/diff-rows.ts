@@ -1,4 +1,4 @@
-import { parsePatch, type StructuredPatch } from 'diff';
+import { type Hunk, notesOn, type PatchedFile, readPatch } from '../../events/patch.ts';
 import type { FileChange } from '../../workspace/store.ts';
 
 /** A line of a file, on one side of a diff. */
@@ -22,17 +22,12 @@ export type DiffRow =
 
 export interface Diff {
   changes: readonly FileChange[];
-  /** By path. A file that became a link has two. */
-  patches: ReadonlyMap<string, readonly StructuredPatch[]>;
+  /** In the same order as `changes`. Empty when the patch is too large to show. */
+  files: readonly PatchedFile[];
 }
 
 export function readDiff(changes: readonly FileChange[], patch: string): Diff {
-  const patches = new Map<string, StructuredPatch[]>();
-  for (const file of parsePatch(patch)) {
-    const path = (file.newFileName === '/dev/null' ? file.oldFileName : file.newFileName)?.slice('b/'.length) ?? '';
-    patches.set(path, [...(patches.get(path) ?? []), file]);
-  }
-  return { changes, patches };
+  return { changes, files: readPatch(patch) };
 }
 
 /** Removed lines and the added ones after them are paired in order, as a reader would compare them. */
@@ -48,18 +43,17 @@ function pushChange(rows: DiffRow[], removed: Side[], added: Side[], path: strin
   removed.length = added.length = 0;
 }
 
-function pushHunk(rows: DiffRow[], hunk: StructuredPatch['hunks'][number], path: string, split: boolean): void {
-  let [oldNumber, newNumber] = [hunk.oldStart, hunk.newStart];
+function pushHunk(rows: DiffRow[], { lines }: Hunk, path: string, split: boolean): void {
   const [removed, added]: [Side[], Side[]] = [[], []];
   const unended: string[] = [];
-  for (const [i, line] of hunk.lines.entries()) {
-    const text = line.slice(1);
-    if (line[0] === '-') removed.push({ number: oldNumber++, text });
-    else if (line[0] === '+') added.push({ number: newNumber++, text });
-    else if (line[0] === '\\') unended.push(hunk.lines[i - 1]?.[0] === '-' ? 'old' : 'new');
+  for (const [i, { kind, text, before, after }] of lines.entries()) {
+    const side = (number: number | null): Side => ({ number: number ?? 0, text });
+    if (kind === 'removed') removed.push(side(before));
+    else if (kind === 'added') added.push(side(after));
+    else if (kind === 'remark') unended.push(lines[i - 1]?.kind === 'removed' ? 'old' : 'new');
     else {
       pushChange(rows, removed, added, path, split);
-      const pair = { old: { number: oldNumber++, text }, new: { number: newNumber++, text }, changed: false };
+      const pair = { old: side(before), new: side(after), changed: false };
       rows.push({ kind: 'line', pair, shows: split ? 'both' : 'new', path });
     }
   }
@@ -67,21 +61,14 @@ function pushHunk(rows: DiffRow[], hunk: StructuredPatch['hunks'][number], path:
   if (unended.length === 1) rows.push({ kind: 'note', text: `the ${unended[0]} file has no newline at its end` });
 }
 
-function notesOn({ binary, oldPath }: FileChange, patches: readonly StructuredPatch[]): string[] {
-  const modes = patches.flatMap(({ oldMode, newMode }) => {
-    if (oldMode && newMode) return `mode ${oldMode} → ${newMode}`;
-    return { 120000: 'a link', 100755: 'executable' }[newMode ?? ''] ?? [];
-  });
-  return [...(oldPath ? [`renamed from ${oldPath}`] : []), ...modes, ...(binary ? ['binary'] : [])];
-}
-
 /** Nothing here is highlighted or wrapped: that waits until a row comes into view. */
-export function diffRows({ changes, patches }: Diff, split: boolean): DiffRow[] {
+export function diffRows({ changes, files }: Diff, split: boolean): DiffRow[] {
   const rows: DiffRow[] = [];
-  for (const change of changes) {
-    const own = patches.get(change.path) ?? [];
-    rows.push({ kind: 'file', change }, ...notesOn(change, own).map((text) => ({ kind: 'note', text }) as const));
-    for (const [i, hunk] of own.flatMap(({ hunks }) => hunks).entries()) {
+  for (const [at, change] of changes.entries()) {
+    const file = files[at];
+    const notes = file ? notesOn(file) : [];
+    rows.push({ kind: 'file', change }, ...notes.map((text) => ({ kind: 'note', text }) as const));
+    for (const [i, hunk] of (file?.hunks ?? []).entries()) {
       if (i > 0) rows.push({ kind: 'note', text: '⋯' });
       pushHunk(rows, hunk, change.path, split);
     }

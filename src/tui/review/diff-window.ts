@@ -7,7 +7,7 @@ import { type Diff, type DiffRow, diffRows, readDiff, textOfRow } from './diff-r
 import { drawDiffRow } from './draw-diff-row.ts';
 
 const MAX_PATCH_BYTES = 32 * 1024 * 1024;
-const NO_DIFF: Diff = { changes: [], patches: new Map() };
+const NO_DIFF: Diff = { changes: [], files: [] };
 
 function viewportOn(rows: readonly DiffRow[]): Viewport<DiffRow> {
   return new Viewport(listDocument(rows, { draw: drawDiffRow, textOf: textOfRow }), 'top');
