@@ -41,6 +41,15 @@ describe('where settings come from', () => {
     expect(configOf('', { home, env: { B: 'shell' } }).env).toMatchObject({ A: 'saved', B: 'shell' });
   });
 
+  test.each([
+    'A=1\n   \nB=2\n',
+    'A=1\r\n\t\r\nB=2',
+    ' \n  # a note\n  A = 1  \n\u00a0\n\texport  B="2" # the second\n ',
+    "A=1\nEMPTY=\n  \nstray words\nB='2'\n# the end",
+  ])('the env file %j loses no variable', (text) => {
+    expect(configOf('', { home: { '.config/chimera/env': text } }).savedEnv).toMatchObject({ A: '1', B: '2' });
+  });
+
   test("a subfolder finds its repository's config, and the project's .env is not loaded", () => {
     const repo = repoWith({ '.chimera/config.toml': '[race]\ncheck = "top"', '.env': 'A=1', 'web/a.js': '' });
 

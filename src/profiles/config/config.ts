@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { parseEnv } from 'node:util';
+import { parse as parseEnv } from 'dotenv';
 import type { Budget } from '../../events/budget.ts';
 import { type Env, userEnvironment } from '../../process/environment.ts';
 import { tighter } from './budget.ts';
@@ -107,7 +107,8 @@ export function loadConfig({ projectDir, env: shell = userEnvironment() }: Confi
 
 function readSavedEnv(path: string, shell: Env): Env {
   if (!existsSync(path)) return {};
-  const saved = Object.entries(parseEnv(readTextFile(path)) as Env);
+  // Node's own parser drops the variable after a line of spaces. Without `fast`, blank lines take quadratic time.
+  const saved = Object.entries(parseEnv(readTextFile(path), { fast: true }));
   return Object.fromEntries(saved.filter(([name]) => !(name in shell)));
 }
 
