@@ -14,6 +14,7 @@ const COMMANDS = [
   'verdict',
   'land',
   'undo',
+  'redo',
   'doctor',
   'memory',
   'serve',

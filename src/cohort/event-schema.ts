@@ -69,6 +69,7 @@ export const receiptSchema = workerFacts.extend({
   completion_tokens: reported,
   usd: reported,
   files_changed: texts,
+  ignored_files_changed: texts.optional(),
   revert_token: text.nullable(),
 });
 

@@ -19,13 +19,22 @@ export interface SavedConversation {
   session: Session | null;
 }
 
+/** Tells a worker's writes in the user's own folder from the user's. A worker that calls `begin` must report them all. */
+export interface WriteLog {
+  begin(): Promise<void>;
+  /** Calls `write`, which is to give the file at this real path that content. */
+  file(path: string, content: Uint8Array, write: () => Promise<void>): Promise<void>;
+  /** Calls `run`. Whatever changes until it has ended counts as the worker's. */
+  command<T>(run: () => Promise<T>): Promise<T>;
+}
+
 /**
  * A worker: anything that can take a turn in a folder. Only `send` and `cancel` are required.
  * The lane reads `progress`, `session` and `history` after each event; each is a new object when it has changed.
  */
 export interface Driver {
   /** Runs one turn. It ends in exactly one `result`, whatever happens. */
-  send(task: string): AsyncIterable<LoopEvent>;
+  send(task: string, writes?: WriteLog): AsyncIterable<LoopEvent>;
   /** Stops the running turn, which then ends with the reason `cancelled`. */
   cancel(): void;
   /** Passes a message into the running turn. A worker that cannot take it emits the NOT_DELIVERED note. */

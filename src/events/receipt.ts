@@ -31,8 +31,10 @@ export interface Receipt extends WorkerFacts {
   prompt_tokens: number | null;
   completion_tokens: number | null;
   usd: number | null;
-  /** Paths that differ between the turn's two snapshots. */
+  /** The paths that the turn changed, but for ignored ones. */
   files_changed: string[];
+  /** In the user's own folder, the ignored files that it changed, if any. An undo takes these back too. */
+  ignored_files_changed?: string[];
   /** Takes back a turn in the user's own folder. Null in an isolated lane, and when nothing changed. */
   revert_token: string | null;
 }

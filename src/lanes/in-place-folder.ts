@@ -20,10 +20,12 @@ export function inPlaceFolder(project: Project): InPlaceFolder {
       last = null;
       open = await beginTurn(project, `the turn "${oneLine(task, 60)}"`);
     },
+    writes: () => open?.writes,
     async after() {
       last = (await open?.finish()) ?? null;
       open = null;
-      return { changed: last?.changes.map(({ path }) => path) ?? [], revertToken: last?.token ?? null };
+      const changed = last?.changes.map(({ path }) => path) ?? [];
+      return { changed, ignored: last?.ignored, revertToken: last?.token ?? null };
     },
   };
 }

@@ -8,8 +8,8 @@ import { oneLine } from '../events/plain-text.ts';
 import type { Config } from '../profiles/config/config.ts';
 import { type Landing, land } from '../workspace/land.ts';
 import type { Project } from '../workspace/project.ts';
-import { writeLedger } from '../workspace/rewrite/ledger.ts';
-import { type Undone, undo } from '../workspace/undo.ts';
+import { type Ledger, writeLedger } from '../workspace/rewrite/ledger.ts';
+import { type LedgerFor, redo, type Undone, type UndoOptions, undo } from '../workspace/undo.ts';
 import { baseOf, isInPlace, type Venue } from './venue.ts';
 
 export interface LandOptions {
@@ -68,9 +68,28 @@ export async function landLane(
 }
 
 /** Takes back a landing or an in-place turn, by default the last. An undone landing no longer counts as landed. */
-export function undoIn(project: Project, config: Config, token?: string): Promise<Undone> {
-  return undo(project, token, (source, undone) => {
-    const [cohortId = ''] = source.split('/');
-    return COHORT_ID.test(cohortId) ? ledgerWithout(cohortDir(config.storageRoot, cohortId), undone) : undefined;
-  });
+export function undoIn(project: Project, config: Config, token?: string, options?: UndoOptions): Promise<Undone> {
+  return undo(
+    project,
+    token,
+    inCohort(config, (dir, _lane, token) => ledgerWithout(dir, token)),
+    options,
+  );
+}
+
+/** Takes back an undo, by default the last. */
+export function redoIn(project: Project, config: Config, token?: string, options?: UndoOptions): Promise<Undone> {
+  return redo(
+    project,
+    token,
+    inCohort(config, (dir, lane, token) => ledgerWith(dir, { lane, token, branch: null })),
+    options,
+  );
+}
+
+function inCohort(config: Config, ledger: (dir: string, lane: string, token: string) => Ledger): LedgerFor {
+  return (source, token) => {
+    const [id = '', lane = ''] = source.split('/');
+    return COHORT_ID.test(id) ? ledger(cohortDir(config.storageRoot, id), lane, token) : undefined;
+  };
 }

@@ -179,6 +179,7 @@ export class Lane {
         await undoable?.before(task);
         before = workspace.tree;
       },
+      writes: undoable?.writes,
       async after() {
         const own = await undoable?.after();
         await workspace.capture();

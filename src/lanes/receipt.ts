@@ -10,7 +10,10 @@ const STOPPED_REASONS: Record<string, string> = {
 
 const isBudgetReason = (reason: string): boolean => /^(budget_exhausted|cohort_budget):/.test(reason);
 
-export type Observed = Pick<Receipt, 'tool_names' | 'files_changed' | 'revert_token' | 'model'>;
+export type Observed = Pick<
+  Receipt,
+  'tool_names' | 'files_changed' | 'ignored_files_changed' | 'revert_token' | 'model'
+>;
 
 /** Joins what Chimera saw of a turn with what its worker reported. */
 export function receiptFor(result: TurnResult, observed: Observed): Receipt {

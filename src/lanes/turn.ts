@@ -1,4 +1,4 @@
-import type { Driver } from '../events/driver.ts';
+import type { Driver, WriteLog } from '../events/driver.ts';
 import { describeError } from '../events/errors.ts';
 import type { LaneEvent, LaneEventBody } from '../events/lane-event.ts';
 import { stamp, type TurnResult } from '../events/loop-event.ts';
@@ -11,8 +11,10 @@ import { receiptFor } from './receipt.ts';
 export interface TurnFolder {
   /** Takes the opening snapshot. If it throws, the turn does not start. */
   before(task: string): Promise<void>;
+  /** Where the worker reports its writes, in a folder that the user may be editing too. */
+  writes?(): WriteLog | undefined;
   /** Takes the closing snapshot. */
-  after(): Promise<{ changed: string[]; revertToken: string | null }>;
+  after(): Promise<{ changed: string[]; ignored?: string[]; revertToken: string | null }>;
 }
 
 export interface Turn {
@@ -60,11 +62,12 @@ export async function runTurn(turn: Turn): Promise<Receipt> {
       });
   record({ type: 'result', data: result });
 
-  const { changed, revertToken } = await folder.after();
+  const { changed, ignored, revertToken } = await folder.after();
   const receipt = receiptFor(result, {
     model: driver.session?.model ?? null,
     tool_names: toolNames,
     files_changed: changed,
+    ...(ignored?.length ? { ignored_files_changed: ignored } : {}),
     revert_token: revertToken,
   });
   record({ type: 'turn_end', data: receipt });
@@ -72,7 +75,10 @@ export async function runTurn(turn: Turn): Promise<Receipt> {
 }
 
 /** Passes the worker's events on, and holds even a caller's own driver to exactly one result. */
-async function work({ driver, task, signal }: Turn, record: (body: LaneEventBody) => void): Promise<TurnResult> {
+async function work(
+  { driver, folder, task, signal }: Turn,
+  record: (body: LaneEventBody) => void,
+): Promise<TurnResult> {
   const startedAt = Date.now();
   const cancel = (): void => driver.cancel();
   const known = { progress: driver.progress, session: driver.session };
@@ -82,7 +88,7 @@ async function work({ driver, task, signal }: Turn, record: (body: LaneEventBody
 
   signal?.addEventListener('abort', cancel);
   try {
-    for await (const event of withinLimit(driver.send(task), cancel)) {
+    for await (const event of withinLimit(driver.send(task, folder.writes?.()), cancel)) {
       const { progress, session } = driver;
       if (session && session !== known.session) record({ type: 'session', data: session });
       if (progress && progress !== known.progress) {

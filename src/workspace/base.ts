@@ -12,6 +12,8 @@ export const baseSchema = z.object({
     .string()
     .regex(/^[^\0-\x20]+$/)
     .nullable(),
+  /** The `folderId` of the git folder, which tells this repository from a later one at the same path. */
+  repositoryId: z.string().optional(),
   /** Submodules and other repositories inside the project. Their files are in `tree` like any others. */
   nested: z.array(z.object({ path: innerPath, head: objectIdSchema.nullable() })).optional(),
 });

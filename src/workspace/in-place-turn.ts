@@ -1,23 +1,23 @@
+import type { WriteLog } from '../events/driver.ts';
 import { RefusedError } from '../events/errors.ts';
 import type { Project } from './project.ts';
 import { exclusively, lockTurn } from './rewrite/exclusive.ts';
 import type { FileChange } from './store.ts';
 import { markWhileAlive } from './turn/last-alive.ts';
-import { closeTurn, openTurn, openTurnFile } from './turn/turn-record.ts';
+import { type ClosedTurn, closeTurn, openTurn, openTurnFile } from './turn/turn-record.ts';
+import { WorkLog } from './turn/work-log.ts';
 
 export interface OpenTurn {
   before: string;
   /** The ignored files and folders that are too large to save, and that an undo therefore cannot restore. */
   leftOut: string[];
+  /** For the worker. Unless it reports its writes here, every change until `finish` counts as its own. */
+  writes: WriteLog;
   finish(): Promise<FinishedTurn>;
 }
 
-export interface FinishedTurn {
-  /** For `undo`. Null when nothing changed. */
-  token: string | null;
-  before: string;
-  after: string;
-  /** Ignored files are in neither tree, and so not here, but an undo restores them. */
+export interface FinishedTurn extends ClosedTurn {
+  /** From `before` to `after`. */
   changes: FileChange[];
 }
 
@@ -31,11 +31,12 @@ export function beginTurn(project: Project, description: string): Promise<OpenTu
       throw error;
     });
     const stopMarking = markWhileAlive(openTurnFile(project.store.home));
-    const before = turn.before.tree;
+    const writes = new WorkLog(project, turn);
     const finish = async (): Promise<FinishedTurn> => {
-      const { token, after } = await closeTurn(project, turn).finally(() => stopMarking().then(lock.release));
-      return { token, before, after, changes: await project.store.changes(before, after) };
+      const work = await writes.settled();
+      const closed = await closeTurn(project, turn, work).finally(() => stopMarking().then(lock.release));
+      return { ...closed, changes: await project.store.changes(closed.before, closed.after) };
     };
-    return { before, leftOut: turn.before.leftOut, finish };
+    return { before: turn.before.tree, leftOut: turn.before.leftOut, writes, finish };
   });
 }

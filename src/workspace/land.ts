@@ -1,4 +1,8 @@
+import { existsSync } from 'node:fs';
+import { RefusedError } from '../events/errors.ts';
 import type { Base } from './base.ts';
+import { unfinishedOperation } from './git/operation.ts';
+import { identityOf, isSameProject } from './identity.ts';
 import { commitToBranch } from './landing/branch.ts';
 import { markOf, moveMark } from './landing/landed.ts';
 import { followRenames } from './landing/renames.ts';
@@ -7,11 +11,10 @@ import type { Project } from './project.ts';
 import { readCurrent } from './rewrite/current.ts';
 import { exclusively } from './rewrite/exclusive.ts';
 import type { Ledger } from './rewrite/ledger.ts';
-import { ConflictError, hasSameContent, isLink, pathsOf } from './rewrite/plan.ts';
+import { ConflictError, hasSameContent, pathsOf, withUsersPermissions } from './rewrite/plan.ts';
 import { planRewrite } from './rewrite/planner.ts';
 import { newToken } from './rewrite/records.ts';
 import { transact } from './rewrite/transaction.ts';
-import type { Edit, FileState } from './store/tree-output.ts';
 
 export { ConflictError };
 
@@ -40,6 +43,7 @@ const WAYS_OUT = ['land the other files with --only PATH…', 'or commit the lan
 /** Merges a lane's result into the user's files as they are now, or commits it to a new branch. All or nothing. */
 export async function land(project: Project, request: LandRequest): Promise<Landing> {
   const { base, tree, only, branch } = request;
+  await assertSameProject(project, base);
   const isChosen = selector(project, only?.length ? await project.store.changes(base.tree, tree) : [], only);
   if (branch !== undefined) {
     const edits = (await project.store.edits(base.tree, tree)).filter((edit) => isChosen(edit.path));
@@ -52,9 +56,19 @@ export async function land(project: Project, request: LandRequest): Promise<Land
   });
 }
 
+async function assertSameProject(project: Project, base: Base): Promise<void> {
+  const involvesGit = project.isGit || base.head !== null;
+  if (!involvesGit || !existsSync(project.root) || (await isSameProject(project, base))) return;
+  throw new RefusedError(`${project.root} now holds another repository than the race ran in; nothing was changed`, [
+    'move that project back to this path, or get the change as a patch with "chimera diff"',
+  ]);
+}
+
 async function mergeIntoFiles(project: Project, request: LandRequest, isChosen: Selection): Promise<Landing> {
   const { store } = project;
   const { source, tree } = request;
+  const operation = project.repository && (await unfinishedOperation(project.repository));
+  if (operation) throw new RefusedError(`${operation.message}; nothing was changed`, [operation.hint]);
   const from = await startingPoint(project, request, isChosen);
   const edits = (await store.edits(from, tree)).filter((edit) => isChosen(edit.path));
   const to = await store.build(from, new Map(edits.map((edit) => [edit.path, edit.after])));
@@ -67,7 +81,8 @@ async function mergeIntoFiles(project: Project, request: LandRequest, isChosen: 
   const token = newToken(store.home);
   await Promise.all([store.pin(token, 'from', from), store.pin(token, 'to', to)]);
   const [cohort, lane] = source.split('/');
-  const record = { token, description: `lane ${lane} of ${cohort}`, plan, landed, leftAlone: [] };
+  const identity = await identityOf(project);
+  const record = { token, description: `lane ${lane} of ${cohort}`, plan, landed, leftAlone: [], identity };
   await transact(project, { action: 'landing', record, plan, ledger: request.ledgerWith?.(token) });
   return { token, files: pathsOf(plan), branch: null };
 }
@@ -88,11 +103,4 @@ async function startingPoint(project: Project, request: LandRequest, isChosen: S
   );
   const putBack = earlier.filter(({ path, before }) => hasSameContent(current(path), before));
   return store.build(mark, new Map(putBack.map(({ path, before }) => [path, before])));
-}
-
-/** A tree says only whether a file can be run. The rest of its permissions come from the umask, as in a checkout. */
-function withUsersPermissions({ path, before, after }: Edit): Edit {
-  const onDisk = (state: FileState | null): FileState | null =>
-    !state || isLink(state) ? state : { ...state, mode: (state.mode | 0o022) & ~process.umask() };
-  return { path, before: onDisk(before), after: onDisk(after) };
 }

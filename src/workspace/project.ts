@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { UsageError } from '../events/errors.ts';
 import type { Base } from './base.ts';
 import { ifPresent } from './disk/files.ts';
+import { folderId } from './disk/folder-id.ts';
 import { findRepository, isOn, type Repository, readHead, resolveRevision } from './git/repository.ts';
 import { git, orNull } from './git/run.ts';
 import { editableInstallWarnings } from './preflight/editable-install.ts';
@@ -63,7 +64,7 @@ export class Project {
     ]);
     const tree = await this.capture(listing.files);
     const nested = await Promise.all(listing.nested.map(async (path) => ({ path, head: await this.#headOf(path) })));
-    return { tree, ...position, nested };
+    return { tree, ...position, repositoryId: folderId(repository?.commonDir), nested };
   }
 
   async changedSince(base: Base): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Driver, SavedConversation, Session } from '../../events/driver.ts';
+import type { Driver, SavedConversation, Session, WriteLog } from '../../events/driver.ts';
 import { describeError } from '../../events/errors.ts';
 import { type LoopEvent, stamp } from '../../events/loop-event.ts';
 import type { Message } from '../../events/message.ts';
@@ -36,9 +36,9 @@ export class NativeDriver implements Driver {
     return this.#conversation.entries;
   }
 
-  send(task: string): AsyncIterable<LoopEvent> {
+  send(task: string, writes?: WriteLog): AsyncIterable<LoopEvent> {
     // The turn exists before its first event is read, so that a cancel in between is not lost.
-    const turn = new Turn(this.#settings);
+    const turn = new Turn(this.#settings, writes);
     this.#turn?.cancel();
     this.#turn = turn;
     this.#conversation = this.#conversation.continued();
@@ -89,6 +89,7 @@ export class NativeDriver implements Driver {
     let reason: string;
     let error: string | null = null;
     try {
+      await turn.writes.begin();
       if (!text.trim()) throw new Error('the task is empty');
       conversation.add(task);
       reason = yield* play(turn, conversation, task, this.#inbox);

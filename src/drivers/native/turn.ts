@@ -1,3 +1,4 @@
+import type { WriteLog } from '../../events/driver.ts';
 import type { LoopEventBody, TurnResult } from '../../events/loop-event.ts';
 import type { WorkerFacts } from '../../events/receipt.ts';
 import type { Progress } from '../../events/usage.ts';
@@ -8,9 +9,17 @@ import { Meter } from './model/meter.ts';
 import { Model } from './model/model.ts';
 import type { Settings } from './settings.ts';
 
+/** In a lane's own folder every change is the worker's, so nobody needs to be told. */
+const UNLOGGED: WriteLog = {
+  begin: async () => {},
+  file: (_path, _content, write) => write(),
+  command: (run) => run(),
+};
+
 /** One turn of the own loop: what it may still do, and what it has done and used so far. */
 export class Turn {
   readonly settings: Settings;
+  readonly writes: WriteLog;
   readonly meter = new Meter();
   /** The main agent's. A role's replies are paid for, but are not steps. */
   readonly steps: Steps;
@@ -26,7 +35,8 @@ export class Turn {
   #answer = '';
   #writing = false;
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, writes = UNLOGGED) {
+    this.writes = writes;
     this.settings = settings;
     this.steps = new Steps(settings.maxSteps);
   }

@@ -79,7 +79,7 @@ export class ConversationTurn {
     const journal = stored.openJournal(this.#number, (error) => this.#fail(error));
     const receipt = await runTurn({
       driver,
-      folder: { before: async () => {}, after: () => this.#folder.after() },
+      folder: { ...this.#folder, before: async () => {} },
       task: this.#task,
       turn: this.#number,
       record: (event) => this.#observe(event, journal),

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { writeFile } from 'atomically';
 import type { ZodType } from 'zod';
 import { RefusedError } from '../../events/errors.ts';
@@ -12,6 +12,15 @@ export function writeStored(file: string, value: object): Promise<void> {
 
 /** What `writeStored` wrote, or null when the file is not there. */
 export function readStored<T>(file: string, schema: ZodType<T>): T | null {
+  const value = readUnlessDamaged(file, schema);
+  if (value === DAMAGED) throw new RefusedError(`${file} is damaged`, ['move it away to go on without it']);
+  return value;
+}
+
+export const DAMAGED = Symbol('damaged');
+
+/** The same, for a caller that can repair the file or do without it. */
+export function readUnlessDamaged<T>(file: string, schema: ZodType<T>): T | null | typeof DAMAGED {
   const text = ifPresent(() => readFileSync(file, 'utf8'));
   if (text === null) return null;
   const value = parseJson(text);
@@ -19,8 +28,13 @@ export function readStored<T>(file: string, schema: ZodType<T>): T | null {
     throw new RefusedError(`${file} was written by a newer Chimera (format ${value?.format})`, ['upgrade Chimera']);
   }
   const parsed = schema.safeParse(value);
-  if (!parsed.success) throw new RefusedError(`${file} is damaged`, ['move it away to go on without it']);
-  return parsed.data;
+  return parsed.success ? parsed.data : DAMAGED;
+}
+
+/** Moves a damaged file out of the way, and returns its new path. */
+export function setAside(file: string): string {
+  renameSync(file, `${file}.damaged`);
+  return `${file}.damaged`;
 }
 
 function parseJson(text: string): { format?: unknown } | null {

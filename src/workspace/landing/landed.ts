@@ -22,7 +22,6 @@ export function markOf(store: Store, source: string): string | null {
 /** Moves the mark to one end of a landing, in that landing's files only: others may have been landed since. */
 export async function moveMark(store: Store, landed: Landed, end: 'from' | 'to'): Promise<void> {
   const mark = markOf(store, landed.source);
-  if (!mark && end === 'from') return;
   const paths = await store.changedPaths(landed.from, landed.to);
   const moved = await store.compose(
     mark ?? landed.from,

@@ -3,13 +3,14 @@ import { RefusedError } from '../../events/errors.ts';
 import { type Lock, tryLock, waitForLock } from '../lock.ts';
 import type { Project } from '../project.ts';
 import { closeInterruptedTurn, openTurnFile } from '../turn/turn-record.ts';
+import { followMove } from './moved.ts';
 import { recoverTransaction } from './transaction.ts';
 
-const PATIENCE_MS = 60_000;
+const LOCK_TIMEOUT_MS = 60_000;
 
 /**
  * Runs `work` while no other landing, undo or in-place turn, of this Chimera or another, changes the user's files.
- * Whatever a killed one left half done is seen to first.
+ * Whatever a killed one left half done is completed first.
  */
 export function exclusively<T>(project: Project, work: () => Promise<T>): Promise<T> {
   return holdingLock(project, async () => {
@@ -17,6 +18,7 @@ export function exclusively<T>(project: Project, work: () => Promise<T>): Promis
     if (existsSync(openTurnFile(project.store.home))) {
       throw new RefusedError(`an agent is working in ${project.root}`, ['wait for its turn to end, or cancel it']);
     }
+    await followMove(project);
     return work();
   });
 }
@@ -27,10 +29,14 @@ export function lockTurn(project: Project, attempts?: number): Promise<Lock | nu
 }
 
 export async function holdingLock<T>(project: Project, work: () => Promise<T>): Promise<T> {
-  if (!existsSync(project.root)) throw new RefusedError(`the project's folder ${project.root} is gone`);
+  if (!existsSync(project.root)) {
+    throw new RefusedError(`the project's folder ${project.root} is gone`, [
+      'if it has moved, "chimera undo" and "chimera redo" work in its new folder',
+    ]);
+  }
   await project.store.home.prepare();
   const path = project.store.home.path('locks', 'files');
-  const lock = await waitForLock(path, PATIENCE_MS);
+  const lock = await waitForLock(path, LOCK_TIMEOUT_MS);
   if (!lock) throw new RefusedError(`another Chimera is changing ${project.root}`, [`its process id is in ${path}`]);
   try {
     return await work();

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { RefusedError } from '../../events/errors.ts';
 import { objectIdSchema } from '../base.ts';
-import type { FileState } from '../store/tree-output.ts';
+import type { Edit, FileState } from '../store/tree-output.ts';
 
 const KIND_BITS = 0o170000;
 const LINK = 0o120000;
@@ -29,6 +29,23 @@ export function reversed({ edits, newFolders, oldFolders }: Plan): Plan {
   };
 }
 
+export function without(plan: Plan, paths: readonly string[]): Plan {
+  const unwanted = new Set(paths);
+  return { ...plan, edits: plan.edits.filter(({ path }) => !unwanted.has(path)) };
+}
+
+/** Both plans as one. Where they name the same path, the second counts. */
+export function joined(first: Plan, second: Plan): Plan {
+  const join = <T extends { path: string }>(one: T[], other: T[]): T[] => [
+    ...new Map([...one, ...other].map((each) => [each.path, each])).values(),
+  ];
+  return {
+    edits: join(first.edits, second.edits),
+    newFolders: join(first.newFolders, second.newFolders),
+    oldFolders: join(first.oldFolders, second.oldFolders),
+  };
+}
+
 export function pathsOf(plan: Plan): string[] {
   return plan.edits.map((edit) => edit.path).sort();
 }
@@ -40,6 +57,13 @@ export function isLink(state: FileState): boolean {
 /** A mode without what a snapshot cannot restore: the permissions of a link. */
 export function comparableMode(mode: number): number {
   return (mode & KIND_BITS) === LINK ? LINK : mode;
+}
+
+/** A tree says only whether a file can be run. The rest of its permissions come from the umask, as in a checkout. */
+export function withUsersPermissions({ path, before, after }: Edit): Edit {
+  const onDisk = (state: FileState | null): FileState | null =>
+    !state || isLink(state) ? state : { ...state, mode: (state.mode | 0o022) & ~process.umask() };
+  return { path, before: onDisk(before), after: onDisk(after) };
 }
 
 export function hasSameContent(one: FileState | null, other: FileState | null): boolean {

@@ -25,31 +25,39 @@ export async function planRewrite(project: Project, wanted: readonly Edit[]): Pr
   const view = new FolderView(project.root);
   const removed = removedBy(edits);
   const added = edits.filter((edit) => !edit.before).map((edit) => edit.path);
-  conflicts.push(...added.flatMap((path) => obstaclesTo(path, view, removed)));
+  const oldFolders = emptiedFolders(added, removed, view);
+  conflicts.push(...added.flatMap(obstacleFinder(view, removed, oldFolders)));
   if (conflicts.length > 0) throw new ConflictError(conflicts);
-  return { edits, newFolders: missingFolders(added, view), oldFolders: emptiedFolders(added, removed, view) };
+  return { edits, newFolders: missingFolders(added, view), oldFolders };
 }
 
 /** The edits that nothing stands in the way of. */
-export function withoutObstructed(root: string, edits: readonly Edit[]): Edit[] {
-  const view = new FolderView(root);
-  const removed = removedBy(edits);
-  return edits.filter((edit) => edit.before || obstaclesTo(edit.path, view, removed).length === 0);
+export function withoutObstructed(root: string, edits: readonly Edit[], oldFolders: Folder[]): Edit[] {
+  const obstaclesTo = obstacleFinder(new FolderView(root), removedBy(edits), oldFolders);
+  return edits.filter((edit) => edit.before || obstaclesTo(edit.path).length === 0);
 }
 
 function removedBy(edits: readonly Edit[]): Set<string> {
   return new Set(edits.filter((edit) => !edit.after).map((edit) => edit.path));
 }
 
-/** What of the user's is where a new file, or a folder on the way to it, has to be. */
-function obstaclesTo(path: string, view: FolderView, removed: ReadonlySet<string>): string[] {
-  const blocked = ancestorsOf(path).find((folder) => view.kindOf(folder) && view.kindOf(folder) !== 'folder');
-  if (blocked) return removed.has(blocked) ? [] : [blocked];
-  if (view.kindOf(path) === 'folder') {
-    return everythingIn(path, view).filter((inner) => view.kindOf(inner) !== 'folder' && !removed.has(inner));
-  }
-  // This also finds a file that cannot be read, and one whose name differs only in case where that is the same name.
-  return statOf(onDisk(view.root, path)) ? [path] : [];
+/** Finds what of the user's is where a new file, or a folder on the way to it, has to be. */
+function obstacleFinder(view: FolderView, removed: Set<string>, oldFolders: Folder[]): (path: string) => string[] {
+  const leaving = new Set([...removed, ...oldFolders.map(({ path }) => path)].map(caseless));
+  return (path) => {
+    const blocked = ancestorsOf(path).find((folder) => view.kindOf(folder) && view.kindOf(folder) !== 'folder');
+    if (blocked) return removed.has(blocked) ? [] : [blocked];
+    if (view.kindOf(path) === 'folder') {
+      return everythingIn(path, view).filter((inner) => view.kindOf(inner) !== 'folder' && !removed.has(inner));
+    }
+    // Where the file system ignores case, `statOf` also finds another spelling. That is no obstacle if it is going.
+    const isTaken = view.kindOf(path) || (statOf(onDisk(view.root, path)) && !leaving.has(caseless(path)));
+    return isTaken ? [path] : [];
+  };
+}
+
+function caseless(path: string): string {
+  return path.normalize('NFC').toLowerCase();
 }
 
 function everythingIn(folder: string, view: FolderView): string[] {

@@ -24,6 +24,10 @@ export function placeDrafts(root: string, edits: readonly Edit[], token: string)
   });
 }
 
+export function isDraft(path: string): boolean {
+  return /(^|\/)\.chimera-[0-9a-z]{15}-\d+$/.test(path);
+}
+
 export function writeDrafts({ root, store }: Project, staged: readonly Staged[]): Promise<void> {
   return store.home.withTemporaryFolder(async (temporary) => {
     // Git unpacks into Chimera's folder and never the user's: it would go on writing after Chimera was killed.

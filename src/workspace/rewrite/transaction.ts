@@ -1,27 +1,48 @@
-// A landing or an undo is all or nothing. What it will do is written down first, so that after a crash the next
+// A landing, an undo or a redo is all or nothing. What it will do is written down first, so that after a crash the next
 // command can tell how far it got, and finish it.
 import { constants } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import * as z from 'zod';
 import { describeError, RefusedError } from '../../events/errors.ts';
 import { isPermitted } from '../disk/files.ts';
-import { readStored, writeStored } from '../disk/stored-json.ts';
+import { DAMAGED, readUnlessDamaged, setAside, writeStored } from '../disk/stored-json.ts';
 import { onDisk, parentOf } from '../git/paths.ts';
-import { moveMark } from '../landing/landed.ts';
+import { markOf, moveMark } from '../landing/landed.ts';
 import type { Project } from '../project.ts';
 import type { Home } from '../store/home.ts';
+import type { Store } from '../store.ts';
 import { readCurrent } from './current.ts';
 import { guardAgainstSaves } from './late-saves.ts';
 import { ledgerSchema, writeLedger } from './ledger.ts';
-import { ConflictError, isSameState, nameFiles, type Plan, pathsOf, planSchema, reversed } from './plan.ts';
+import {
+  ConflictError,
+  isSameState,
+  joined,
+  nameFiles,
+  type Plan,
+  pathsOf,
+  planSchema,
+  reversed,
+  without,
+} from './plan.ts';
 import { withoutObstructed } from './planner.ts';
-import { dropRecord, keepContents, recordSchema, saveRecord } from './records.ts';
-import { placeDrafts, removeDrafts, type Staged, writeDrafts } from './staging.ts';
+import {
+  dropRecord,
+  keepContents,
+  otherStack,
+  pushRecord,
+  readRecord,
+  recordSchema,
+  type Stack,
+  type UndoRecord,
+  updateRecord,
+} from './records.ts';
+import { isDraft, placeDrafts, removeDrafts, type Staged, writeDrafts } from './staging.ts';
 import { swapIn } from './swap.ts';
 
 const pendingSchema = z.object({
-  action: z.enum(['landing', 'undo']),
-  /** The record that a landing will add, or an undo remove. */
+  action: z.enum(['landing', 'undo', 'redo']),
+  /** The record that a landing will add, or that an undo or a redo takes from its stack. */
   record: recordSchema,
   plan: planSchema,
   ledger: ledgerSchema.optional(),
@@ -42,7 +63,7 @@ export async function transact(project: Project, change: Omit<Pending, 'drafts'>
   assertWritable(project.root, staged);
   const assertNoSaves = guardAgainstSaves(project.root, pathsOf(plan));
   try {
-    await keepContents(project.store, record.token, action, plan);
+    await keepContents(project.store, record.token, plan);
     await assertUntouched(project, plan);
     await prepare(project, pending, staged);
     assertNoSaves();
@@ -62,9 +83,10 @@ export async function transact(project: Project, change: Omit<Pending, 'drafts'>
 
 /** Finishes a landing or undo that was cut short, or drops one that had not begun, and says which. */
 export async function recoverTransaction(project: Project): Promise<string | null> {
-  const pending = readStored(pendingFile(project.store.home), pendingSchema);
+  const pending = readUnlessDamaged(pendingFile(project.store.home), pendingSchema);
   if (!pending) return null;
-  const what = `${pending.action === 'undo' ? 'undo of ' : ''}${pending.record.description}`;
+  if (pending === DAMAGED) return dropDamagedPlan(project);
+  const what = `${pending.action === 'landing' ? '' : `${pending.action} of `}${pending.record.description}`;
   removeDrafts(project.root, pending.drafts);
   const current = await readCurrent(project, pathsOf(pending.plan));
   if (!pending.plan.edits.some(({ path, after }) => isSameState(current(path), after))) {
@@ -75,6 +97,13 @@ export async function recoverTransaction(project: Project): Promise<string | nul
   await conclude(project, pending);
   const but = leftAlone.length > 0 ? `, but for what you have changed since: ${nameFiles(leftAlone)}` : '';
   return `The ${pending.action} (${what}) was interrupted and has now been completed${but}.`;
+}
+
+/** Without its plan a transaction cannot be completed. Asking for it again is safe, and changes only what remains. */
+async function dropDamagedPlan(project: Project): Promise<string> {
+  removeDrafts(project.root, (await project.list()).files.filter(isDraft));
+  const file = setAside(pendingFile(project.store.home));
+  return `A landing, undo or redo was interrupted, and its plan is damaged (${file}). Run it again to complete it.`;
 }
 
 async function prepare(project: Project, pending: Pending, staged: Staged[]): Promise<void> {
@@ -105,6 +134,7 @@ async function applyWhatRemains(project: Project, pending: Pending, plan: Plan):
   const remaining = withoutObstructed(
     project.root,
     undone.filter(({ path, before }) => isSameState(current(path), before)),
+    plan.oldFolders,
   );
   const staged = placeDrafts(project.root, remaining, pending.record.token);
   await prepare(project, pending, staged);
@@ -132,12 +162,27 @@ async function abandon(project: Project, { action, record, drafts }: Pending): P
 }
 
 /** Every step here may be repeated, since a crash can come between any two. */
-async function conclude(project: Project, { action, record, ledger }: Pending): Promise<void> {
-  if (record.landed) await moveMark(project.store, record.landed, action === 'landing' ? 'to' : 'from');
-  if (action === 'landing') await saveRecord(project.store, record);
-  else await dropRecord(project.store, record.token);
+async function conclude({ store }: Project, { action, record, plan, ledger }: Pending): Promise<void> {
+  if (action === 'landing') {
+    if (record.landed) await moveMark(store, record.landed, 'to');
+    await pushRecord(store, 'undo', record);
+  } else await moveToOtherStack(store, action, record, plan);
   if (ledger) await writeLedger(ledger);
-  await rm(pendingFile(project.store.home));
+  await rm(pendingFile(store.home));
+}
+
+/** What `plan` has replaced goes on the other stack. The files that it did not change stay on this one. */
+async function moveToOtherStack(store: Store, stack: Stack, record: UndoRecord, plan: Plan): Promise<void> {
+  const { token, landed } = record;
+  const remaining = without(record.plan, pathsOf(plan));
+  const isSpent = remaining.edits.length === 0;
+  if (landed && markOf(store, landed.source) && (isSpent || stack === 'redo')) {
+    await moveMark(store, landed, stack === 'undo' ? 'from' : 'to');
+  }
+  const earlier = await readRecord(store, otherStack(stack), token);
+  await pushRecord(store, otherStack(stack), { ...record, plan: earlier ? joined(earlier.plan, plan) : plan });
+  if (isSpent) await dropRecord(store, stack, token);
+  else await updateRecord(store, stack, { ...record, plan: remaining });
 }
 
 function failure(action: string, cause: unknown, outcome: string): RefusedError {

@@ -1,58 +1,76 @@
-// The first snapshot of an in-place turn is on disk before the agent starts, so the turn can be undone after a crash.
+// The first snapshot of an in-place turn is on disk before the agent starts, and each step of the own loop before it is
+// taken, so the turn can be undone after a crash.
 
 import { rm, stat } from 'node:fs/promises';
 import * as z from 'zod';
 import { statOf } from '../disk/files.ts';
-import { readStored, writeStored } from '../disk/stored-json.ts';
+import { DAMAGED, readUnlessDamaged, setAside, writeStored } from '../disk/stored-json.ts';
 import { onDisk } from '../git/paths.ts';
+import { identityOf } from '../identity.ts';
 import type { Project } from '../project.ts';
-import { type Plan, pathsOf } from '../rewrite/plan.ts';
-import { keepContents, newToken, saveRecord, tokensIn } from '../rewrite/records.ts';
+import { readCurrent } from '../rewrite/current.ts';
+import { pathsOf, without } from '../rewrite/plan.ts';
+import { keepContents, newToken, pushRecord, tokensIn } from '../rewrite/records.ts';
 import type { Home } from '../store/home.ts';
-import type { Edit } from '../store/tree-output.ts';
+import type { Store } from '../store.ts';
 import { type FullSnapshot, fullSnapshotSchema, planBetween, takeFullSnapshot } from './full-snapshot.ts';
+import { againstCurrent, NO_WORK, type Work, withStep, workSchema } from './work.ts';
 
 const startedSchema = z.object({ token: z.string(), description: z.string(), before: fullSnapshotSchema });
 
 export type StartedTurn = z.infer<typeof startedSchema>;
 
 export interface ClosedTurn {
-  /** Null when the turn changed nothing. */
+  /** For `undo`. Null when the worker changed nothing. */
   token: string | null;
+  /** The project's files without the worker's part and with it. Both hold what the user saved meanwhile. */
+  before: string;
   after: string;
+  /** Every file that an undo would change. */
   files: string[];
+  /** Those of them that git ignores. They are in neither tree, so that no patch can show their content. */
+  ignored: string[];
 }
 
+/** The owner of the pins that last while a turn is open. */
+const OPEN_TURN = 'open turn';
+
 export const openTurnFile = (home: Home): string => home.path('turn.json');
+
+const workFile = (home: Home): string => home.path('turn-work.json');
+
+/** A worker that does not report its writes is taken to have made every change since the turn began. */
+export const wholeTurn = ({ before }: StartedTurn): Work => ({ ...NO_WORK, since: before });
 
 export async function openTurn(project: Project, description: string): Promise<StartedTurn> {
   const { store } = project;
   const turn = { token: newToken(store.home), description, before: await takeFullSnapshot(project) };
-  await store.pin('project', 'turn', turn.before.tree);
-  await store.pin('project', 'turn, ignored', turn.before.ignored);
-  await writeStored(openTurnFile(project.store.home), turn);
+  await rm(workFile(store.home), { force: true });
+  await pinSnapshot(store, 'start', turn.before);
+  await writeStored(openTurnFile(store.home), turn);
   return turn;
 }
 
-/** Takes the second snapshot and records the difference. A file written after `endedAt` is the user's own. */
-export async function closeTurn(project: Project, turn: StartedTurn, endedAt?: number): Promise<ClosedTurn> {
-  const { store, root } = project;
-  const { token, description, before } = turn;
-  const after = await takeFullSnapshot(project, before);
-  const whole = await planBetween(store, before, after);
-  const isLater = ({ path }: { path: string }): boolean =>
-    endedAt !== undefined && (statOf(onDisk(root, path))?.ctimeMs ?? 0) > endedAt;
-  const later = new Set<Edit>(whole.edits.filter((edit) => edit.after && isLater(edit)));
-  const plan: Plan = { ...whole, edits: whole.edits.filter((edit) => !later.has(edit)) };
-  const changedAnything = plan.edits.length + plan.newFolders.length + plan.oldFolders.length > 0;
-  if (changedAnything) {
-    await keepContents(store, token, 'contents', plan);
-    await Promise.all([store.pin(token, 'before', before.tree), store.pin(token, 'after', after.tree)]);
-    const leftAlone = [...[...later].map((edit) => edit.path), ...unsavedChanges(before, after)].sort();
-    await saveRecord(store, { token, description, plan, landed: null, leftAlone });
-  }
-  await rm(openTurnFile(project.store.home), { force: true });
-  return { token: changedAnything ? token : null, after: after.tree, files: pathsOf(plan) };
+export async function saveWork(store: Store, work: Work): Promise<void> {
+  if (work.since) await pinSnapshot(store, 'command', work.since);
+  else if (work.plan.edits.length > 0) await keepContents(store, OPEN_TURN, work.plan);
+  await writeStored(workFile(store.home), work);
+}
+
+async function pinSnapshot(store: Store, name: string, { tree, ignored }: FullSnapshot): Promise<void> {
+  await store.pin(OPEN_TURN, name, tree);
+  await store.pin(OPEN_TURN, `${name}, ignored`, ignored);
+}
+
+/** Counts the changes up to `now` as the running command's. A file written after `endedAt` is the user's own. */
+export async function endCommand(project: Project, work: Work, now: FullSnapshot, endedAt?: number): Promise<Work> {
+  if (!work.since) return work;
+  const whole = await planBetween(project.store, work.since, now);
+  const isLater = (path: string): boolean =>
+    endedAt !== undefined && (statOf(onDisk(project.root, path))?.ctimeMs ?? 0) > endedAt;
+  const later = whole.edits.filter(({ path, after }) => after && isLater(path)).map(({ path }) => path);
+  const leftAlone = [...new Set([...work.leftAlone, ...later, ...unsavedChanges(work.since, now)])].sort();
+  return withStep(project.store, { ...work, leftAlone, since: null }, without(whole, later));
 }
 
 /** What no snapshot holds, and has appeared or gone. */
@@ -61,15 +79,64 @@ function unsavedChanges(before: FullSnapshot, after: FullSnapshot): string[] {
   return [...before.leftOut, ...after.leftOut].filter((path) => first.has(path) !== second.has(path));
 }
 
+/** Takes the last snapshot, and records the worker's part for an undo. */
+export async function closeTurn(
+  project: Project,
+  turn: StartedTurn,
+  work: Work,
+  endedAt?: number,
+): Promise<ClosedTurn> {
+  const { store } = project;
+  const { token, description } = turn;
+  const last = await takeFullSnapshot(project, work.since ?? turn.before);
+  const { plan: steps, leftAlone } = await endCommand(project, work, last, endedAt);
+  const { plan, shared } = await againstCurrent(store, steps, await readCurrent(project, pathsOf(steps)));
+  const isVisible = new Set([...(await store.list(turn.before.tree)), ...(await store.list(last.tree))]);
+  const visible = plan.edits.filter(({ path }) => isVisible.has(path));
+  const treeWith = async (side: 'before' | 'after'): Promise<string> =>
+    visible.length > 0 ? store.build(last.tree, new Map(visible.map((edit) => [edit.path, edit[side]]))) : last.tree;
+  const [before, after] = await Promise.all([treeWith('before'), treeWith('after')]);
+  const changedAnything = plan.edits.length + plan.newFolders.length + plan.oldFolders.length > 0;
+  if (changedAnything) {
+    const [identity] = await Promise.all([identityOf(project), keepContents(store, token, plan)]);
+    await Promise.all([store.pin(token, 'before', before), store.pin(token, 'after', after)]);
+    await pushRecord(store, 'undo', { token, description, plan, landed: null, leftAlone, shared, identity });
+  }
+  await forgetOpenTurn(store);
+  const files = pathsOf(plan);
+  const ignored = files.filter((path) => !isVisible.has(path));
+  return { token: changedAnything ? token : null, before, after, files, ignored };
+}
+
+async function forgetOpenTurn(store: Store): Promise<void> {
+  for (const file of [openTurnFile(store.home), workFile(store.home)]) await rm(file, { force: true });
+  await store.unpin(OPEN_TURN);
+}
+
 export async function closeInterruptedTurn(project: Project): Promise<string | null> {
-  const file = openTurnFile(project.store.home);
-  const turn = readStored(file, startedSchema);
-  if (!turn) return null;
-  if (tokensIn(project.store.home).includes(turn.token)) {
-    await rm(file);
+  const { store } = project;
+  const file = openTurnFile(store.home);
+  const stored = readUnlessDamaged(file, startedSchema);
+  if (!stored) return null;
+  const turn = stored === DAMAGED ? await rebuildTurn(project) : stored;
+  if (!turn)
+    return `The record of an interrupted turn was damaged, so what it changed stays. It is now ${setAside(file)}.`;
+  if (tokensIn(store.home).includes(turn.token)) {
+    await forgetOpenTurn(store);
     return null;
   }
-  const { token, files } = await closeTurn(project, turn, (await stat(file)).mtimeMs);
+  const saved = readUnlessDamaged(workFile(store.home), workSchema);
+  const work = saved && saved !== DAMAGED ? saved : wholeTurn(turn);
+  const { token, files } = await closeTurn(project, turn, work, (await stat(file)).mtimeMs);
   const changed = `after changing ${files.length} ${files.length === 1 ? 'file' : 'files'}`;
   return token && `A turn (${turn.description}) was interrupted ${changed}. "chimera undo" takes it back.`;
+}
+
+/** The first snapshot's contents are pinned. Its permissions and folders were only in the record, so today's stand in. */
+async function rebuildTurn(project: Project): Promise<StartedTurn | null> {
+  const { store } = project;
+  const [tree, ignored] = [store.pinned(OPEN_TURN, 'start'), store.pinned(OPEN_TURN, 'start, ignored')];
+  if (!tree || !ignored) return null;
+  const before = { ...(await takeFullSnapshot(project)), tree, ignored };
+  return { token: newToken(store.home), description: 'a turn whose damaged record was rebuilt', before };
 }

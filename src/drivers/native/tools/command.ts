@@ -10,7 +10,9 @@ export async function commandOutcome(
   place: Workplace,
   timeoutS = DEFAULT_TIMEOUT_S,
 ): Promise<ToolOutcome> {
-  const { exitCode, output, timedOut, cancelled } = await place.guards.run(argv, { timeoutS });
+  const { exitCode, output, timedOut, cancelled } = await place.writes.command(() =>
+    place.guards.run(argv, { timeoutS }),
+  );
   if (cancelled) return failure('the turn was stopped while this ran', output);
   if (timedOut) return failure(`stopped after ${timeoutS} s`, output);
   if (exitCode !== 0) return failure(exitCode === null ? 'ended by a signal' : `exit status ${exitCode}`, output);

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmod, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { FilePatch, ToolOutcome } from '../../../events/loop-event.ts';
 import type { Workplace } from './tool.ts';
 
@@ -36,7 +37,11 @@ export interface Change {
 }
 
 export async function applyChange({ path, before, after, output }: Change, place: Workplace): Promise<ToolOutcome> {
-  await replaceFile(path, after, before && (await stat(path)).mode);
+  await place.writes.file(path, after, async () => {
+    // The user may have saved the file since the tool read it.
+    if (!isDeepStrictEqual(await readBytes(path), before)) throw new Error(`${path} has just changed; read it again`);
+    await replaceFile(path, after, before && (await stat(path)).mode);
+  });
   return {
     output,
     error: null,

@@ -1,13 +1,15 @@
 import type * as z from 'zod';
+import type { WriteLog } from '../../../events/driver.ts';
 import type { ToolOutcome } from '../../../events/loop-event.ts';
 import type { Guards } from '../guards.ts';
 import type { Settings } from '../settings.ts';
 import type { Outputs } from './outputs.ts';
 
-/** What a tool works with. Every path and every command goes through `guards`. */
+/** What a tool works with. Every path and every command goes through `guards`, and every write through `writes`. */
 export interface Workplace {
   settings: Settings;
   guards: Guards;
+  writes: WriteLog;
   outputs: Outputs;
   signal: AbortSignal;
 }

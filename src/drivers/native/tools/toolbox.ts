@@ -24,10 +24,10 @@ export class Toolbox {
   readonly #names: readonly ToolName[];
   readonly #place: Workplace;
 
-  constructor(names: readonly ToolName[], { settings, signal }: Turn, guards: Guards, window: number) {
+  constructor(names: readonly ToolName[], { settings, signal, writes }: Turn, guards: Guards, window: number) {
     this.definitions = names.map(define);
     this.#names = names;
-    this.#place = { settings, signal, guards, outputs: new Outputs(window) };
+    this.#place = { settings, signal, guards, writes, outputs: new Outputs(window) };
   }
 
   /** Runs a reply's calls in order, neighbouring reads together. Each result is kept before it is reported. */

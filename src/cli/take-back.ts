@@ -1,0 +1,55 @@
+import { Command } from 'commander';
+import { redoIn, undoIn } from '../lanes/landing.ts';
+import { existingFolder } from '../lanes/new-cohort.ts';
+import { loadConfig } from '../profiles/config/config.ts';
+import { Project } from '../workspace/project.ts';
+import { projectOfToken, type Undone } from '../workspace/undo.ts';
+import { jsonText, print, say } from './print.ts';
+import { interruptible } from './signals.ts';
+
+const ACTIONS = {
+  undo: { run: undoIn, did: 'Undid', wayBack: 'To restore it: chimera redo' },
+  redo: { run: redoIn, did: 'Restored', wayBack: 'To take it back: chimera undo' },
+};
+
+type Action = keyof typeof ACTIONS;
+
+interface Flags {
+  workdir?: string;
+  force?: boolean;
+  json?: boolean;
+}
+
+/** `chimera undo` and `chimera redo`, which differ only in direction. */
+export function takeBackCommand(action: Action): Command {
+  return new Command(action)
+    .argument('[token]', 'an earlier one, by the token that it printed')
+    .option('--workdir <dir>', 'the project (default: the current folder)')
+    .option('--force', 'replace files in which your later edits conflict; your version is saved')
+    .option('--json', `print what was ${action}ne as JSON`)
+    .action(async (token: string | undefined, { workdir = '.', force, json }: Flags) => {
+      const config = loadConfig();
+      const here = await Project.open(existingFolder(workdir), config.storageRoot);
+      const project = (token && (await projectOfToken(config.storageRoot, token, { stack: action, here }))) || here;
+      const done = await interruptible(() => ACTIONS[action].run(project, config, token, { force }));
+      const changedNothing = done.files.length === 0 && !done.spent;
+      if (json) console.log(jsonText(done, 2));
+      else if (changedNothing) say(`Nothing was changed for ${done.description}.`);
+      else print(summary(action, done, project === here ? '' : ` in ${project.root}`));
+      for (const note of [...done.notes, ...waysOn(action, done)]) say(note);
+      if (changedNothing) process.exitCode = 1;
+    });
+}
+
+function summary(action: Action, { description, files, spent, token }: Undone, where: string): string {
+  const { did, wayBack } = ACTIONS[action];
+  const heading = `${did} ${spent ? '' : 'part of '}${description}${where}:`;
+  return [heading, ...files.map((file) => `  ${file}`), `${wayBack} ${token}`].join('\n');
+}
+
+function waysOn(action: Action, { spent, shared, earlier, token }: Undone): string[] {
+  return [
+    ...(shared.length > 0 ? [`To replace your version too: chimera ${action} ${token} --force`] : []),
+    ...(!spent && earlier ? [`For the one before it: chimera ${action} ${earlier}`] : []),
+  ];
+}
