@@ -4,6 +4,7 @@ import { existingFolder } from '../lanes/new-cohort.ts';
 import { loadConfig } from '../profiles/config/config.ts';
 import { Project } from '../workspace/project.ts';
 import { projectOfToken, type Undone } from '../workspace/undo.ts';
+import { EXIT } from './exit-status.ts';
 import { jsonText, print, say } from './print.ts';
 import { interruptible } from './signals.ts';
 
@@ -37,7 +38,7 @@ export function takeBackCommand(action: Action): Command {
       else if (changedNothing) say(`Nothing was changed for ${done.description}.`);
       else print(summary(action, done, project === here ? '' : ` in ${project.root}`));
       for (const note of [...done.notes, ...waysOn(action, done)]) say(note);
-      if (changedNothing) process.exitCode = 1;
+      if (changedNothing) process.exitCode = EXIT.failed;
     });
 }
 

@@ -23,6 +23,11 @@ export interface WorkerFacts {
   refused_writes: string[];
 }
 
+/** Every file that the undo of an in-place turn would change, as a view lists it. */
+export function undoableFiles({ files_changed, ignored_files_changed = [] }: Receipt): string[] {
+  return [...files_changed, ...ignored_files_changed.map((path) => `${path} (ignored)`)];
+}
+
 /** What happened in one turn, whoever worked it. A number that the worker did not report is null. */
 export interface Receipt extends WorkerFacts {
   answer: string;

@@ -9,7 +9,7 @@ import type { Undone } from '../workspace/undo.ts';
 import { Budgets } from './budgets.ts';
 import { fork } from './fork.ts';
 import { Judging } from './judging.ts';
-import { undoIn } from './landing.ts';
+import { redoIn, undoIn } from './landing.ts';
 import type { Lane } from './lane.ts';
 import { newCohort } from './new-cohort.ts';
 import { openVenue } from './open-venue.ts';
@@ -204,9 +204,17 @@ export class Race {
     return this.#lane(laneId).workspace.handOver();
   }
 
-  async undo(): Promise<Undone> {
+  undo(): Promise<Undone> {
+    return this.#takeBack(undoIn);
+  }
+
+  redo(): Promise<Undone> {
+    return this.#takeBack(redoIn);
+  }
+
+  async #takeBack(action: typeof undoIn): Promise<Undone> {
     if (this.inPlace && this.phase === 'running') this.#assertIdle('undo');
-    const undone = await undoIn(this.project, this.config);
+    const undone = await action(this.project, this.config);
     if (this.inPlace) await this.#captureIdleLanes();
     return undone;
   }

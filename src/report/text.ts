@@ -1,4 +1,5 @@
 import { oneLine, plainText } from '../events/plain-text.ts';
+import { undoableFiles } from '../events/receipt.ts';
 import type { Report } from '../lanes/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
@@ -20,6 +21,7 @@ import { paragraph, sections } from './words.ts';
 
 const MOST_DISPUTES = 3;
 const MAX_TASK_CHARS = 150;
+const MAX_PATH_CHARS = 400;
 const MAX_VALUE_CHARS = 200;
 
 /** When there is no choice between diffs to make, what the lanes said is the result. */
@@ -28,6 +30,13 @@ function answers({ lanes }: Report): string[] {
   return lanes
     .filter((lane) => lane.answer.trim() !== '')
     .map((lane) => plainText(`${lanes.length > 1 ? `${laneName(lane)} says:\n` : ''}${lane.answer.trim()}`));
+}
+
+/** Before the user undoes a turn in their own folder, they see every file that this would change. */
+function undoable({ lanes: [lane] }: Report): string[] {
+  if (!lane?.receipt?.revert_token) return [];
+  const files = undoableFiles(lane.receipt).map((file) => `  ${oneLine(file, MAX_PATH_CHARS)}`);
+  return files.length > 0 ? ['The turn changed, and an undo takes back:', ...files] : [];
 }
 
 function reasons(report: Report): string[] {
@@ -62,7 +71,7 @@ function nextSteps({ id, lanes, evidence, landed, in_place: inPlace }: Report): 
     best && [`chimera diff ${id} ${best.id}`, `what ${best.id} changed`],
     best && second && [`chimera diff ${id} ${best.id} ${second.id}`, `${best.id} against ${second.id}`],
     mayLand && [`chimera land ${id} ${pick ?? 'LANE'}`, pick ? `merge ${pick} into your files` : 'merge your choice'],
-    ((best && inPlace) || landed.length > 0) && ['chimera undo', 'take it back'],
+    (lanes[0]?.receipt?.revert_token || landed.length > 0) && ['chimera undo', 'take it back'],
     !mayLand && landed.length === 0 && [`chimera code --resume ${id} TASK`, 'go on'],
   ];
   return textTable(steps.filter((step) => Array.isArray(step)));
@@ -76,6 +85,7 @@ export function raceText(report: Report): string {
     [paragraph(`Race ${report.id}: ${oneLine(report.task ?? 'no task yet', MAX_TASK_CHARS)}`)],
     report.scripted ? SCRIPTED : '',
     ...answers(report),
+    undoable(report),
     gridText(scoreboard(report)),
     paragraph(footing(report)),
     gridText(matrixOf(report)),

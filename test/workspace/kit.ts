@@ -1,10 +1,11 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Base } from '../../src/workspace/base.ts';
+import type { OpenTurn } from '../../src/workspace/in-place-turn.ts';
 import { type Landing, type LandRequest, land } from '../../src/workspace/land.ts';
 import { LaneFolder } from '../../src/workspace/lane-folder.ts';
 import { Project } from '../../src/workspace/project.ts';
-import { folderWith } from '../kit/files.ts';
+import { folderWith, writeFiles } from '../kit/files.ts';
 
 export interface Start {
   project: Project;
@@ -59,5 +60,12 @@ export async function withEnvironment(added: Record<string, string>, work: () =>
   } finally {
     for (const name of Object.keys(added)) delete process.env[name];
     Object.assign(process.env, original);
+  }
+}
+
+/** Writes files as the own loop's tools do, each reported to the turn. */
+export async function toolWrites({ writes }: OpenTurn, dir: string, files: Record<string, string>): Promise<void> {
+  for (const [path, text] of Object.entries(files)) {
+    await writes.file(join(dir, path), Buffer.from(text), async () => writeFiles(dir, { [path]: text }));
   }
 }

@@ -91,11 +91,11 @@ export class StoredConversation {
     return parseStored(path, readJson(path), turnRecordSchema, CONVERSATION_FORMAT);
   }
 
-  /** Notes that the turn with this token, if it has one, has been taken back. */
-  markReverted(token: string): void {
+  /** Notes whether the turn with this token, if it has one, is taken back. */
+  markReverted(token: string, reverted: boolean): void {
     const entry = this.record.turns.find(({ revert_token }) => revert_token === token);
     if (!entry) return;
-    entry.reverted_after = this.record.turns.length;
+    entry.reverted_after = reverted ? this.record.turns.length : null;
     this.#write(RECORD, this.record);
   }
 

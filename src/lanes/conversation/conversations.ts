@@ -3,7 +3,7 @@ import { StoredConversation } from '../../cohort/conversation/stored-conversatio
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { projectOfToken, type Undone } from '../../workspace/undo.ts';
-import { undoIn } from '../landing.ts';
+import { redoIn, undoIn } from '../landing.ts';
 import { assertDeliverable } from '../task.ts';
 import { BusyFolders } from './busy-folders.ts';
 import { ConversationTurn } from './conversation-turn.ts';
@@ -78,14 +78,14 @@ export class Conversations {
     return this.#busy.has(id);
   }
 
-  /** Takes back a turn or a landing. Null for a token that is used or unknown. */
-  async revert(token: string): Promise<Undone | null> {
-    const project = await projectOfToken(this.#config.storageRoot, token);
+  /** Takes back a turn or a landing, or the undo of one. Null for a token that is used or unknown. */
+  async revert(token: string, stack: 'undo' | 'redo' = 'undo'): Promise<Undone | null> {
+    const project = await projectOfToken(this.#config.storageRoot, token, { stack });
     if (!project) return null;
     const claim = this.#busy.claim(project.root, null);
     try {
-      const undone = await undoIn(project, this.#config, token);
-      for (const stored of this.all()) stored.markReverted(token);
+      const undone = await (stack === 'undo' ? undoIn : redoIn)(project, this.#config, token);
+      for (const stored of this.all()) stored.markReverted(token, stack === 'undo' && undone.spent);
       return undone;
     } finally {
       claim.release();

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { TurnEvent } from '../../lanes/conversation/turn-event.ts';
+import type { Undone } from '../../workspace/undo.ts';
 import type { Engine } from '../engine.ts';
 import { fail } from '../http/failure.ts';
 import { type Route, route } from '../http/route.ts';
@@ -9,6 +10,29 @@ import { chooseWorker } from './choose-worker.ts';
 import { ok, sessionParams } from './session-replies.ts';
 import { turnBody } from './turn-body.ts';
 import { TURN_EVENTS, turnFrames, viewQuery } from './turn-frames.ts';
+
+const TAKE_BACK = {
+  params: z.object({ token: z.string() }),
+  reply: ok.extend({
+    restored: z.int(),
+    left_new_files: z.boolean().optional(),
+    spent: z.literal(false).optional().describe('Only part was found, or nothing. The token can be used again.'),
+    notes: z.array(z.string()).optional().describe('What was left as it is, and why.'),
+  }),
+  errors: { 409: 'The folder is busy, or the same lines were edited since. Nothing was changed.' },
+};
+
+function takeBackReply(undone: Undone | null): z.infer<typeof TAKE_BACK.reply> {
+  if (!undone) return { ok: false, restored: 0 };
+  const { files, leftAlone, shared, spent, notes } = undone;
+  return {
+    ok: spent || files.length > 0,
+    restored: files.length,
+    left_new_files: leftAlone.length + shared.length > 0,
+    ...(!spent && { spent }),
+    ...(notes.length > 0 && { notes }),
+  };
+}
 
 export function turnRoutes({ conversations, turnFeeds, mask }: Engine): Route[] {
   return [
@@ -72,16 +96,20 @@ export function turnRoutes({ conversations, turnFeeds, mask }: Engine): Route[] 
         method: 'post',
         path: '/api/code/revert/{token}',
         operationId: 'revert',
-        summary: 'Takes back a whole turn, or a landing. `ok` is false for a used or unknown token.',
-        params: z.object({ token: z.string() }),
-        reply: ok.extend({ restored: z.int(), left_new_files: z.boolean().optional() }),
-        errors: { 409: 'The folder is busy, or the same lines were edited since. Nothing was changed.' },
+        summary: 'Takes back a turn or a landing. `ok` is false for a used or unknown token, and when nothing changed.',
+        ...TAKE_BACK,
       },
-      async ({ params }) => {
-        const undone = await conversations.revert(params.token);
-        if (!undone) return { ok: false, restored: 0 };
-        return { ok: true, restored: undone.files.length, left_new_files: undone.leftAlone.length > 0 };
+      async ({ params }) => takeBackReply(await conversations.revert(params.token)),
+    ),
+    route(
+      {
+        method: 'post',
+        path: '/api/code/redo/{token}',
+        operationId: 'redo',
+        summary: 'Restores what the revert of this token replaced. The token can then be reverted again.',
+        ...TAKE_BACK,
       },
+      async ({ params }) => takeBackReply(await conversations.revert(params.token, 'redo')),
     ),
   ];
 }

@@ -1,9 +1,10 @@
-import { undoLast } from '../review/landing.ts';
+import { redoLast, undoLast } from '../review/landing.ts';
 import { openReview } from '../review/open-review.ts';
 import { firstWord, laneIds, type SlashCommand } from './command.ts';
 
 export const RESULT_COMMANDS: readonly SlashCommand[] = [
   { name: 'undo', does: 'take back the last landing or in-place turn', run: undoLast },
+  { name: 'redo', does: 'take back the last undo', run: redoLast },
   {
     name: 'results',
     takes: '[LANE [LANE]]',

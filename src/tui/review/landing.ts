@@ -1,5 +1,6 @@
 import type { LandOptions } from '../../lanes/landing.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
+import type { Undone } from '../../workspace/undo.ts';
 import type { Desk } from '../race/desk.ts';
 
 const MAX_NAMED = 8;
@@ -27,6 +28,17 @@ export async function landLane(
 }
 
 export async function undoLast({ app, race }: Desk): Promise<void> {
-  const { description, files } = await race.undo();
-  app.say(`Took back ${description}; ${named(files)}.`, 'good');
+  sayUndone(app, await race.undo(), 'Took back', '/redo restores it.');
+}
+
+export async function redoLast({ app, race }: Desk): Promise<void> {
+  sayUndone(app, await race.redo(), 'Restored', '/undo takes it back.');
+}
+
+function sayUndone(app: Desk['app'], { description, files, spent, notes }: Undone, did: string, wayBack: string): void {
+  const outcome =
+    spent || files.length > 0
+      ? `${did} ${spent ? '' : 'part of '}${description}; ${named(files)}. ${wayBack}`
+      : 'Nothing was changed.';
+  app.say([outcome, ...notes].join(' '), notes.length > 0 ? 'warn' : 'good');
 }

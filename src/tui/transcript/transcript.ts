@@ -1,7 +1,7 @@
 import { showSeconds } from '../../events/figure.ts';
 import type { LaneEvent } from '../../events/lane-event.ts';
 import type { TurnResult } from '../../events/loop-event.ts';
-import type { Receipt } from '../../events/receipt.ts';
+import { type Receipt, undoableFiles } from '../../events/receipt.ts';
 import { type BlockUpdate, foldTranscript, NEW_TRANSCRIPT } from '../../events/transcript.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import type { Document } from '../scroll/document.ts';
@@ -160,9 +160,12 @@ export class Transcript implements Document<Entry> {
     else if (this.#list.last?.text !== error.trimEnd()) this.say('error', error);
   }
 
-  #showReceipt({ refused_writes, auto_approved, files_changed, revert_token }: Receipt): void {
+  #showReceipt(receipt: Receipt): void {
+    const { refused_writes, auto_approved, revert_token } = receipt;
     if (refused_writes.length > 0) this.say('warning', `writes refused: ${refused_writes.join(', ')}`);
     if (auto_approved.length > 0) this.say('note', `${counted(auto_approved.length, 'permission')} granted`);
-    if (revert_token) this.say('note', `changed ${counted(files_changed.length, 'file')}; /undo takes the turn back`);
+    if (!revert_token) return;
+    const files = undoableFiles(receipt);
+    this.say('note', [`changed ${counted(files.length, 'file')}; /undo takes the turn back`, ...files].join('\n'));
   }
 }

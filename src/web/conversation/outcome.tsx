@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { Verified } from '../../cohort/conversation/turn-record.ts';
-import { plainText } from '../../events/plain-text.ts';
+import { oneLine, plainText } from '../../events/plain-text.ts';
 import type { ExchangeReply } from '../../server/code/session-replies.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
-import { revert } from '../api/revert.ts';
+import { redo, revert } from '../api/revert.ts';
 import { ChangedFiles, LineCounts, sumLines } from '../diff/changed-files.tsx';
 import { Patch } from '../diff/patch.tsx';
 import { useAction } from '../hooks/use-action.ts';
@@ -21,27 +21,37 @@ interface OutcomeProps {
 }
 
 /** What a turn did to the files, what the check made of it, and the way back. */
-export function Outcome({ conversation, exchange: { changes, verified, reverted }, locked }: OutcomeProps): ReactNode {
+export function Outcome({
+  conversation,
+  exchange: { changes, verified, reverted, receipt },
+  locked,
+}: OutcomeProps): ReactNode {
   const reverting = useAction();
   if (!verified) return null;
-  const takeBack = (): Promise<void> =>
-    revert(verified.revert_token).finally(() => refresh(`code/sessions/${conversation}`));
+  const ignored = receipt?.ignored_files_changed ?? [];
+  const files = changes.length + ignored.length;
+  const toggle = (): Promise<void> =>
+    (reverted ? redo : revert)(verified.revert_token).finally(() => refresh(`code/sessions/${conversation}`));
   return (
     <section className="card" aria-label="Changes">
       <header>
-        <b>{changes.length > 0 ? counted(changes.length, 'file') : 'Only what git does not track'} changed</b>
+        <b>{files > 0 ? counted(files, 'file') : 'Only what git does not track'} changed</b>
         {changes.length > 0 && <LineCounts {...sumLines(changes)} />}
         <span className="spacer" />
-        {reverted ? (
+        {reverted && (
           <span className="badge muted" role="status">
             <Icon name="undo" />
             Reverted
           </span>
-        ) : (
-          <Button icon="undo" disabled={locked} pending={reverting.pending} onClick={() => reverting.run(takeBack)}>
-            Revert
-          </Button>
         )}
+        <Button
+          icon={reverted ? undefined : 'undo'}
+          disabled={locked}
+          pending={reverting.pending}
+          onClick={() => reverting.run(toggle)}
+        >
+          {reverted ? 'Redo' : 'Revert'}
+        </Button>
       </header>
       <Alert text={reverting.error} />
       <ChangedFiles
@@ -50,6 +60,12 @@ export function Outcome({ conversation, exchange: { changes, verified, reverted 
         folded={reverted}
         patchOf={(edit) => <Patch {...edit} />}
       />
+      {ignored.map((path) => (
+        <p key={path} className="outcome-check">
+          <code>{oneLine(path, 400)}</code>
+          <span className="badge muted">ignored</span>
+        </p>
+      ))}
       <Check verified={verified} />
     </section>
   );
