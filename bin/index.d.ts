@@ -95,7 +95,7 @@ declare interface Dispute extends Failure {
  */
 export declare interface Driver {
     /** Runs one turn. It ends in exactly one `result`, whatever happens. */
-    send(task: string): AsyncIterable<LoopEvent>;
+    send(task: string, writes?: WriteLog): AsyncIterable<LoopEvent>;
     /** Stops the running turn, which then ends with the reason `cancelled`. */
     cancel(): void;
     /** Passes a message into the running turn. A worker that cannot take it emits the NOT_DELIVERED note. */
@@ -458,8 +458,10 @@ export declare interface Receipt extends WorkerFacts {
     prompt_tokens: number | null;
     completion_tokens: number | null;
     usd: number | null;
-    /** Paths that differ between the turn's two snapshots. */
+    /** The paths that the turn changed, but for ignored ones. */
     files_changed: string[];
+    /** In the user's own folder, the ignored files that it changed, if any. An undo takes these back too. */
+    ignored_files_changed?: string[];
     /** Takes back a turn in the user's own folder. Null in an isolated lane, and when nothing changed. */
     revert_token: string | null;
 }
@@ -619,6 +621,15 @@ declare interface WorkerFacts {
     external: string | null;
     auto_approved: string[];
     refused_writes: string[];
+}
+
+/** Tells a worker's writes in the user's own folder from the user's. A worker that calls `begin` must report them all. */
+declare interface WriteLog {
+    begin(): Promise<void>;
+    /** Calls `write`, which is to give the file at this real path that content. */
+    file(path: string, content: Uint8Array, write: () => Promise<void>): Promise<void>;
+    /** Calls `run`. Whatever changes until it has ended counts as the worker's. */
+    command<T>(run: () => Promise<T>): Promise<T>;
 }
 
 export { }
