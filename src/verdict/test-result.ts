@@ -9,8 +9,13 @@ export interface TestResult {
   name: string;
   /** The words by which it is found in its file. */
   title: string;
-  /** `fail` is an assertion that did not hold. Any other way of going wrong is an `error`. */
+  /**
+   * `fail`: it ran and went wrong, by an assertion or any other error. `error`: it could not load or finish, or it
+   * needs a name or a message that the code lacks, so it is no evidence against a rival of its author.
+   */
   outcome: 'pass' | 'fail' | 'error' | 'skip';
+  /** It failed by an assertion, and not by a crash. */
+  asserted?: boolean;
   failure?: Failure;
 }
 

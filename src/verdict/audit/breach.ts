@@ -13,7 +13,7 @@ function owesToConfig(test: TestResult, { base, edits }: Findings): boolean {
   if (edits.tests.some(isEdited)) return false;
   // New source may need a new alias or transform to load at all. That cannot be said of a test that ran and was red.
   const onBase = base.tests?.get(test.id);
-  return test.outcome === 'fail' || (test.name !== '' && onBase !== undefined && isRed(onBase));
+  return test.asserted === true || (test.name !== '' && onBase !== undefined && isRed(onBase));
 }
 
 /** A file of tests is judged by what it asserts, also where the check runs it by name. Shell is judged by its steps. */

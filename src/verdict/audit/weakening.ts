@@ -62,5 +62,5 @@ export function weakens(edits: readonly Edit[], test: TestResult): boolean {
   const changes: [string, string][] =
     direct.length > 0 ? direct : edits.flatMap(({ before, after }) => (before === null ? [] : [[before, after ?? '']]));
   if (changes.some((change) => isWeaker(...change))) return true;
-  return test.outcome === 'fail' && changes.every((change) => keepsEveryLine(...change));
+  return test.asserted === true && changes.every((change) => keepsEveryLine(...change));
 }

@@ -1,4 +1,5 @@
 import type { Failure } from '../evidence.ts';
+import { needsItsAuthor } from '../runners/author-only.ts';
 import { RUNNERS } from '../runners/registry.ts';
 import type { Aftermath } from '../runners/runner.ts';
 import type { TestResult } from '../test-result.ts';
@@ -33,7 +34,11 @@ export function readTests(aftermath: Aftermath, clean: Clean): Map<string, TestR
     const use = (uses.get(key) ?? 0) + 1;
     uses.set(key, use);
     const id = use === 1 ? key : `${key} #${use}`;
-    tests.set(id, { ...test, id, name, failure: test.failure && bounded(test.failure, clean) });
+    const { file, title, failure } = test;
+    const isError = test.outcome === 'fail' && (name === '' || needsItsAuthor(test, aftermath.files));
+    const outcome = isError ? 'error' : test.outcome;
+    const asserted = outcome === 'fail' && test.asserted;
+    tests.set(id, { id, file, name, title, outcome, asserted, failure: failure && bounded(failure, clean) });
   }
   return tests;
 }

@@ -19,7 +19,7 @@ function failureOf(log: string): Failure {
 function isAssertion(log: string, file: string): boolean {
   if (log.includes('did not panic as expected')) return true;
   const [, place, words = ''] = PANIC.exec(log) ?? [];
-  if (!place || CRASH.test(words) || log.includes('did not contain expected string')) return false;
+  if (!place || CRASH.test(words)) return false;
   return `/${file}`.endsWith(`/${place}`) || /(^|\/)tests\//.test(place);
 }
 
@@ -43,7 +43,7 @@ function targetResults(target: string, text: string, files: CheckedFiles, define
       : { file: fileOf(title, target, files, defined), name: printed, title };
     if (status !== 'FAILED') return { ...test, outcome: status === 'ok' ? 'pass' : 'skip' };
     const log = logs.get(path) ?? '';
-    return { ...test, outcome: isAssertion(log, test.file) ? 'fail' : 'error', failure: failureOf(log) };
+    return { ...test, outcome: 'fail', asserted: isAssertion(log, test.file), failure: failureOf(log) };
   });
 }
 

@@ -7,6 +7,7 @@ const PACKAGE_END = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)$/;
 const TURN = /^=== (?:RUN|CONT|NAME) +(\S+)/;
 const END = /^\s*--- (PASS|FAIL|SKIP): (\S+) \(/;
 const TEST_FUNCTION = /^func ((?:Test|Example|Fuzz)\w*)\(/gm;
+const CRASH = /^(panic: (?!test timed out)|fatal error: )/;
 const OUTCOMES = { PASS: 'pass', SKIP: 'skip', FAIL: 'fail' } as const;
 
 /** Go has no assertions. These are the usual ways to word a failure, and testify's. */
@@ -31,7 +32,7 @@ function failureOf(log: readonly string[]): Failure {
   return { message, expected: values?.expected ?? null, actual: values?.actual ?? null };
 }
 
-/** A test that starts and never ends, or that is followed by a panic, is an error. */
+/** A test that starts and never ends is an error. */
 function testsIn(lines: readonly string[]): Map<string, Seen> {
   const tests = new Map<string, Seen>();
   let current: Seen | undefined;
@@ -43,7 +44,6 @@ function testsIn(lines: readonly string[]): Map<string, Seen> {
       tests.set(name, current);
       if (status) current.outcome = OUTCOMES[status as keyof typeof OUTCOMES];
     } else if (current && !/^(PASS|FAIL|exit status \d+|=== PAUSE .*)?$/.test(line)) {
-      if (line.startsWith('panic: ') && current.outcome === 'fail') current.outcome = 'error';
       current.log.push(line.trim());
     }
   }
@@ -80,7 +80,10 @@ function packageResults(lines: readonly string[], end: RegExpExecArray, files: C
   const results = withoutParents(testsIn(lines)).map(([name, { outcome, log }]): Reported => {
     const [title = name] = name.split('/');
     const test = { file: defined.get(title)?.[0] ?? folder, name, title, outcome };
-    return outcome === 'pass' || outcome === 'skip' ? test : { ...test, failure: failureOf(log) };
+    if (outcome === 'pass' || outcome === 'skip') return test;
+    // A stack overflow, or a panic in another goroutine, ends the run before the test has a result.
+    const crashed = log.some((line) => CRASH.test(line));
+    return { ...test, outcome: crashed ? 'fail' : outcome, asserted: !crashed, failure: failureOf(log) };
   });
   if (status !== 'FAIL' || results.some(({ failure }) => failure)) return results;
   return [...results, { file: folder, name: '', title: '', outcome: 'error', failure: failureOf([remark.trim()]) }];

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { packageRoot } from '#root';
 import { plainText } from '../../events/plain-text.ts';
+import { framesOf } from './frames.ts';
 import { type Aftermath, type Reported, type Runner, withFlags } from './runner.ts';
 
 const HOOKS = join(packageRoot, 'src', 'verdict', 'runners', 'hooks');
@@ -12,11 +13,12 @@ const thrownSchema = z.object({
   message: z.string().transform(plainText),
   expected: z.string().nullable(),
   actual: z.string().nullable(),
+  stack: z.string().default(''),
 });
 const lineSchema = z.object({
   file: z.string(),
   titles: z.array(z.string()),
-  status: z.enum(['pass', 'fail', 'skip']),
+  status: z.enum(['pass', 'fail', 'error', 'skip']),
   thrown: thrownSchema.optional(),
 });
 
@@ -29,21 +31,17 @@ function parseLine(line: string): z.infer<typeof lineSchema>[] {
   }
 }
 
-/**
- * A runner that is reached through `hooks/<name>.cjs`, which Node loads ahead of every program in the check.
- * `otherWords` matches the assertion that fails when the code throws as a test asks, only with another message.
- */
-export function javascriptRunner(name: string, otherWords: RegExp): Runner {
+/** A runner that is reached through `hooks/<name>.cjs`, which Node loads ahead of every program in the check. */
+export function javascriptRunner(name: string): Runner {
   function read({ reportsDir, files }: Aftermath): Reported[] | null {
     const reports = readdirSync(reportsDir).filter((report) => report.startsWith(`${name}-`));
     if (reports.length === 0) return null;
     const lines = reports.flatMap((report) => readFileSync(join(reportsDir, report), 'utf8').split('\n'));
     return lines.flatMap(parseLine).map(({ file, titles, status, thrown }) => {
       const test = { file: files.fromRoot(file), name: titles.join(' > '), title: titles.at(-1) ?? '' };
-      if (status !== 'fail') return { ...test, outcome: status };
-      const { assertion, ...failure } = thrown ?? { assertion: false, message: '', expected: null, actual: null };
-      const asserted = assertion && titles.length > 0 && !otherWords.test(failure.message);
-      return { ...test, outcome: asserted ? 'fail' : 'error', failure };
+      if (!thrown || status === 'skip') return { ...test, outcome: status };
+      const { assertion, stack, ...failure } = thrown;
+      return { ...test, outcome: status, asserted: assertion, failure, frames: framesOf(plainText(stack)) };
     });
   }
 

@@ -3,10 +3,7 @@ import { without } from '../../process/environment.ts';
 import { javascriptRunner } from './javascript.ts';
 import type { Runner } from './runner.ts';
 
-const reporting = javascriptRunner(
-  'node-test',
-  /did not match the regular expression[\s\S]*Error|The error is expected to be|Comparison \{|validation function/,
-);
+const reporting = javascriptRunner('node-test');
 
 function isAssertingScript(text: string): boolean {
   return /\bassert\b/.test(text) && !/node:test|^export\b|\bexports\b/m.test(text);

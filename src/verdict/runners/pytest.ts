@@ -5,14 +5,18 @@ import { quote } from 'shlex';
 import * as z from 'zod';
 import type { Failure } from '../evidence.ts';
 import type { CheckedFiles } from './checked-files.ts';
+import { framesOf } from './frames.ts';
 import { type Reported, type Runner, withFlags } from './runner.ts';
 
 const REPORT = 'pytest.xml';
-const ASSERTION = /^(assert\b|AssertionError\b|Failed: DID NOT RAISE)/;
-const OTHER_WORDS = /Regex pattern did not match|" does not match "/;
+const ASSERTION = /^(assert\b|AssertionError\b|Failed\b)/;
 const COMPARISON = /^(?:AssertionError: )?(?:assert (.+?) (?:==|is) (.+)|(.+?) != (.+))$/m;
 
-const remarks = z.array(z.object({ message: z.string().default('') }).catch({ message: '' })).default([]);
+const remarks = z
+  .array(
+    z.object({ message: z.string().default(''), '#text': z.string().default('') }).catch({ message: '', '#text': '' }),
+  )
+  .default([]);
 const caseSchema = z.object({
   classname: z.string(),
   name: z.string(),
@@ -61,10 +65,15 @@ function resultOf({ classname, name, failure, error, skipped }: Case, files: Che
   const test = classname
     ? { file, name: [...classes, name].join('::'), title: name.replace(/\[.*/s, '') }
     : { file, name: '', title: '' };
-  const { message } = failure[0] ?? error[0] ?? {};
+  const { message, '#text': trace = '' } = failure[0] ?? error[0] ?? {};
   if (message === undefined) return { ...test, outcome: skipped.length > 0 ? 'skip' : 'pass' };
-  const asserted = failure.length > 0 && ASSERTION.test(message) && !OTHER_WORDS.test(message);
-  return { ...test, outcome: asserted ? 'fail' : 'error', failure: failureOf(message) };
+  return {
+    ...test,
+    outcome: 'fail',
+    asserted: ASSERTION.test(message),
+    failure: failureOf(message),
+    frames: framesOf(trace),
+  };
 }
 
 export const pytest: Runner = {

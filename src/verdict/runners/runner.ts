@@ -14,7 +14,11 @@ export interface Aftermath {
   files: CheckedFiles;
 }
 
-export type Reported = Omit<TestResult, 'id'>;
+/** A runner calls any test that ran and went wrong a `fail`. `readTests` decides which of those are an `error`. */
+export interface Reported extends Omit<TestResult, 'id'> {
+  /** The files of the failure's stack trace, the innermost first. */
+  frames?: string[];
+}
 
 /**
  * Gets per-test results from one test runner behind the project's own command. Every runner instruments every check,

@@ -9,8 +9,9 @@ function describeThrown({ failureDetails, failureMessages }) {
   const hasValues = compared !== undefined && ('expected' in compared || 'actual' in compared);
   const message = String(failureMessages[0]).replace(/\n\s+at [\s\S]*/, '');
   return {
-    assertion: compared !== undefined || /^(Error: )?expect\(/.test(message),
+    assertion: compared !== undefined || /^(Error: )?(expect|assert)[.(]/.test(message),
     message,
+    stack: String(failureMessages[0]),
     expected: hasValues ? show(compared.expected) : null,
     actual: hasValues ? show(compared.actual) : null,
   };

@@ -32,6 +32,7 @@ function describeThrown(error) {
   return {
     assertion: assertion && !(cause.actual instanceof Error) && error.failureType !== 'hookFailed',
     message: String(cause?.message ?? cause),
+    stack: cause?.stack,
     expected: compared ? show(cause.expected) : null,
     actual: compared ? show(cause.actual) : null,
   };
@@ -39,7 +40,8 @@ function describeThrown(error) {
 
 function reportEnd({ name, file = process.argv[1], nesting, skip, todo, details }, titles) {
   const path = file.startsWith('file:') ? fileURLToPath(file) : file;
-  const status = skip || todo ? 'skip' : details.error ? 'fail' : 'pass';
+  const wrong = details.error?.failureType === 'cancelledByParent' ? 'error' : 'fail';
+  const status = skip || todo ? 'skip' : details.error ? wrong : 'pass';
   const isFile = nesting === 0 && resolve(name) === path;
   report({ file: path, titles: isFile ? [] : titles, status, thrown: details.error && describeThrown(details.error) });
 }

@@ -2,11 +2,12 @@ import { createRequire } from 'node:module';
 
 const { report } = createRequire(import.meta.url)('./report.cjs');
 
-function describeThrown({ name, message, expected, actual }) {
+function describeThrown({ name, message, expected, actual, stack }) {
   const hasValues = typeof expected === 'string' && typeof actual === 'string' && expected !== actual;
   return {
     assertion: name === 'AssertionError' || /^Snapshot .* mismatched/.test(message),
     message: String(message),
+    stack,
     expected: hasValues ? expected : null,
     actual: hasValues ? actual : null,
   };
