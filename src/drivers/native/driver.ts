@@ -7,6 +7,7 @@ import { oneLine } from '../../events/plain-text.ts';
 import type { Progress } from '../../events/usage.ts';
 import { Conversation } from './conversation/conversation.ts';
 import { userEntry } from './conversation/entry.ts';
+import type { EarlyEnding } from './conversation/unfinished-turn.ts';
 import type { NativeOptions } from './options.ts';
 import { type Inbox, play } from './play.ts';
 import { type Settings, settle } from './settings.ts';
@@ -86,12 +87,13 @@ export class NativeDriver implements Driver {
 
   async *#take(turn: Turn, conversation: Conversation, text: string): Work {
     const task = userEntry(text);
-    let reason: string;
+    const isBlank = !text.trim();
+    let reason: 'completed' | EarlyEnding;
     let error: string | null = null;
     try {
+      if (isBlank) throw new Error('the task is empty');
+      conversation.startTurn(task);
       await turn.writes.begin();
-      if (!text.trim()) throw new Error('the task is empty');
-      conversation.add(task);
       reason = yield* play(turn, conversation, task, this.#inbox);
       turn.signal.throwIfAborted();
     } catch (thrown) {
@@ -99,7 +101,7 @@ export class NativeDriver implements Driver {
       if (reason === 'error') error = describeError(thrown);
     }
     await turn.end();
-    conversation.settle();
+    if (reason !== 'completed' && !isBlank) conversation.endTurnEarly(reason);
     if (error) yield { type: 'error', data: error };
     for (const unread of [...this.#inbox.steering.splice(0), ...this.#inbox.followUps.splice(0)]) {
       yield note(`the turn ended first — message not delivered: ${oneLine(unread, 80)}`);

@@ -4,6 +4,7 @@ import type { Reply } from '../model/reply.ts';
 import type { Entry } from './entry.ts';
 import { isEmpty, repair } from './repair.ts';
 import { tokensIn } from './size.ts';
+import { type EarlyEnding, endsInMidTurn, unfinishedTurnNotice } from './unfinished-turn.ts';
 
 /** What the model has been told and has said. `entries` is a new array after every change. */
 export class Conversation {
@@ -35,10 +36,14 @@ export class Conversation {
     if (!isEmpty(entry)) this.add(entry);
   }
 
-  /** Answers the calls that a stopped turn left open. */
-  settle(): void {
-    const repaired = repair(this.#entries);
-    if (repaired.length !== this.#entries.length) this.#entries = repaired;
+  startTurn(task: Entry): void {
+    if (endsInMidTurn(this.#entries)) this.endTurnEarly('interrupted');
+    this.add(task);
+  }
+
+  /** Answers the calls that the turn left open, and tells the model that the turn did not finish. */
+  endTurnEarly(ending: EarlyEnding): void {
+    this.#entries = [...repair(this.#entries), unfinishedTurnNotice(ending)];
   }
 
   /** A copy for the next turn, which a turn that is still winding down cannot write to. */

@@ -13,6 +13,8 @@ export const providerDataSchema = z.object({
   format: z.literal(1),
   /** On a tool's result. */
   failed: z.boolean().optional(),
+  /** On the notice that a turn did not finish. */
+  endsTurn: z.boolean().optional(),
   /** On a reply with reasoning or signatures: its parts in order, and a digest of where they may be sent back. */
   replay: z.object({ origin: z.string(), parts: z.array(partSchema) }).optional(),
 });
