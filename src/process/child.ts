@@ -7,7 +7,7 @@ import { waitAtMost } from './deadline.ts';
 import type { Env } from './environment.ts';
 import { suspendWithChimera } from './suspend.ts';
 import { endTree, STRAGGLER_GRACE_MS } from './tree/end-tree.ts';
-import { newMark } from './tree/mark.ts';
+import { markLimit, newMark } from './tree/mark.ts';
 import type { Tree } from './tree/members.ts';
 import { watched, watchLeader } from './tree/watchdog.ts';
 
@@ -51,8 +51,8 @@ export interface Child {
 
 /** Starts `command` with no shell, in a session of its own. */
 export function startChild(command: readonly string[], options: ChildOptions): Child {
-  const [program = '', ...args] = command;
   const mark = newMark();
+  const [program = '', ...args] = markLimit(command, mark, options);
   // Some agents trust PWD over their real working folder.
   const env = watched({ ...options.env, PWD: options.cwd }, mark);
   try {

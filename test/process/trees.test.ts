@@ -87,8 +87,11 @@ test('a server that a child leaves behind, holding stdout, is ended with it', as
 test('a process that left no trail cannot keep a child from finishing', async () => {
   const dir = folderWith();
   onTestFinished(async () => void process.kill(await pidIn(dir, 'untraceable'), 'SIGKILL'));
+  const resetLimits = 'prlimit --pid $$ --locks=unlimited --rss=unlimited';
 
-  expect(await shell(stubborn('untraceable', { env: 'cleared' }), dir).exited).toMatchObject({ code: 0 });
+  const { exited } = shell(`${resetLimits}; ${stubborn('untraceable', { env: 'cleared' })}`, dir);
+
+  expect(await exited).toMatchObject({ code: 0 });
 });
 
 describe.each(['proc', 'ps'] as const)('listing processes from %s', (source) => {

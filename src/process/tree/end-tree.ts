@@ -25,7 +25,7 @@ export async function endTree(tree: Tree, graceMs: number, source: TableSource =
     const table = await listProcesses(source);
     const members = membersOf(table, tree.mark, known);
     const waited = awakeMs() - startedAt;
-    const inDoubt = waited < DOUBT_MS && table.some(({ environment }) => environment === null);
+    const inDoubt = waited < DOUBT_MS && table.some(({ isChangingProgram }) => isChangingProgram);
     if ((members.length === 0 && !inDoubt) || waited > killAt + GIVE_UP_MS) return;
 
     known = idsInUse(members, known);

@@ -13,8 +13,8 @@ export interface Tree {
 export function membersOf(table: readonly ProcessEntry[], mark: string, known: ReadonlySet<number>): ProcessEntry[] {
   const ids = new Set(known);
   const members = new Set<ProcessEntry>();
-  const belongs = ({ pid, parent, session, environment }: ProcessEntry): boolean =>
-    ids.has(pid) || ids.has(parent) || ids.has(session) || Boolean(environment?.includes(mark));
+  const belongs = ({ pid, parent, session, marks }: ProcessEntry): boolean =>
+    ids.has(pid) || ids.has(parent) || ids.has(session) || marks.includes(mark);
 
   for (let before = -1; before < members.size; ) {
     before = members.size;

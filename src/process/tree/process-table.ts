@@ -1,6 +1,4 @@
-import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
 
 /** A live process. Zombies are left out: they run nothing, and in a container nobody may ever collect them. */
 export interface ProcessEntry {
@@ -8,9 +6,13 @@ export interface ProcessEntry {
   parent: number;
   group: number;
   session: number;
-  /** Text that holds its environment. Null while it changes program, when Linux shows none. */
-  environment: string | null;
+  /** Its environment and resource limits as text, which is where a mark would be. */
+  marks: string;
+  /** It is between two programs, and Linux shows no environment for it. */
+  isChangingProgram: boolean;
 }
+
+type Ids = Pick<ProcessEntry, 'pid' | 'parent' | 'group' | 'session'>;
 
 export type TableSource = 'proc' | 'ps';
 
@@ -47,10 +49,10 @@ function readEntry(pid: string, ownStart: number): ProcessEntry | null {
   if (!stat || stat.state === 'Z' || stat.startedAt < ownStart) return null;
   const environment = readProc(pid, 'environ');
   const isChangingProgram = environment === '' && stat.state !== 'S' && stat.state !== 'I';
-  return { ...stat.ids, environment: isChangingProgram ? null : (environment ?? '') };
+  return { ...stat.ids, marks: `${environment ?? ''}\n${readProc(pid, 'limits') ?? ''}`, isChangingProgram };
 }
 
-function readStat(pid: string): { state: string; startedAt: number; ids: Omit<ProcessEntry, 'environment'> } | null {
+function readStat(pid: string): { state: string; startedAt: number; ids: Ids } | null {
   const text = readProc(pid, 'stat');
   if (!text) return null;
   // The program's name comes first, in brackets, and may itself hold brackets and spaces.
@@ -61,7 +63,7 @@ function readStat(pid: string): { state: string; startedAt: number; ids: Omit<Pr
 }
 
 /** Null when the process has gone, or is another user's. */
-function readProc(pid: string, file: string): string | null {
+export function readProc(pid: string, file: string): string | null {
   try {
     return readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch {
@@ -72,12 +74,14 @@ function readProc(pid: string, file: string): string | null {
 async function listFromPs(): Promise<ProcessEntry[]> {
   // Without a dash, `e` appends the environment on both macOS and Linux. They share no column for the session.
   const args = ['axeww', ...['pid', 'ppid', 'pgid', 'stat', 'command'].flatMap((column) => ['-o', `${column}=`])];
-  const { stdout } = await promisify(execFile)('ps', args, { env: { PATH: '/bin:/usr/bin' }, maxBuffer: Infinity });
+  const { execa } = await import('execa');
+  const { stdout } = await execa('ps', args, { env: { PATH: '/bin:/usr/bin' }, extendEnv: false });
   return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ](.*)$/gm)].map(([, pid, parent, group, rest = '']) => ({
     pid: Number(pid),
     parent: Number(parent),
     group: Number(group),
     session: Number(group),
-    environment: rest,
+    marks: rest,
+    isChangingProgram: false,
   }));
 }

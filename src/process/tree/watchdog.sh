@@ -12,7 +12,7 @@ while read -r line; do known=$line; done
 
 # Both print "marked PID" and "process PID PARENT SESSION STATE" lines.
 list_from_proc() {
-  grep -lsF -e "$mark" /proc/[0-9]*/environ | awk -F/ '{ print "marked", $3 }'
+  grep -lsF -e "$mark" /proc/[0-9]*/environ /proc/[0-9]*/limits | awk -F/ '{ print "marked", $3 }'
   cat /proc/[0-9]*/stat | awk '{ pid = $1; sub(/.*\) /, ""); print "process", pid, $2, $4, $1 }'
 }
 

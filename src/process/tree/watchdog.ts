@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { packageRoot } from '#root';
 import { type Env, SYSTEM_PATH } from '../environment.ts';
-import { newMark, RUN_MARK, withMark } from './mark.ts';
+import { markEnvironment, newMark, RUN_MARK } from './mark.ts';
 import { TABLE_SOURCE } from './process-table.ts';
 
 export const WATCHDOG_SCRIPT = join(packageRoot, 'src', 'process', 'tree', 'watchdog.sh');
@@ -21,7 +21,7 @@ let pipe: Socket | null = null;
  */
 export function watched(env: Env, mark = newMark()): Env {
   if (!pipe) report();
-  return withMark(env, mark);
+  return markEnvironment(env, mark);
 }
 
 /** A prefix for `mkdtemp`. The watchdog removes the folders made with it, once it has ended their users. */
