@@ -1,4 +1,5 @@
-// Fails when a folder of src/ imports from one that comes later in LAYERS, or from one beside it.
+// Fails when a folder of src/ imports from one that comes later in LAYERS or from one beside it, and when files
+// import each other in a cycle. An import of types alone counts.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 
@@ -19,22 +20,48 @@ const LAYERS = [
   ['cli'],
   ['index.ts'],
 ];
+/** Folders that are not yet checked for cycles. */
+const CYCLES_ALLOWED = ['lanes', 'cohort', 'server', 'tui'];
 const RELATIVE_IMPORT = /(?:from|import)\s*\(?\s*'(\.[^']*)'/g;
 
 const source = process.argv[2] ?? 'src';
 const folderOf = (file: string): string => relative(source, file).split(sep)[0] ?? '';
 const depthOf = (folder: string): number => LAYERS.findIndex((layer) => layer.includes(folder));
 
-function faultsIn(file: string): string[] {
+const files = readdirSync(source, { recursive: true, encoding: 'utf8' })
+  .filter((name) => /\.tsx?$/.test(name))
+  .map((name) => join(source, name))
+  .sort();
+const imports = new Map(files.map((file) => [file, importsOf(file)]));
+
+function importsOf(file: string): Set<string> {
+  const matches = [...readFileSync(file, 'utf8').matchAll(RELATIVE_IMPORT)];
+  return new Set(matches.map(([, specifier = '']) => join(dirname(file), specifier)));
+}
+
+function layerFaults(file: string): string[] {
   const own = folderOf(file);
   if (depthOf(own) < 0) return [`${file}: ${own} is not a layer; add it to scripts/check-imports.ts`];
-  return [...readFileSync(file, 'utf8').matchAll(RELATIVE_IMPORT)]
-    .map(([, specifier = '']) => folderOf(join(dirname(file), specifier)))
+  return [...(imports.get(file) ?? [])]
+    .map(folderOf)
     .filter((other) => other !== own && depthOf(other) >= depthOf(own))
     .map((other) => `${file}: ${own} may not import from ${other}`);
 }
 
-const files = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter((name) => /\.tsx?$/.test(name));
-const faults = files.flatMap((name) => faultsIn(join(source, name)));
+/** A depth-first search. Each import that leads back to a file on the current path closes one cycle. */
+function cycleFaults(): string[] {
+  const faults: string[] = [];
+  const seen = new Set<string>();
+  const visit = (file: string, path: string[]): void => {
+    if (path.includes(file)) faults.push(`import cycle: ${[...path.slice(path.indexOf(file)), file].join(' → ')}`);
+    if (seen.has(file) || CYCLES_ALLOWED.includes(folderOf(file))) return;
+    seen.add(file);
+    for (const imported of imports.get(file) ?? []) visit(imported, [...path, file]);
+  };
+  for (const file of files) visit(file, []);
+  return faults;
+}
+
+const faults = [...files.flatMap(layerFaults), ...cycleFaults()];
 console.log(faults.length > 0 ? faults.join('\n') : `Imports point one way in ${files.length} files.`);
 process.exitCode = faults.length > 0 ? 1 : 0;

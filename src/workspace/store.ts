@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path';
 import { ifPresent, nameFor, removeFolder } from './disk/files.ts';
 import { joinFields, splitFields } from './git/paths.ts';
 import { type Repository, resolveRevision } from './git/repository.ts';
-import { type GitOptions, git, line, orNull } from './git/run.ts';
+import { git, line, orNull } from './git/run.ts';
 import { FolderIndex } from './snapshot/folder-index.ts';
 import { listFolder } from './snapshot/listing.ts';
 import type { Home } from './store/home.ts';
+import type { StoreOptions } from './store/store-git.ts';
 import {
   type Edit,
   type FileChange,
@@ -18,12 +19,6 @@ import {
 } from './store/tree-output.ts';
 
 export type { FileChange };
-
-export interface StoreOptions extends Omit<GitOptions, 'cwd'> {
-  /** The working tree. */
-  folder?: string;
-  index?: string;
-}
 
 const LISTS_KEPT = 6;
 const SUBMODULE = 0o160000;

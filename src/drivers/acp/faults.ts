@@ -2,9 +2,10 @@ import { RequestError } from '@agentclientprotocol/sdk';
 import { ZodError } from 'zod';
 import { describeError } from '../../events/errors.ts';
 import { oneLine } from '../../events/plain-text.ts';
+import type { Exit } from '../../process/child.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
+import type { AgentProcess } from '../agent/launch.ts';
 import { CANCELLED, COMPLETED, type Ending, failure } from '../agent/turn.ts';
-import type { Connection } from './connection.ts';
 import { errorDetailSchema } from './messages.ts';
 
 const AUTH_REQUIRED = -32000;
@@ -31,7 +32,11 @@ export function isRefusal(error: unknown): boolean {
 }
 
 /** Whatever a request to the agent threw, as one error with its way out. */
-export function explain(error: unknown, profile: ExternalProfile, connection: Connection): Ending {
+export function explain(
+  error: unknown,
+  profile: ExternalProfile,
+  { process, exit }: { process: AgentProcess; exit: Exit | null },
+): Ending {
   const { name, loginHint } = profile;
   if (error instanceof RequestError) {
     if (!isLoginFault(error)) return failure(`${name} failed: ${causeOf(error)}`);
@@ -39,9 +44,9 @@ export function explain(error: unknown, profile: ExternalProfile, connection: Co
     return failure(`${name} is not logged in: ${causeOf(error)}`, loginHint ?? generic);
   }
   if (error instanceof ZodError) return failure(`${name} gave an answer that is not valid ACP`, tryByHand(profile));
-  if (!connection.exit) return failure(describeError(error));
-  const crash = connection.process.crash(connection.exit, ' before it answered');
-  return connection.exit.spawnError ? crash : failure(crash.error ?? '', tryByHand(profile));
+  if (!exit) return failure(describeError(error));
+  const crash = process.crash(exit, ' before it answered');
+  return exit.spawnError ? crash : failure(crash.error ?? '', tryByHand(profile));
 }
 
 export function endingFor(stopReason: string): Ending {

@@ -2,6 +2,7 @@ import type { Conversation } from './conversation/conversation.ts';
 import type { Entry } from './conversation/entry.ts';
 import type { Model } from './model/model.ts';
 import type { Reply } from './model/reply.ts';
+import type { Steps } from './steps.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 import type { Work } from './work.ts';
 
@@ -24,24 +25,4 @@ export interface Agent {
 
 export function respond({ model, system, conversation, toolbox }: Agent): Work<Reply> {
   return model.reply({ system, messages: conversation.entries, tools: toolbox.definitions });
-}
-
-type Step = Pick<Reply, 'usage' | 'model'>;
-
-/** The replies that an agent has had, against the number that it may have. */
-export class Steps {
-  readonly limit: number;
-  readonly taken: Step[] = [];
-
-  constructor(limit: number) {
-    this.limit = limit;
-  }
-
-  get exhausted(): boolean {
-    return this.taken.length >= this.limit;
-  }
-
-  count({ usage, model }: Step): void {
-    this.taken.push({ usage, model });
-  }
 }

@@ -90,10 +90,10 @@ export class NativeDriver implements Driver {
     const isBlank = !text.trim();
     let reason: 'completed' | EarlyEnding;
     let error: string | null = null;
+    if (!isBlank) conversation.startTurn(task);
     try {
-      if (isBlank) throw new Error('the task is empty');
-      conversation.startTurn(task);
       await turn.writes.begin();
+      if (isBlank) throw new Error('the task is empty');
       reason = yield* play(turn, conversation, task, this.#inbox);
       turn.signal.throwIfAborted();
     } catch (thrown) {

@@ -1,15 +1,22 @@
 import { isAbsolute } from 'node:path';
 import { RefusedError } from '../../events/errors.ts';
+import type { WorkerFacts } from '../../events/receipt.ts';
 import { COMMAND_TOOLS, permittedTools } from '../../guard/posture.ts';
 import { realPath } from '../../guard/real-path.ts';
 import { openSandbox, type Sandbox } from '../../guard/sandbox.ts';
 import { TaintLedger } from '../../guard/taint.ts';
 import { type CommandOptions, type CommandResult, runCommand } from '../../process/run-command.ts';
 import type { ToolName } from '../../profiles/models/presets.ts';
-import type { Turn } from './turn.ts';
+import type { Settings } from './settings.ts';
 
 /** Nobody is there to answer a prompt or to close an editor, and a model would take npm's advice to update as a task. */
 const UNATTENDED = { GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true', npm_config_update_notifier: 'false' };
+
+interface GuardedTurn {
+  settings: Settings;
+  signal: AbortSignal;
+  facts: Partial<WorkerFacts>;
+}
 
 interface RunOptions extends Pick<CommandOptions, 'timeoutS' | 'maxOutput'> {
   cwd?: string;
@@ -21,17 +28,17 @@ interface RunOptions extends Pick<CommandOptions, 'timeoutS' | 'maxOutput'> {
 export class Guards {
   /** The preset's tools, less those that the posture or the lack of a sandbox takes away. */
   readonly tools: ToolName[];
-  readonly #turn: Turn;
+  readonly #turn: GuardedTurn;
   readonly #sandbox: Sandbox;
   readonly #ledger: TaintLedger;
   readonly #commands = new Set<Promise<CommandResult>>();
 
-  static async open(turn: Turn): Promise<Guards> {
+  static async open(turn: GuardedTurn): Promise<Guards> {
     const { sandbox: mode, env, ...settings } = turn.settings;
     return new Guards(turn, await openSandbox({ ...settings, mode, env: { ...UNATTENDED, ...env } }));
   }
 
-  private constructor(turn: Turn, sandbox: Sandbox) {
+  private constructor(turn: GuardedTurn, sandbox: Sandbox) {
     const { tools, posture, config } = turn.settings;
     this.tools = permittedTools(tools, { ...turn.settings, sandbox: sandbox.kind }, config.env);
     this.#turn = turn;

@@ -6,8 +6,10 @@ import { splitWindow } from '../../profiles/models/model-name.ts';
 import { DEFAULT_PRESET, PRESETS, parseLoop, parsePreset, type ToolName } from '../../profiles/models/presets.ts';
 import { ROLE_NAMES } from '../../profiles/models/roles.ts';
 import { type Route, routeModel } from '../../profiles/models/routing.ts';
-import { COMPACT_AT } from './conversation/compaction.ts';
 import type { NativeOptions } from './options.ts';
+
+/** The share of the window at which the conversation is compacted. */
+const COMPACT_AT = 0.75;
 
 /** The options, checked, with their defaults filled in and their folders' links resolved. */
 export interface Settings extends NativeOptions {

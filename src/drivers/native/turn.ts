@@ -2,12 +2,12 @@ import type { WriteLog } from '../../events/driver.ts';
 import type { LoopEventBody, TurnResult } from '../../events/loop-event.ts';
 import type { WorkerFacts } from '../../events/receipt.ts';
 import type { Progress } from '../../events/usage.ts';
-import { Steps } from './agent.ts';
 import { Guards } from './guards.ts';
 import { promptTokens } from './model/catalog.ts';
 import { Meter } from './model/meter.ts';
 import { Model } from './model/model.ts';
 import type { Settings } from './settings.ts';
+import { Steps } from './steps.ts';
 
 /** In a lane's own folder every change is the worker's, so nobody needs to be told. */
 const UNLOGGED: WriteLog = {

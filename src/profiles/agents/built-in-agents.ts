@@ -1,4 +1,4 @@
-import type { ExternalProfile } from './external-profile.ts';
+import type { ExternalProfile } from './profile.ts';
 
 /** A built-in profile states only what differs from an ACP agent with no time limit of its own. */
 export type BuiltInAgent = Pick<ExternalProfile, 'label' | 'command' | 'env' | 'installHint' | 'loginHint'> &

@@ -1,47 +1,18 @@
 import { split } from 'shlex';
 import * as z from 'zod';
 import { describeError, UsageError } from '../../events/errors.ts';
-import type { Env } from '../../process/environment.ts';
 import { type Config, loadConfig } from '../config/config.ts';
 import { expandHome, shortenHome } from '../config/paths.ts';
 import { argument, oneOf, variableName, words } from '../config/schema-parts.ts';
 import { alternatives } from '../config/suggest.ts';
 import { BUILT_IN_AGENTS } from './built-in-agents.ts';
+import { type ExternalProfile, PROTOCOLS } from './profile.ts';
 
-const PROTOCOLS = ['stream-json', 'text', 'acp'] as const;
+export type { ExternalProfile };
+
 const USER_TIMEOUT_S = 900;
 const ACP_TIMEOUT_S = 1800;
 const MAX_COMMAND_CHARS = 32 * 1024;
-
-/** How to start an agent that Chimera did not write. */
-export interface ExternalProfile {
-  name: string;
-  label: string;
-  /** Run with no shell. `{task}` and `{workdir}` are filled in for each turn. */
-  command: string[];
-  protocol: (typeof PROTOCOLS)[number];
-  /** The task goes to standard input. */
-  stdin: boolean;
-  /** For one turn. Null is no limit. */
-  timeoutS: number | null;
-  /** The variables that the agent declares. */
-  env: string[] | null;
-  setEnv: Env;
-  /** It is built in, or extends one that is. */
-  builtIn: boolean;
-  /** Added to the command to continue `{session}`. */
-  resumeArgs?: string[];
-  installHint?: string;
-  loginHint?: string;
-  /** What `doctor` says about it. */
-  notes?: string;
-  acp?: {
-    /** The session mode to ask for, in place of the agent's first. */
-    mode?: string;
-    /** Its token counts leave out all but the turn's last reply. */
-    reportsLastReplyOnly?: boolean;
-  };
-}
 
 const profileTable = z
   .strictObject({

@@ -3,7 +3,7 @@ import { ifPresent, isPermitted, move } from '../disk/files.ts';
 import { FolderView } from '../disk/folder-view.ts';
 import { joinFields, onDisk } from '../git/paths.ts';
 import { line, orNull } from '../git/run.ts';
-import type { Store, StoreOptions } from '../store.ts';
+import type { StoreGit as Store, StoreOptions } from '../store/store-git.ts';
 
 /**
  * Moves files between a folder and the store. Its index is Chimera's own and only a cache: it says which files are

@@ -4,7 +4,7 @@ import { FolderView } from '../disk/folder-view.ts';
 import { childOf, liesIn, patternFor, splitFields } from '../git/paths.ts';
 import { excludeFiles, findRepository, type Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
-import type { Store } from '../store.ts';
+import type { StoreGit as Store } from '../store/store-git.ts';
 import { USUALLY_IGNORED } from './folder-names.ts';
 
 export interface Listing {

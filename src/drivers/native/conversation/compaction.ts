@@ -7,9 +7,7 @@ import { type Entry, reminder } from './entry.ts';
 import { BYTES_PER_TOKEN, tokensIn } from './size.ts';
 import { clip, transcript } from './transcript.ts';
 
-/** The share of the window at which the conversation is compacted. */
-export const COMPACT_AT = 0.75;
-/** Shares of that limit: for the latest steps, which stay as they are, and for the summary of the rest. */
+/** Shares of the size at which the conversation is compacted: for the latest steps, which stay as they are, and for the summary of the rest. */
 const RECENT_SHARE = 0.25;
 const SUMMARY_SHARE = 0.15;
 /** The share of the window that a request for a summary may fill. */

@@ -1,10 +1,8 @@
-import type { LanguageModelV3, LanguageModelV3CallOptions, LanguageModelV3StreamPart } from '@ai-sdk/provider';
+import type { LanguageModelV3, LanguageModelV3CallOptions } from '@ai-sdk/provider';
 import type { Route } from '../../../profiles/models/routing.ts';
 import { connectOllama } from './ollama.ts';
 import { post } from './post.ts';
-
-/** Sends one request. It resolves once the provider has begun to answer. */
-export type Connection = (call: LanguageModelV3CallOptions) => Promise<AsyncIterable<LanguageModelV3StreamPart>>;
+import type { Connection } from './request.ts';
 
 const MAX_OUTPUT_TOKENS = 32_000;
 

@@ -2,11 +2,11 @@ import type { Route } from '../../../profiles/models/routing.ts';
 import { userEntry } from '../conversation/entry.ts';
 import { aside, type Work } from '../work.ts';
 import { type Listing, lookUp } from './catalog.ts';
-import { type Connection, connect } from './connect.ts';
+import { connect } from './connect.ts';
 import { ModelFailure } from './failure.ts';
 import type { Meter } from './meter.ts';
 import { type Reply, readReply } from './reply.ts';
-import { type ModelRequest, toPrompt } from './request.ts';
+import { type Connection, type ModelRequest, toPrompt } from './request.ts';
 import { withRetries } from './retry.ts';
 
 /** Ollama sets memory aside for the whole window, so this is less than most of its models could take. */

@@ -2,8 +2,8 @@
 import { APICallError, type LanguageModelV3Message, type LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import * as z from 'zod';
 import type { Route } from '../../../profiles/models/routing.ts';
-import type { Connection } from './connect.ts';
 import { post } from './post.ts';
+import type { Connection } from './request.ts';
 
 const callSchema = z.object({
   id: z.string().default(''),

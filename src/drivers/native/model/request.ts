@@ -1,5 +1,10 @@
 import { createHash } from 'node:crypto';
-import type { LanguageModelV3FunctionTool, LanguageModelV3Message } from '@ai-sdk/provider';
+import type {
+  LanguageModelV3CallOptions,
+  LanguageModelV3FunctionTool,
+  LanguageModelV3Message,
+  LanguageModelV3StreamPart,
+} from '@ai-sdk/provider';
 import type { Route } from '../../../profiles/models/routing.ts';
 import type { Entry } from '../conversation/entry.ts';
 import type { ReplyPart } from './provider-data.ts';
@@ -9,6 +14,9 @@ export interface ModelRequest {
   messages: readonly Entry[];
   tools?: LanguageModelV3FunctionTool[];
 }
+
+/** Sends one request. It resolves once the provider has begun to answer. */
+export type Connection = (call: LanguageModelV3CallOptions) => Promise<AsyncIterable<LanguageModelV3StreamPart>>;
 
 type AssistantContent = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'];
 

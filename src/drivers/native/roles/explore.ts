@@ -1,9 +1,10 @@
 import { PRESETS } from '../../../profiles/models/presets.ts';
-import { type Agent, Steps } from '../agent.ts';
+import type { Agent } from '../agent.ts';
 import { Conversation } from '../conversation/conversation.ts';
 import { reminder, userEntry } from '../conversation/entry.ts';
 import { transcript } from '../conversation/transcript.ts';
 import { runLoop } from '../loop.ts';
+import { Steps } from '../steps.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import { aside, type Work } from '../work.ts';
 import { briefOf, type Stage } from './stage.ts';

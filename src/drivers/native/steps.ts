@@ -1,0 +1,21 @@
+import type { Reply } from './model/reply.ts';
+
+type Step = Pick<Reply, 'usage' | 'model'>;
+
+/** The replies that an agent has had, against the number that it may have. */
+export class Steps {
+  readonly limit: number;
+  readonly taken: Step[] = [];
+
+  constructor(limit: number) {
+    this.limit = limit;
+  }
+
+  get exhausted(): boolean {
+    return this.taken.length >= this.limit;
+  }
+
+  count({ usage, model }: Step): void {
+    this.taken.push({ usage, model });
+  }
+}
