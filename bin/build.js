@@ -14,14 +14,19 @@ const COMMON = {
   jsx: 'automatic',
   legalComments: 'eof',
   logLevel: 'error',
+  metafile: true,
   // Fixed here, not in the environment, where it would reach agents and make `npm install` skip dev dependencies.
   define: { 'process.env.NODE_ENV': '"production"' },
 };
 
-/** Bundles the program and its page into `outdir`. `rootModule` is the path from there to bin/root.js. */
+/**
+ * Bundles the program and its page into `outdir`, and gives the paths of the files that went in.
+ * `rootModule` is the path from `outdir` to bin/root.js.
+ */
 export async function build(outdir, rootModule) {
-  await Promise.all([buildProgram(outdir, rootModule), buildPage(join(outdir, 'web'))]);
+  const results = await Promise.all([buildProgram(outdir, rootModule), buildPage(join(outdir, 'web'))]);
   await esbuild.stop();
+  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }
 
 function buildProgram(outdir, rootModule) {
@@ -51,7 +56,7 @@ function buildProgram(outdir, rootModule) {
 /** The Code screen, which `chimera serve` finds beside its own code. */
 async function buildPage(outdir) {
   await cp(join(packageRoot, 'src', 'web', 'public'), outdir, { recursive: true });
-  await esbuild.build({
+  return esbuild.build({
     ...COMMON,
     entryPoints: ['src/web/main.tsx', 'src/web/styles/main.css'],
     entryNames: '[name]',

@@ -1,13 +1,17 @@
 // Installs Chimera outside the checkout in each way that people do, and uses each install as they would.
 // It needs the npm registry, which is why it is not part of `npm test`. The git installs take the last commit.
+// `npm run test:install -- release` tries only the ways that it names.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { packageRoot } from '#root';
+import { startModel } from '../test/kit/model-server.ts';
+import { Terminal } from '../test/kit/terminal.ts';
 
+const TOKEN = 'token-of-the-install-check';
 const box = mkdtempSync(join(tmpdir(), 'chimera-install-'));
 const npm = async (cwd: string, ...args: string[]): Promise<string> => (await execa('npm', args, { cwd })).stdout;
 const example = /```ts\n([\s\S]*?)```/.exec(readFileSync(join(packageRoot, 'docs', 'library.md'), 'utf8'))?.[1] ?? '';
@@ -29,19 +33,48 @@ function cleanUser(name: string): { env: Record<string, string>; extendEnv: fals
   };
 }
 
-async function useCommand(chimera: string, name: string): Promise<void> {
-  const user = { cwd: folder(`${name}-project`), ...cleanUser(`${name}-command`) };
-  assert.equal(JSON.parse((await execa(chimera, ['demo', '--json'], user)).stdout).winner, 'B');
+type User = ReturnType<typeof cleanUser> & { cwd: string };
 
-  const server = execa(chimera, ['serve', '--port', '0'], { ...user, reject: false });
+/** The page, and a turn with a repo map, whose grammars are not in the bundle. */
+async function useServer(chimera: string, user: User): Promise<void> {
+  writeFileSync(join(user.cwd, 'round.js'), 'export function roundHalfUp() {}\n');
+  const model = await startModel({ '*': [{ say: 'Seen.' }] });
+  const env = { ...user.env, ...model.env, CHIMERA_SERVER_TOKEN: TOKEN };
+  const server = execa(chimera, ['serve', '--port', '0'], { ...user, env, reject: false });
   try {
     const url = /http\S+/.exec(String((await once(server.stdout, 'data'))[0]))?.[0] ?? '';
     const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text())?.[1] ?? 'no script';
     assert.equal((await fetch(new URL(script, url))).status, 200);
+    const body = JSON.stringify({ message: 'look at the rounding', repo_map: true });
+    const headers = { Authorization: `Bearer ${TOKEN}` };
+    await (await fetch(new URL('/api/code/turn', url), { method: 'POST', headers, body })).text();
+    assert.match(JSON.stringify(model.requests[0]?.body), /roundHalfUp\(\)/);
   } finally {
     server.kill();
-    await server;
+    await Promise.all([server, model.close()]);
   }
+}
+
+async function useCommand(chimera: string, name: string): Promise<void> {
+  const user = { cwd: folder(`${name}-project`), ...cleanUser(`${name}-command`) };
+  assert.equal(JSON.parse((await execa(chimera, ['demo', '--json'], user)).stdout).winner, 'B');
+  await useServer(chimera, user);
+  const screen = new Terminal([chimera, 'code', '--tui', '--models', 'ext:claude'], user);
+  await screen.sees('╰').finally(() => screen.close());
+}
+
+const filesIn = (dir: string): string[] => readdirSync(dir, { recursive: true, encoding: 'utf8' }).sort();
+
+/** A release has nothing to build from or with, and using it has left no file in it or in a cache. */
+function assertNothingBuilt(dirs: string[], installed: string[]): void {
+  assert.deepEqual(dirs.flatMap(filesIn), installed);
+  const forBuilding = /node_modules\/@?esbuild|chimera-lanes\/(src\/.*\.tsx?|bin\/build\.js)$/;
+  assert.deepEqual(
+    installed.filter((path) => forBuilding.test(path)),
+    [],
+  );
+  const homes = readdirSync(box).filter((name) => /^release-.*-home$/.test(name));
+  assert.ok(homes.length > 0 && homes.every((home) => !existsSync(join(box, home, '.cache', 'chimera'))));
 }
 
 async function useLibrary(cwd: string, name: string): Promise<void> {
@@ -52,21 +85,28 @@ async function useLibrary(cwd: string, name: string): Promise<void> {
   await execa(tsc, ['--noEmit', '--strict', '--module', 'nodenext', 'example.mts'], { cwd });
 }
 
+const SOURCES: Record<string, () => Promise<string>> = {
+  pack: async () =>
+    join(box, JSON.parse(await npm(packageRoot, 'pack', '--json', '--pack-destination', box))[0].filename),
+  release: () => npm(packageRoot, 'run', '--silent', 'release', '--', folder('release')),
+  git: async () => `git+file://${packageRoot}`,
+};
+
 try {
-  const sources = {
-    pack: join(box, JSON.parse(await npm(packageRoot, 'pack', '--json', '--pack-destination', box))[0].filename),
-    release: await npm(packageRoot, 'run', '--silent', 'release', '--', folder('release')),
-    git: `git+file://${packageRoot}`,
-  };
-  for (const [name, source] of Object.entries(sources)) {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SOURCES)) {
+    const source = await SOURCES[name]?.();
+    assert.ok(source, `there is no way to install called "${name}"; there are ${Object.keys(SOURCES).join(', ')}`);
     const [prefix, app] = [folder(`${name}-global`), folder(`${name}-app`)];
     await npm(box, 'install', '--global', '--prefix', prefix, source);
-    await useCommand(join(prefix, 'bin', 'chimera'), `${name}-global`);
     writeFileSync(join(app, 'package.json'), '{ "private": true }');
     await npm(app, 'install', source);
+    const dirs = [prefix, join(app, 'node_modules')];
+    const installed = dirs.flatMap(filesIn);
+    await useCommand(join(prefix, 'bin', 'chimera'), `${name}-global`);
     await useCommand(join(app, 'node_modules', '.bin', 'chimera'), `${name}-app`);
     await useLibrary(app, name);
-    console.log(`${name}: installed globally and as a dependency; the demo, the server and the library example work`);
+    if (name === 'release') assertNothingBuilt(dirs, installed);
+    console.log(`${name}: installed globally and as a dependency; the demo, server, screen and library example work`);
   }
 } finally {
   rmSync(box, { recursive: true, force: true });
