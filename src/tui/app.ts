@@ -15,7 +15,7 @@ import type { View } from './view.ts';
 
 const INTERRUPTED = 130;
 
-/** What all views share: the terminal, the keys, the look and the messages. It shows the view on top of its stack. */
+/** What all views share: the terminal, the keys, the theme and the messages. It shows the view on top of its stack. */
 export class App implements TerminalListener {
   readonly config: Config;
   readonly terminal: Terminal;
@@ -39,7 +39,7 @@ export class App implements TerminalListener {
   }
 
   get theme(): Theme {
-    return this.appearance.look.theme;
+    return this.appearance.display.theme;
   }
 
   /** Aborts when the user, or a signal, ends the program. */
@@ -99,7 +99,7 @@ export class App implements TerminalListener {
     this.clock.now();
   }
 
-  onDamage(): void {
+  onRepaintNeeded(): void {
     this.clock.now();
   }
 

@@ -3,7 +3,7 @@ const FRAME_MS = 38;
 /** While text streams, the figures around it are brought up to date this often. */
 const FIGURES_MS = 330;
 
-/** Decides when to paint. It holds a timer only while a frame is owed. */
+/** Decides when to paint. A timer runs only while a frame is waiting to be painted. */
 export class FrameClock {
   readonly #paint: (textOnly: boolean) => void;
   #timer: NodeJS.Timeout | undefined;

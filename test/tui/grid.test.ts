@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { shapeFor, tile } from '../../src/tui/race/grid.ts';
+import { chooseGrid, tile } from '../../src/tui/race/grid.ts';
 
 test.each([
   [2, 80, 18, { columns: 2, panes: 2 }],
@@ -9,14 +9,14 @@ test.each([
   [8, 200, 38, { columns: 4, panes: 8 }],
   [12, 80, 14, { columns: 2, panes: 2 }],
 ])('%i lanes in %i×%i', (lanes, width, height, shape) => {
-  expect(shapeFor(lanes, { width, height })).toEqual(shape);
+  expect(chooseGrid(lanes, { width, height })).toEqual(shape);
 });
 
 test('panes are never too small to read, and fill the area exactly', () => {
   const between = (min: number, max: number) => fc.integer({ min, max });
   fc.assert(
     fc.property(between(1, 12), between(80, 300), between(14, 90), (lanes, width, height) => {
-      const { panes, columns } = shapeFor(lanes, { width, height });
+      const { panes, columns } = chooseGrid(lanes, { width, height });
       const rects = tile({ x: 0, y: 0, width, height }, panes, columns);
 
       expect(rects.every((rect) => rect.width >= 38 && rect.height >= 8)).toBe(true);

@@ -2,11 +2,11 @@ import { listCohorts } from '../../cohort/listing.ts';
 import { RefusedError } from '../../events/errors.ts';
 import { Race } from '../../lanes/race.ts';
 import { CohortPicker } from '../dialogs/cohort-picker.ts';
-import type { Desk } from '../race/desk.ts';
+import type { RaceViewState } from '../race/view-state.ts';
 import type { SlashCommand } from './command.ts';
 
 /** The open race stays open until the other one is known to work. */
-async function resume({ app, race, options, switchTo }: Desk, id: string): Promise<void> {
+async function resume({ app, race, options, switchTo }: RaceViewState, id: string): Promise<void> {
   if (race.busy) throw new RefusedError(`this race is still ${race.phase}`, ['wait for it, or /cancel it']);
   if (id === race.id) throw new RefusedError('that is the race on screen');
   const next = await Race.resume(id, options);
@@ -15,10 +15,10 @@ async function resume({ app, race, options, switchTo }: Desk, id: string): Promi
   switchTo(next);
 }
 
-async function pick(desk: Desk): Promise<void> {
-  const { app } = desk;
+async function pick(view: RaceViewState): Promise<void> {
+  const { app } = view;
   const cohorts = await listCohorts(app.config.storageRoot, (fault) => app.say(fault, 'warn'));
-  app.open(new CohortPicker(app, cohorts, (id) => app.attempt(() => resume(desk, id))));
+  app.open(new CohortPicker(app, cohorts, (id) => app.attempt(() => resume(view, id))));
 }
 
 export const COHORT_COMMANDS: readonly SlashCommand[] = [
@@ -27,7 +27,7 @@ export const COHORT_COMMANDS: readonly SlashCommand[] = [
     name: 'resume',
     takes: '[ID]',
     does: 'turn to another cohort: an id, its start, or last',
-    run: (desk, id) => (id ? resume(desk, id) : pick(desk)),
+    run: (view, id) => (id ? resume(view, id) : pick(view)),
   },
   {
     name: 'export',

@@ -1,5 +1,5 @@
 import { UsageError } from '../../events/errors.ts';
-import type { Desk } from '../race/desk.ts';
+import type { RaceViewState } from '../race/view-state.ts';
 
 export interface SlashCommand {
   name: string;
@@ -7,11 +7,11 @@ export interface SlashCommand {
   takes?: string;
   does: string;
   /** What its first argument may be. */
-  complete?(desk: Desk): readonly string[];
-  run(desk: Desk, argument: string): unknown;
+  complete?(view: RaceViewState): readonly string[];
+  run(view: RaceViewState, argument: string): unknown;
 }
 
-export function laneIds({ race }: Desk): string[] {
+export function laneIds({ race }: RaceViewState): string[] {
   return race.lanes.map(({ id }) => id);
 }
 

@@ -5,11 +5,11 @@ import type { Lane } from '../../lanes/lane.ts';
 import { showKeys } from '../dialogs/help.ts';
 import { showPage } from '../dialogs/pager.ts';
 import { drawMessage } from '../messages.ts';
-import type { Desk } from '../race/desk.ts';
 import { raceTotals, STATUS_TEXTS, statusItems } from '../race/status-line.ts';
+import type { RaceViewState } from '../race/view-state.ts';
 import type { SlashCommand } from './command.ts';
 
-function sayOfEach({ app, race }: Desk, fact: (lane: Lane) => string): void {
+function sayOfEach({ app, race }: RaceViewState, fact: (lane: Lane) => string): void {
   for (const lane of race.lanes) app.say(`${lane.id} ${lane.label}: ${fact(lane)}`);
 }
 
@@ -26,28 +26,28 @@ export const FACT_COMMANDS: readonly SlashCommand[] = [
   {
     name: 'cost',
     does: 'cost and tokens, by lane',
-    run(desk) {
-      sayOfEach(desk, ({ state }) => spending(totalsOf(state)));
-      if (desk.panes.length > 1) desk.app.say(`Total: ${spending(raceTotals(desk.race))}`);
+    run(view) {
+      sayOfEach(view, ({ state }) => spending(totalsOf(state)));
+      if (view.panes.length > 1) view.app.say(`Total: ${spending(raceTotals(view.race))}`);
     },
   },
   {
     name: 'model',
     does: "each lane's model, as it reported it, and its posture",
-    run: (desk) => sayOfEach(desk, modelOf),
+    run: (view) => sayOfEach(view, modelOf),
   },
   {
     name: 'tools',
     does: "each lane's tools",
-    run: (desk) => sayOfEach(desk, ({ tools }) => tools.join(', ') || 'no tools reported yet'),
+    run: (view) => sayOfEach(view, ({ tools }) => tools.join(', ') || 'no tools reported yet'),
   },
   { name: 'keys', does: 'the keys, with their names for [tui.keybinds]', run: ({ app }) => showKeys(app) },
   {
     name: 'statusline',
     does: 'what the status line shows, and what it can',
-    run(desk) {
-      desk.app.say(`[tui] status_line = ${JSON.stringify(statusItems(desk)).replaceAll(',', ', ')}`);
-      desk.app.say(`The items: ${Object.keys(STATUS_TEXTS).join(', ')}`);
+    run(view) {
+      view.app.say(`[tui] status_line = ${JSON.stringify(statusItems(view)).replaceAll(',', ', ')}`);
+      view.app.say(`The items: ${Object.keys(STATUS_TEXTS).join(', ')}`);
     },
   },
   {

@@ -22,13 +22,13 @@ export const land: SlashCommand = {
   takes: '[LANE] [--only PATH…] [--branch NAME]',
   does: 'merge a lane, by default the winner, into your files',
   complete: laneIds,
-  run(desk, argument) {
+  run(view, argument) {
     const { lane, ...options } = parse(argument);
-    if (options.branch !== undefined || !hasUnseenDispute(desk)) return landLane(desk, lane, options, '/undo');
-    openReview(desk, { page: 'verdict', lane: lane === undefined ? undefined : desk.pane(lane).lane });
+    if (options.branch !== undefined || !hasUnseenDispute(view)) return landLane(view, lane, options, '/undo');
+    openReview(view, { page: 'verdict', lane: lane === undefined ? undefined : view.pane(lane).lane });
     const how = options.only
       ? 'go back and repeat the command'
-      : `land with ${desk.app.keys.keysOf('land')[0] ?? '/land'}`;
-    return desk.app.say(`Nothing has landed yet. Read the disputed test, then ${how}.`, 'warn');
+      : `land with ${view.app.keys.keysOf('land')[0] ?? '/land'}`;
+    return view.app.say(`Nothing has landed yet. Read the disputed test, then ${how}.`, 'warn');
   },
 };

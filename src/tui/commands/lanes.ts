@@ -5,10 +5,10 @@ const to: SlashCommand = {
   takes: 'LANE MESSAGE',
   does: 'send one message to one lane',
   complete: laneIds,
-  run(desk, argument) {
+  run(view, argument) {
     const [name, message] = firstWord(argument);
     if (!message) throw misuse(to);
-    return desk.send(message, 'send', [desk.pane(name).lane.id]);
+    return view.send(message, 'send', [view.pane(name).lane.id]);
   },
 };
 
@@ -25,9 +25,9 @@ export const LANE_COMMANDS: readonly SlashCommand[] = [
     takes: '[LANE]',
     does: 'write to the focused lane only',
     complete: laneIds,
-    run(desk, name) {
-      desk.focus = desk.panes.indexOf(desk.pane(name));
-      desk.race.routing = 'targeted';
+    run(view, name) {
+      view.focus = view.panes.indexOf(view.pane(name));
+      view.race.routing = 'targeted';
     },
   },
   to,
@@ -35,7 +35,7 @@ export const LANE_COMMANDS: readonly SlashCommand[] = [
     name: 'followup',
     takes: 'MESSAGE',
     does: 'send a message that waits until the model has finished',
-    run: (desk, message) => desk.send(message, 'followUp'),
+    run: (view, message) => view.send(message, 'followUp'),
   },
   {
     name: 'cancel',
@@ -49,6 +49,6 @@ export const LANE_COMMANDS: readonly SlashCommand[] = [
     takes: '[LANE]',
     does: 'make a lane forget its conversation; its files stay',
     complete: laneIds,
-    run: (desk, name) => desk.race.clear(desk.pane(name).lane.id),
+    run: (view, name) => view.race.clear(view.pane(name).lane.id),
   },
 ];

@@ -1,7 +1,7 @@
 import { UsageError } from '../../events/errors.ts';
 import { closest } from '../../profiles/config/suggest.ts';
 import { showHelp } from '../dialogs/help.ts';
-import type { Desk } from '../race/desk.ts';
+import type { RaceViewState } from '../race/view-state.ts';
 import { budget } from './budget.ts';
 import { COHORT_COMMANDS } from './cohorts.ts';
 import { firstWord, misuse, type SlashCommand } from './command.ts';
@@ -46,11 +46,11 @@ function unknown(name: string): UsageError {
   ]);
 }
 
-export async function runSlashCommand(desk: Desk, text: string): Promise<void> {
+export async function runSlashCommand(view: RaceViewState, text: string): Promise<void> {
   const [name, argument] = firstWord(text.slice(1).trimEnd());
   const command = findCommand(name);
   if (!command) throw unknown(name);
   const needsArgument = command.takes !== undefined && !command.takes.startsWith('[');
   if (argument ? command.takes === undefined : needsArgument) throw misuse(command);
-  await command.run(desk, argument);
+  await command.run(view, argument);
 }

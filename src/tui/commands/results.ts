@@ -10,12 +10,12 @@ export const RESULT_COMMANDS: readonly SlashCommand[] = [
     takes: '[LANE [LANE]]',
     does: "review a lane's diff, against the base or the second lane",
     complete: laneIds,
-    run(desk, argument) {
-      const [lane, against] = firstWord(argument).map((name) => (name ? desk.pane(name).lane : undefined));
-      openReview(desk, { lane, against: against ?? null });
+    run(view, argument) {
+      const [lane, against] = firstWord(argument).map((name) => (name ? view.pane(name).lane : undefined));
+      openReview(view, { lane, against: against ?? null });
     },
   },
-  { name: 'summary', does: 'the verdict, with the lanes ranked', run: (desk) => openReview(desk, { page: 'verdict' }) },
+  { name: 'summary', does: 'the verdict, with the lanes ranked', run: (view) => openReview(view, { page: 'verdict' }) },
   { name: 'retry', does: 'send each failing lane what failed it', run: ({ race }) => race.retry() },
   { name: 'check', does: 'check the lanes again, edits by hand included', run: ({ race }) => race.recheck() },
   {
@@ -23,10 +23,10 @@ export const RESULT_COMMANDS: readonly SlashCommand[] = [
     takes: 'LANE',
     does: "start the next round with every lane on this lane's result",
     complete: laneIds,
-    async run(desk, name) {
-      const { id } = desk.pane(name).lane;
-      await desk.race.fork(id);
-      desk.app.say(`Every lane now has ${id}'s files. Type the next task.`, 'good');
+    async run(view, name) {
+      const { id } = view.pane(name).lane;
+      await view.race.fork(id);
+      view.app.say(`Every lane now has ${id}'s files. Type the next task.`, 'good');
     },
   },
 ];

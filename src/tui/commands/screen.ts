@@ -8,16 +8,16 @@ export const SCREEN_COMMANDS: readonly SlashCommand[] = [
     takes: '[LANE]',
     does: "page through a lane's whole transcript",
     complete: laneIds,
-    run: (desk, name) => showTranscript(desk.app, desk.race.results, desk.pane(name).lane),
+    run: (view, name) => showTranscript(view.app, view.race.results, view.pane(name).lane),
   },
   {
     name: 'zoom',
     takes: '[LANE]',
     does: 'give one pane the screen, or go back to all',
     complete: laneIds,
-    run(desk, name) {
-      desk.focus = desk.panes.indexOf(desk.pane(name));
-      desk.zoomed = name !== '' || !desk.zoomed;
+    run(view, name) {
+      view.focus = view.panes.indexOf(view.pane(name));
+      view.zoomed = name !== '' || !view.zoomed;
     },
   },
   {

@@ -3,16 +3,16 @@ import { userEnvironment, without, withoutSecrets } from '../../process/environm
 import { runCommand } from '../../process/run-command.ts';
 import { openInEditor } from '../composer/external-editor.ts';
 import { Pager } from '../dialogs/pager.ts';
-import type { Desk } from '../race/desk.ts';
+import type { RaceViewState } from '../race/view-state.ts';
 import { Transcript } from '../transcript/transcript.ts';
 import { laneIds, type SlashCommand } from './command.ts';
 
 const OUTPUT_CHARS = 4_000_000;
 
-/** Lets the user at a lane's folder, and then saves what they did there. */
-async function inFolder(desk: Desk, name: string, work: (lane: Lane) => Promise<unknown>): Promise<void> {
-  const { app, race } = desk;
-  const { lane } = desk.pane(name);
+/** Runs `work` in a lane's folder, and then saves what the user changed there. */
+async function inFolder(view: RaceViewState, name: string, work: (lane: Lane) => Promise<unknown>): Promise<void> {
+  const { app, race } = view;
+  const { lane } = view.pane(name);
   await race.laneFolder(lane.id);
   const { tree, turns } = lane.state;
   const wasIdle = !race.busy;
@@ -23,7 +23,7 @@ async function inFolder(desk: Desk, name: string, work: (lane: Lane) => Promise<
   if (edited) app.say(`${lane.id}'s files have changed. /check tests them again.`);
 }
 
-async function runIn({ app }: Desk, lane: Lane, command: string): Promise<void> {
+async function runIn({ app }: RaceViewState, lane: Lane, command: string): Promise<void> {
   const output = new Transcript(OUTPUT_CHARS, '');
   const stop = new AbortController();
   const name = `${lane.id} ${lane.label} · ${command}`;
@@ -54,15 +54,15 @@ export const TRYING_COMMANDS: readonly SlashCommand[] = [
     name: 'run',
     takes: 'COMMAND',
     does: "run a command in the focused lane's folder; leaving the page ends it",
-    run: (desk, command) => inFolder(desk, '', (lane) => runIn(desk, lane, command)),
+    run: (view, command) => inFolder(view, '', (lane) => runIn(view, lane, command)),
   },
   {
     name: 'shell',
     takes: '[LANE]',
     does: "open $SHELL in a lane's folder",
     complete: laneIds,
-    run: (desk, name) =>
-      inFolder(desk, name, ({ id, workdir, env: own }) => {
+    run: (view, name) =>
+      inFolder(view, name, ({ id, workdir, env: own }) => {
         const env = { ...userEnvironment(), ...own };
         const greet = 'printf "%s\\n" "$1"; exec "$2"';
         const command = [
@@ -73,7 +73,7 @@ export const TRYING_COMMANDS: readonly SlashCommand[] = [
           `Lane ${id}'s folder. \`exit\` goes back.`,
           env.SHELL || '/bin/sh',
         ];
-        return desk.app.terminal.lend(command, { cwd: workdir, env });
+        return view.app.terminal.lend(command, { cwd: workdir, env });
       }),
   },
   {
@@ -81,6 +81,6 @@ export const TRYING_COMMANDS: readonly SlashCommand[] = [
     takes: '[LANE]',
     does: "open a lane's folder in $EDITOR",
     complete: laneIds,
-    run: (desk, name) => inFolder(desk, name, ({ workdir, env }) => openInEditor(desk.app, workdir, workdir, env)),
+    run: (view, name) => inFolder(view, name, ({ workdir, env }) => openInEditor(view.app, workdir, workdir, env)),
   },
 ];

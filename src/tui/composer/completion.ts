@@ -10,7 +10,7 @@ export interface Completion {
   suggestions: Suggestion[];
 }
 
-export interface Vocabulary {
+export interface CompletionSource {
   commands: readonly Suggestion[];
   argumentsOf(command: string): readonly string[];
   /** From the folder that the lanes work in. Empty until they have been listed. */
@@ -37,16 +37,16 @@ function matchingFiles(files: readonly string[], typed: string): Suggestion[] {
 }
 
 /** What could finish `before`, the text up to the cursor. */
-export function complete(before: string, vocabulary: Vocabulary): Completion {
+export function complete(before: string, source: CompletionSource): Completion {
   const starting = (typed: string, among: readonly Suggestion[]): Completion => ({
     length: typed.length,
     suggestions: among.filter(({ text }) => text.toLowerCase().startsWith(typed.toLowerCase())),
   });
-  if (/^\/[\w-]*$/.test(before)) return starting(before, vocabulary.commands);
+  if (/^\/[\w-]*$/.test(before)) return starting(before, source.commands);
   const file = before.match(/(?:^|\s)@(\S*)$/)?.[1];
-  if (file !== undefined) return { length: file.length + 1, suggestions: matchingFiles(vocabulary.files(), file) };
+  if (file !== undefined) return { length: file.length + 1, suggestions: matchingFiles(source.files(), file) };
   const [, command, argument = ''] = before.match(/^\/([\w-]+) +(\S*)$/) ?? [];
-  const known = command ? vocabulary.argumentsOf(command) : [];
+  const known = command ? source.argumentsOf(command) : [];
   return starting(
     argument,
     known.map((text) => ({ text })),

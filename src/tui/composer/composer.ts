@@ -1,6 +1,6 @@
 import type { Key } from '../terminal/input.ts';
 import { cycle } from '../text/list.ts';
-import { type Completion, complete, type Vocabulary } from './completion.ts';
+import { type Completion, type CompletionSource, complete } from './completion.ts';
 import { edit } from './editing-keys.ts';
 import { Editor } from './editor.ts';
 import type { History } from './history.ts';
@@ -13,16 +13,16 @@ export class Composer {
   /** Null until the user moves in the menu; Tab then takes its first item. */
   chosen: number | null = null;
   readonly #history: History;
-  readonly #vocabulary: Vocabulary;
+  readonly #source: CompletionSource;
   #menu: Completion | null = NOTHING;
 
-  constructor(history: History, vocabulary: Vocabulary) {
+  constructor(history: History, source: CompletionSource) {
     this.#history = history;
-    this.#vocabulary = vocabulary;
+    this.#source = source;
   }
 
   get menu(): Completion {
-    this.#menu ??= complete(this.editor.before, this.#vocabulary);
+    this.#menu ??= complete(this.editor.before, this.#source);
     return this.#menu;
   }
 

@@ -46,7 +46,7 @@ export class History {
 
   #loaded(): string[] {
     if (this.#entries) return this.#entries;
-    // Set first, so that a damaged file leaves this run a history of its own.
+    // Set first, so that this run still has a history in memory if the file is damaged.
     this.#entries = [];
     this.#entries = this.#read();
     return this.#entries;

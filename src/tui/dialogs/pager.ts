@@ -1,6 +1,6 @@
 import type { App } from '../app.ts';
-import { type Document, type Look, type Paragraph, pageDocument } from '../scroll/document.ts';
-import { Reader } from '../scroll/reader.ts';
+import { type DisplayOptions, type Document, type Paragraph, pageDocument } from '../scroll/document.ts';
+import { PagerControls } from '../scroll/pager-controls.ts';
 import { Viewport } from '../scroll/viewport.ts';
 import type { Frame, Size } from '../terminal/frame.ts';
 import type { Key } from '../terminal/input.ts';
@@ -21,16 +21,16 @@ export interface PagerOptions {
 /** A document on the whole screen, with nothing folded and no frame in the way of the terminal's own selection. */
 export class Pager implements View {
   title: string;
-  readonly reader: Reader;
+  readonly controls: PagerControls;
   readonly #app: App;
   readonly #options: PagerOptions;
   #viewport: Viewport<object>;
   #plain: boolean;
-  #look: { from: Look; own: Look } | undefined;
+  #display: { from: DisplayOptions; own: DisplayOptions } | undefined;
 
   constructor(app: App, document: Document<object>, options: PagerOptions) {
     this.title = options.title;
-    this.reader = new Reader(app, () => this.#viewport);
+    this.controls = new PagerControls(app, () => this.#viewport);
     this.#app = app;
     this.#options = options;
     this.#viewport = new Viewport(document, options.start);
@@ -51,9 +51,9 @@ export class Pager implements View {
       plain_mode: 'plain',
       copy: 'copy',
     });
-    const foot = this.reader.foot(size, hints);
+    const foot = this.controls.foot(size, hints);
     const viewport = this.#viewport;
-    const rows = viewport.draw({ width, height: foot.top - 1 }, this.#ownLook());
+    const rows = viewport.draw({ width, height: foot.top - 1 }, this.#unfoldedDisplay());
     const place = span(`${Math.round(viewport.progress * 100)}% `);
     const bar = [...pad([span(` ${safeLine(this.title)}`)], width - place.text.length), place];
     const blocks = [
@@ -64,7 +64,7 @@ export class Pager implements View {
   }
 
   onKey(key: Key): void {
-    if (this.reader.onKey(key)) return;
+    if (this.controls.onKey(key)) return;
     const action = this.#app.keys.actionOf('pager', key.name);
     if (action === 'plain_mode') this.#plain = !this.#plain;
     else if (action === 'next_section') this.#options.onSection?.(1);
@@ -73,19 +73,19 @@ export class Pager implements View {
   }
 
   onPaste(text: string): void {
-    this.reader.onPaste(text);
+    this.controls.onPaste(text);
   }
 
   onClose(): void {
     this.#options.onClose?.();
   }
 
-  #ownLook(): Look {
-    const from = this.#app.appearance.look;
-    if (this.#look?.from !== from || this.#look.own.plain !== this.#plain) {
-      this.#look = { from, own: { ...from, reasoning: true, toolLines: Infinity, plain: this.#plain } };
+  #unfoldedDisplay(): DisplayOptions {
+    const from = this.#app.appearance.display;
+    if (this.#display?.from !== from || this.#display.own.plain !== this.#plain) {
+      this.#display = { from, own: { ...from, reasoning: true, toolLines: Infinity, plain: this.#plain } };
     }
-    return this.#look.own;
+    return this.#display.own;
   }
 }
 

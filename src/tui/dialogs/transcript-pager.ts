@@ -8,7 +8,7 @@ import { Pager } from './pager.ts';
 /** A journal can be larger than memory, so it is shown in parts of about this many characters. */
 const PART_CHARS = 4_000_000;
 
-interface Part {
+interface TranscriptPart {
   transcript: Transcript;
   index: number;
   count: number;
@@ -20,7 +20,7 @@ function charsOf({ type, data }: LaneEvent): number {
 }
 
 /** The part at `wanted`, or the last if there are fewer. */
-async function readPart(results: Results, lane: Lane, wanted: number): Promise<Part> {
+async function readPart(results: Results, lane: Lane, wanted: number): Promise<TranscriptPart> {
   let transcript = new Transcript(Infinity, lane.workdir);
   let [count, chars] = [1, 0];
   for await (const event of results.events(lane.id)) {

@@ -72,5 +72,5 @@ export const OLD_NAMES = new Map<string, Action>([
   ['cancel', 'cancel_all'],
   ['clear_convo', 'clear_focused'],
 ]);
-/** There must always be a way out. */
+/** These cannot be left without a key, or the user could not leave the screen. */
 export const ALWAYS_BOUND: readonly Action[] = ['cancel_all', 'quit', 'close'];

@@ -81,7 +81,7 @@ export class KeyMap {
     return actions.find((action) => this.keysOf(action).includes(key));
   }
 
-  /** Out of habit, the keys that cancel and quit also leave a page. */
+  /** The keys that cancel and quit also close a page, because users expect Ctrl+C to. */
   goesBack(key: string): boolean {
     return ALWAYS_BOUND.some((action) => this.keysOf(action).includes(key));
   }

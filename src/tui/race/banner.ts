@@ -4,13 +4,13 @@ import { type Line, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
 import { clip } from '../text/width.ts';
 import { wrap } from '../text/wrap.ts';
-import type { Desk } from './desk.ts';
 import { busyMark } from './lane-status.ts';
+import type { RaceViewState } from './view-state.ts';
 
 const BAR_CELLS = 12;
 const MAX_ROWS = 2;
 
-function progress({ app, race, checking }: Desk): Line {
+function progress({ app, race, checking }: RaceViewState): Line {
   const mark = span(`${busyMark(app.config.tui.animations)} `, app.theme.accent);
   if (race.phase === 'preparing') return [mark, span('taking a snapshot of your files')];
   if (!checking) return [mark, span('checking')];
@@ -21,11 +21,11 @@ function progress({ app, race, checking }: Desk): Line {
 }
 
 /** Under the scoreboard: how far the snapshot or the checks are, and then the verdict. */
-export function banner(desk: Desk, width: number): Line[] {
-  const { app, race } = desk;
+export function banner(view: RaceViewState, width: number): Line[] {
+  const { app, race } = view;
   const { verdict } = race.results;
   const lead = [span('  ')];
-  if (race.phase === 'preparing' || race.phase === 'checking') return [clip([...lead, ...progress(desk)], width)];
+  if (race.phase === 'preparing' || race.phase === 'checking') return [clip([...lead, ...progress(view)], width)];
   if (!verdict) return [];
   const report = race.results.report();
   const line = [

@@ -4,14 +4,14 @@ import type { Rect, Size } from '../terminal/frame.ts';
 const MIN_PANE: Size = { width: 38, height: 8 };
 const COMFORTABLE: Size = { width: 80, height: 20 };
 
-export interface Shape {
+export interface GridShape {
   columns: number;
   /** How many panes show at once. When there are more lanes, tabs lead to them. */
   panes: number;
 }
 
 /** The grid whose panes come nearest to a comfortable size, or else one row of as many as fit. */
-export function shapeFor(lanes: number, { width, height }: Size): Shape {
+export function chooseGrid(lanes: number, { width, height }: Size): GridShape {
   let best = { columns: 0, score: 0 };
   for (let columns = 1; columns <= lanes; columns++) {
     const rows = Math.ceil(lanes / columns);

@@ -6,7 +6,7 @@ import { joinLines, type Line, type Span, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
 import { clip, widthOf } from '../text/width.ts';
 import type { Theme } from '../theme/theme.ts';
-import { callLine } from '../transcript/tool-entry.ts';
+import { callLine } from '../transcript/tool-item.ts';
 
 const SPINNER = '⠋⠙⠸⢰⣠⣄⡆';
 const SPIN_MS = 330;

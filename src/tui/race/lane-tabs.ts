@@ -2,9 +2,9 @@ import type { Block } from '../terminal/frame.ts';
 import { type Line, span } from '../text/line.ts';
 import { chosenLine, windowStart } from '../text/list.ts';
 import { widthOf } from '../text/width.ts';
-import type { Desk } from './desk.ts';
 import { statusOf } from './lane-status.ts';
 import type { Pane } from './pane.ts';
+import type { RaceViewState } from './view-state.ts';
 
 const MIN_TAB_WIDTH = 6;
 
@@ -17,11 +17,11 @@ interface TabsOptions {
   extra?(pane: Pane): Line;
 }
 
-export function laneTabs(desk: Desk, { y, width, chosen, choose, extra }: TabsOptions): Block {
-  const { chrome, theme } = desk.app;
-  const all = desk.panes.map((pane): Line => {
+export function laneTabs(view: RaceViewState, { y, width, chosen, choose, extra }: TabsOptions): Block {
+  const { chrome, theme } = view.app;
+  const all = view.panes.map((pane): Line => {
     const { text, style } = statusOf(pane.lane.state, theme);
-    const won = desk.race.results.verdict?.winner === pane.lane.id;
+    const won = view.race.results.verdict?.winner === pane.lane.id;
     return [span(` ${won ? '★' : text.charAt(0)} `, style), ...pane.name(theme), ...(extra?.(pane) ?? [])];
   });
   const tabWidth = Math.max(MIN_TAB_WIDTH, Math.min(Math.max(...all.map(widthOf)) + 2, Math.floor(width / all.length)));

@@ -5,7 +5,7 @@ import type { Mouse } from '../terminal/input.ts';
 import { type Line, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
 import { laneStyle, type Theme } from '../theme/theme.ts';
-import type { Entry, ToolEntry } from '../transcript/entry.ts';
+import type { ToolItem, TranscriptItem } from '../transcript/item.ts';
 import { Transcript } from '../transcript/transcript.ts';
 
 /** A few thousand lines. The journal has the rest, and the pager reads it from there. */
@@ -15,7 +15,7 @@ const SCROLLBACK_CHARS = 500_000;
 export class Pane {
   readonly lane: Lane;
   readonly transcript: Transcript;
-  readonly viewport: Viewport<Entry>;
+  readonly viewport: Viewport<TranscriptItem>;
   readonly #index: number;
 
   constructor(lane: Lane, index: number) {
@@ -41,13 +41,13 @@ export class Pane {
   }
 
   /** The latest calls, oldest first. */
-  toolCalls(count: number): ToolEntry[] {
-    const calls: ToolEntry[] = [];
+  toolCalls(count: number): ToolItem[] {
+    const calls: ToolItem[] = [];
     const { first, end } = this.transcript;
     const wanted = Math.min(count, this.lane.state.toolCalls);
     for (let index = end - 1; index >= first && calls.length < wanted; index--) {
-      const entry = this.transcript.at(index);
-      if (entry?.kind === 'tool') calls.unshift(entry);
+      const item = this.transcript.at(index);
+      if (item?.kind === 'tool') calls.unshift(item);
     }
     return calls;
   }

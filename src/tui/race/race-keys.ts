@@ -6,23 +6,26 @@ import { showTranscript } from '../dialogs/transcript-pager.ts';
 import type { ActionIn } from '../keys/actions.ts';
 import { openReview } from '../review/open-review.ts';
 import { cycle } from '../text/list.ts';
-import type { Desk } from './desk.ts';
 import { hasSidebar } from './sidebar.ts';
+import type { RaceViewState } from './view-state.ts';
 
 const EXPANDED_TOOL_LINES = 20;
 
-function moveFocus(desk: Desk, step: number): void {
-  desk.focus = cycle(desk.focus, step, desk.panes.length);
+function moveFocus(view: RaceViewState, step: number): void {
+  view.focus = cycle(view.focus, step, view.panes.length);
 }
 
-function copyFrom({ app, focused }: Desk): void {
+function copyFrom({ app, focused }: RaceViewState): void {
   const text = focused.viewport.selectedText ?? focused.lane.state.answer;
   if (text) app.copy(text);
   else app.say('nothing to copy: drag over a pane to select, or wait for an answer');
 }
 
 /** What each key of the race does. Suspending works in every view, so it is the app's. */
-export const RACE_KEYS: Record<Exclude<ActionIn<'race'>, 'suspend'>, (desk: Desk, composer: Composer) => unknown> = {
+export const RACE_KEYS: Record<
+  Exclude<ActionIn<'race'>, 'suspend'>,
+  (view: RaceViewState, composer: Composer) => unknown
+> = {
   cancel_all: ({ app, race }, composer) => {
     const again = `${app.keys.keysOf('cancel_all')[0]} again quits`;
     app.messages.dismiss();
@@ -32,20 +35,20 @@ export const RACE_KEYS: Record<Exclude<ActionIn<'race'>, 'suspend'>, (desk: Desk
   },
   quit: ({ app }) => app.quit(),
   cancel_focused: ({ race, focused }) => race.cancel([focused.lane.id]),
-  show_results: (desk) => openReview(desk),
+  show_results: (view) => openReview(view),
   toggle_broadcast: ({ race }) => {
     race.routing = race.routing === 'broadcast' ? 'targeted' : 'broadcast';
   },
-  smart_tab: (desk, composer) => (composer.hasMenu ? composer.accept() : moveFocus(desk, 1)),
-  focus_prev_lane: (desk) => moveFocus(desk, -1),
-  toggle_zoom: (desk) => {
-    desk.zoomed = !desk.zoomed;
+  smart_tab: (view, composer) => (composer.hasMenu ? composer.accept() : moveFocus(view, 1)),
+  focus_prev_lane: (view) => moveFocus(view, -1),
+  toggle_zoom: (view) => {
+    view.zoomed = !view.zoomed;
   },
-  toggle_reasoning: ({ app: { appearance } }) => appearance.change({ reasoning: !appearance.look.reasoning }),
+  toggle_reasoning: ({ app: { appearance } }) => appearance.change({ reasoning: !appearance.display.reasoning }),
   toggle_expand: ({ app: { appearance } }) =>
-    appearance.change({ toolLines: appearance.look.toolLines > 0 ? 0 : EXPANDED_TOOL_LINES }),
-  toggle_sidebar: (desk) => {
-    desk.sidebar = !hasSidebar(desk, desk.app.terminal.screen.size.width);
+    appearance.change({ toolLines: appearance.display.toolLines > 0 ? 0 : EXPANDED_TOOL_LINES }),
+  toggle_sidebar: (view) => {
+    view.sidebar = !hasSidebar(view, view.app.terminal.screen.size.width);
   },
   scroll_up: ({ focused }) => focused.viewport.scrollPages(-1),
   scroll_down: ({ focused }) => focused.viewport.scrollPages(1),
@@ -55,7 +58,7 @@ export const RACE_KEYS: Record<Exclude<ActionIn<'race'>, 'suspend'>, (desk: Desk
     for (const { viewport } of panes) viewport.follow();
   },
   show_transcript: ({ app, race, focused }) => showTranscript(app, race.results, focused.lane),
-  search_transcript: ({ app, race, focused }) => showTranscript(app, race.results, focused.lane).reader.startSearch(),
+  search_transcript: ({ app, race, focused }) => showTranscript(app, race.results, focused.lane).controls.startSearch(),
   copy_selection: copyFrom,
   clear_focused: ({ race, focused }) => race.clear(focused.lane.id),
   clear_lane: ({ app, focused }) => {

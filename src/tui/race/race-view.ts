@@ -10,20 +10,20 @@ import { History } from '../composer/history.ts';
 import type { Frame, Size } from '../terminal/frame.ts';
 import type { Key } from '../terminal/input.ts';
 import type { View } from '../view.ts';
-import { callUser, showTitle } from './attention.ts';
-import { Desk } from './desk.ts';
+import { completionSource } from './completion-source.ts';
 import { fullLayout, type Layout } from './full-layout.ts';
 import { inlineLayout } from './inline-layout.ts';
 import { RACE_KEYS } from './race-keys.ts';
 import { statusItems } from './status-line.ts';
-import { vocabularyOf } from './vocabulary.ts';
+import { RaceViewState } from './view-state.ts';
+import { notifyUser, showTitle } from './window-title.ts';
 
 const TICK_MS = 1000;
 /** These come many times a second. The figures that they change can wait for the next whole frame. */
 const STREAMED = new Set<RaceEvent['type']>(['assistant_chunk', 'thinking_chunk', 'assistant', 'progress', 'system']);
 
 class RaceView implements View {
-  readonly #desk: Desk;
+  readonly #view: RaceViewState;
   readonly #history: History;
   readonly #composer: Composer;
   readonly #layout: Layout;
@@ -34,21 +34,21 @@ class RaceView implements View {
   #tick: NodeJS.Timeout | undefined;
   #cancelledLast = false;
 
-  constructor(desk: Desk, layout: Layout, onClosed: () => void) {
-    this.#desk = desk;
+  constructor(view: RaceViewState, layout: Layout, onClosed: () => void) {
+    this.#view = view;
     this.#layout = layout;
     this.#onClosed = onClosed;
-    this.#history = new History(desk.app.config.storageRoot);
+    this.#history = new History(view.app.config.storageRoot);
     this.#composer = new Composer(
       this.#history,
-      vocabularyOf(desk, () => this.#composer.refreshMenu()),
+      completionSource(view, () => this.#composer.refreshMenu()),
     );
-    this.#unsubscribe = desk.race.subscribe((event) => this.#onEvent(event));
+    this.#unsubscribe = view.race.subscribe((event) => this.#onEvent(event));
   }
 
   draw(size: Size): Frame {
-    showTitle(this.#desk.app, this.#desk.race);
-    this.#withText = this.#layout(this.#desk, this.#composer, size);
+    showTitle(this.#view.app, this.#view.race);
+    this.#withText = this.#layout(this.#view, this.#composer, size);
     return this.#withText();
   }
 
@@ -57,15 +57,15 @@ class RaceView implements View {
   }
 
   onKey(key: Key): void {
-    const { app, panes } = this.#desk;
+    const { app, panes } = this.#view;
     const edits = this.#composer.editor.text !== '' && EDITING_FIRST.includes(key.name);
     const action = edits ? undefined : app.keys.actionOf('race', key.name);
     const lane = Number(key.name.match(/^alt\+([1-9])$/)?.[1]);
     const twice = action === 'cancel_all' && this.#cancelledLast;
     this.#cancelledLast = action === 'cancel_all';
     if (twice) app.onInterrupt('signal');
-    else if (action && action !== 'suspend') app.attempt(() => RACE_KEYS[action](this.#desk, this.#composer));
-    else if (lane <= panes.length) this.#desk.focus = lane - 1;
+    else if (action && action !== 'suspend') app.attempt(() => RACE_KEYS[action](this.#view, this.#composer));
+    else if (lane <= panes.length) this.#view.focus = lane - 1;
     else app.attempt(() => this.#type(key));
   }
 
@@ -82,7 +82,7 @@ class RaceView implements View {
   /** A message that is refused goes back into the composer. */
   async submit(text: string, as: 'task' | 'command'): Promise<void> {
     try {
-      await (as === 'command' ? runSlashCommand(this.#desk, text) : this.#desk.send(text));
+      await (as === 'command' ? runSlashCommand(this.#view, text) : this.#view.send(text));
     } catch (error) {
       const tookEffort = as === 'task' || text.includes('\n');
       if (tookEffort && this.#composer.editor.text === '') this.#composer.set(text);
@@ -91,7 +91,7 @@ class RaceView implements View {
   }
 
   #type(key: Key): Promise<void> | undefined {
-    const { app, race } = this.#desk;
+    const { app, race } = this.#view;
     const text = this.#composer.onKey(key);
     if (text === null) return undefined;
     app.messages.dismiss();
@@ -100,47 +100,47 @@ class RaceView implements View {
   }
 
   #onEvent(event: RaceEvent): void {
-    const { app, race } = this.#desk;
-    this.#desk.onEvent(event);
+    const { app, race } = this.#view;
+    this.#view.onEvent(event);
     app.clock.soon(STREAMED.has(event.type) ? 'text' : 'anything');
     if (event.type !== 'phase') return;
     showTitle(app, race);
     clearInterval(this.#tick);
     if (race.busy) this.#tick = setInterval(() => this.#onTick(), TICK_MS);
-    else callUser(app, race);
+    else notifyUser(app, race);
   }
 
   #onTick(): void {
-    this.#desk.app.messages.dismissOld();
-    this.#desk.app.clock.soon();
+    this.#view.app.messages.dismissOld();
+    this.#view.app.clock.soon();
   }
 }
 
-interface Showing {
+interface RaceViewOptions {
   options: RaceOptions;
   task: string | undefined;
   inline: boolean;
 }
 
 /** Shows a race until the user quits, which gives null, or turns to another. */
-export function showRace(app: App, race: Race, { options, task, inline }: Showing): Promise<Race | null> {
+export function showRace(app: App, race: Race, { options, task, inline }: RaceViewOptions): Promise<Race | null> {
   return new Promise((resolve) => {
-    const desk = new Desk(app, race, options, (next) => {
+    const view = new RaceViewState(app, race, options, (next) => {
       resolve(next);
-      app.close(view);
+      app.close(raceView);
     });
-    const view = new RaceView(desk, inline ? inlineLayout() : fullLayout, () => resolve(null));
+    const raceView = new RaceView(view, inline ? inlineLayout() : fullLayout, () => resolve(null));
     for (const notice of race.notices) app.say(notice);
-    app.open(view);
+    app.open(raceView);
     if (app.quitting.aborted) return;
-    const replay = desk.replayJournals();
-    desk.ready = replay.catch(() => {});
+    const replay = view.replayJournals();
+    view.ready = replay.catch(() => {});
     app.attempt(() => replay);
-    if (task !== undefined) app.attempt(() => view.submit(task, 'task'));
+    if (task !== undefined) app.attempt(() => raceView.submit(task, 'task'));
     const { repository } = race.project;
-    if (!repository || !statusItems(desk).includes('git')) return;
+    if (!repository || !statusItems(view).includes('git')) return;
     app.attempt(async () => {
-      desk.branch = (await readHead(repository)).branch;
+      view.branch = (await readHead(repository)).branch;
     });
   });
 }

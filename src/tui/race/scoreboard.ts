@@ -8,8 +8,8 @@ import { windowStart } from '../text/list.ts';
 import { safeLine } from '../text/safe.ts';
 import { clip, pad, widthOf } from '../text/width.ts';
 import type { Theme } from '../theme/theme.ts';
-import type { Desk } from './desk.ts';
 import { busyMark, statusOf } from './lane-status.ts';
+import type { RaceViewState } from './view-state.ts';
 
 const MAX_NAME_WIDTH = 30;
 const MIN_WHY_WIDTH = 16;
@@ -57,12 +57,12 @@ const COLUMNS: readonly Column[] = [
 ];
 
 /** A row a lane, up to `maxLanes` around the focused one. */
-export function scoreboard(desk: Desk, width: number, maxLanes: number): Block {
-  const { theme, config } = desk.app;
-  const { verdict } = desk.race.results;
+export function scoreboard(view: RaceViewState, width: number, maxLanes: number): Block {
+  const { theme, config } = view.app;
+  const { verdict } = view.race.results;
   const columns = COLUMNS.filter(({ from }) => width >= from);
   const figuresWidth = columns.reduce((sum, column) => sum + column.width + 1, 0);
-  const names = desk.panes.map((pane) => pane.name(theme));
+  const names = view.panes.map((pane) => pane.name(theme));
   const nameWidth = Math.min(Math.max(12, ...names.map(widthOf)) + 1, MAX_NAME_WIDTH, width - figuresWidth - 3);
   const hasWhy = verdict !== null && width - figuresWidth - nameWidth - 3 >= MIN_WHY_WIDTH;
   const row = (marks: Line, name: Line, cells: Line[], why: Line): string => {
@@ -70,15 +70,15 @@ export function scoreboard(desk: Desk, width: number, maxLanes: number): Block {
     return paint(clip([...marks, ...pad(name, nameWidth), ...figures, span(' '), ...(hasWhy ? why : [])], width));
   };
 
-  const start = windowStart(desk.panes.length, desk.focus, maxLanes);
-  const shown = desk.panes.slice(start, start + maxLanes);
+  const start = windowStart(view.panes.length, view.focus, maxLanes);
+  const shown = view.panes.slice(start, start + maxLanes);
   const busy = busyMark(config.tui.animations);
   const rows = shown.map(({ lane }, i) => {
     const { id, state } = lane;
     const judged = verdict?.lanes.find((other) => other.id === id);
-    const standing = { state, totals: totalsOf(state), check: desk.race.checkOf(lane), busy };
+    const standing = { state, totals: totalsOf(state), check: view.race.checkOf(lane), busy };
     const won = verdict?.winner === id;
-    const marks = [won ? span('★ ', theme.good) : span(start + i === desk.focus ? '▸ ' : '  ', theme.accent)];
+    const marks = [won ? span('★ ', theme.good) : span(start + i === view.focus ? '▸ ' : '  ', theme.accent)];
     const cells = columns.map((column) => column.cell(standing, theme));
     return row(marks, names[start + i] ?? [], cells, [span(safeLine(judged?.why ?? ''), won ? theme.good : '')]);
   });
@@ -92,7 +92,7 @@ export function scoreboard(desk: Desk, width: number, maxLanes: number): Block {
     width,
     rows: [row(dim('  '), dim(title), heads, dim('why')), ...rows],
     onMouse: ({ action, y }) => {
-      if (action === 'press' && y > 0) desk.focus = start + y - 1;
+      if (action === 'press' && y > 0) view.focus = start + y - 1;
     },
   };
 }

@@ -3,29 +3,29 @@ import { type Line, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
 import { clipStart } from '../text/width.ts';
 import { wrap } from '../text/wrap.ts';
-import { toolLine } from '../transcript/draw-entry.ts';
-import type { Desk } from './desk.ts';
+import { toolLine } from '../transcript/draw-item.ts';
+import type { RaceViewState } from './view-state.ts';
 
 export const SIDEBAR_WIDTH = 34;
 const ROOMY_PANE = 64;
 
-export function hasSidebar({ sidebar, panes }: Desk, width: number): boolean {
+export function hasSidebar({ sidebar, panes }: RaceViewState, width: number): boolean {
   if (width < SIDEBAR_WIDTH * 2) return false;
   return sidebar ?? (width - SIDEBAR_WIDTH) / panes.length >= ROOMY_PANE;
 }
 
 /** The focused lane's posture, changed files and tool calls. */
-export function sidebar(desk: Desk, { x, y, width, height }: Rect): Block {
-  const { chrome, theme } = desk.app;
-  const { lane } = desk.focused;
+export function sidebar(view: RaceViewState, { x, y, width, height }: Rect): Block {
+  const { chrome, theme } = view.app;
+  const { lane } = view.focused;
   const { files, toolCalls } = lane.state;
   const heading = (name: string, count: number): Line => [span(name, theme.heading), span(` ${count}`, theme.dim)];
   const posture = wrap([span(safeLine(lane.posture), theme.dim)], width - 4);
-  const about = [desk.focused.name(theme), ...(posture.length < height / 4 ? posture : [])];
+  const about = [view.focused.name(theme), ...(posture.length < height / 4 ? posture : [])];
   // Less the frame, two headings and two gaps.
   const room = Math.max(0, height - about.length - 6);
   const paths = files.slice(0, Math.floor(room / 2)).map((path) => [span(clipStart(safeLine(path), width - 4))]);
-  const calls = desk.focused.toolCalls(room - paths.length).map((call) => toolLine(call, theme));
+  const calls = view.focused.toolCalls(room - paths.length).map((call) => toolLine(call, theme));
   const sections = {
     about,
     files: [heading('Files changed', files.length), ...paths],

@@ -10,8 +10,8 @@ import type { StatusItem } from '../../profiles/config/config.ts';
 import { cellsOf } from '../../report/cells.ts';
 import { type Line, span, textOf } from '../text/line.ts';
 import { clip } from '../text/width.ts';
-import { finishedLanes } from './attention.ts';
-import type { Desk } from './desk.ts';
+import type { RaceViewState } from './view-state.ts';
+import { finishedLanes } from './window-title.ts';
 
 const ALONE: readonly StatusItem[] = ['model', 'context-used', 'cost', 'budget', 'run-state'];
 const RACING: readonly StatusItem[] = ['task', 'progress', 'cost', 'budget', 'elapsed', 'run-state', 'mode', 'hint'];
@@ -22,29 +22,29 @@ export function raceTotals({ lanes }: Race): Totals {
   return lanes.map(({ state }) => totalsOf(state)).reduce(addTotals, NO_TOTALS);
 }
 
-function contextUsed({ focused }: Desk): string {
+function contextUsed({ focused }: RaceViewState): string {
   const { context } = focused.lane.state;
   if (!context) return '';
   if (context.window) return `context ${Math.round((100 * context.tokens) / context.window)}%`;
   return `context ${showCount({ value: context.tokens, partial: false })}`;
 }
 
-function budgets({ race, focused }: Desk): string {
+function budgets({ race, focused }: RaceViewState): string {
   const limits = { budget: showBudget(race.budget), 'lane budget': showBudget(focused.lane.budget) };
   return Object.entries(limits)
     .flatMap(([name, limit]) => (limit === 'off' ? [] : `${name} ${limit}`))
     .join(BETWEEN);
 }
 
-function tokens({ race }: Desk): string {
+function tokens({ race }: RaceViewState): string {
   const { tokensIn, tokensOut } = raceTotals(race);
   return `${showCount(addFigures(tokensIn, tokensOut))} tokens`;
 }
 
 /** An item with nothing to say is left out. */
-export const STATUS_TEXTS: Record<StatusItem, (desk: Desk) => string> = {
+export const STATUS_TEXTS: Record<StatusItem, (view: RaceViewState) => string> = {
   model: ({ focused: { lane } }) => lane.state.session?.model ?? lane.label,
-  reasoning: ({ app }) => `reasoning ${app.appearance.look.reasoning ? 'shown' : 'folded'}`,
+  reasoning: ({ app }) => `reasoning ${app.appearance.display.reasoning ? 'shown' : 'folded'}`,
   project: ({ race }) => basename(race.project.root),
   git: ({ branch }) => branch ?? '',
   'run-state': ({ race }) => race.phase,
@@ -61,18 +61,18 @@ export const STATUS_TEXTS: Record<StatusItem, (desk: Desk) => string> = {
   version: () => `v${manifest.version}`,
 };
 
-export function statusItems({ app, panes }: Desk): readonly StatusItem[] {
+export function statusItems({ app, panes }: RaceViewState): readonly StatusItem[] {
   return app.config.tui.statusLine ?? (panes.length > 1 ? RACING : ALONE);
 }
 
 /** The task takes the room that the other items leave. */
-export function statusLine(desk: Desk, width: number): Line {
-  const items = statusItems(desk).map((item) => ({ item, text: oneLine(STATUS_TEXTS[item](desk), width) }));
+export function statusLine(view: RaceViewState, width: number): Line {
+  const items = statusItems(view).map((item) => ({ item, text: oneLine(STATUS_TEXTS[item](view), width) }));
   const others = items.filter(({ item, text }) => item !== 'task' && text).map(({ text }) => text + BETWEEN);
   const room = width - 1 - cellsOf(others.join(''));
   const texts = items.map(({ item, text }) => {
     if (item !== 'task') return text;
     return room < MIN_TASK_WIDTH ? '' : textOf(clip([span(text)], room));
   });
-  return clip([span(` ${texts.filter(Boolean).join(BETWEEN)}`, desk.app.theme.dim)], width);
+  return clip([span(` ${texts.filter(Boolean).join(BETWEEN)}`, view.app.theme.dim)], width);
 }

@@ -1,6 +1,6 @@
 import { diffWordsWithSpace } from 'diff';
 import { changeCounts } from '../race/scoreboard.ts';
-import type { Look } from '../scroll/document.ts';
+import type { DisplayOptions } from '../scroll/document.ts';
 import { highlight, languageOf } from '../text/highlight.ts';
 import { blend, type Line, overlay, span } from '../text/line.ts';
 import { safeCode } from '../text/safe.ts';
@@ -42,7 +42,7 @@ function changedWords(pair: Pair, which: Which): [from: number, to: number][] {
   return shared >= inked * MIN_SHARED ? ranges : [];
 }
 
-function drawSide(pair: Pair, which: Which, path: string, width: number, { theme, plain }: Look): Line[] {
+function drawSide(pair: Pair, which: Which, path: string, width: number, { theme, plain }: DisplayOptions): Line[] {
   const side = pair[which];
   if (!side) return [];
   const [sign, signStyle, ground, wordGround] =
@@ -58,8 +58,8 @@ function drawSide(pair: Pair, which: Which, path: string, width: number, { theme
   return rows.map((row) => pad(row, width).map((part) => span(part.text, blend(ground, part.style))));
 }
 
-export function drawDiffRow(row: DiffRow, width: number, look: Look): Line[] {
-  const { theme } = look;
+export function drawDiffRow(row: DiffRow, width: number, display: DisplayOptions): Line[] {
+  const { theme } = display;
   if (row.kind === 'note')
     return [clip([span(`${' '.repeat(NUMBER_WIDTH + 3)}${safeCode(row.text)}`, theme.dim)], width)];
   if (row.kind === 'file') {
@@ -72,11 +72,11 @@ export function drawDiffRow(row: DiffRow, width: number, look: Look): Line[] {
     const rule = span(` ${'─'.repeat(Math.max(0, width - widthOf(head) - 1))}`, theme.border);
     return wrap([...head, rule], width, { atWords: false });
   }
-  if (row.shows !== 'both') return drawSide(row.pair, row.shows, row.path, width, look);
+  if (row.shows !== 'both') return drawSide(row.pair, row.shows, row.path, width, display);
   const half = Math.floor((width - 1) / 2);
   const [left, right] = [
-    drawSide(row.pair, 'old', row.path, half, look),
-    drawSide(row.pair, 'new', row.path, half, look),
+    drawSide(row.pair, 'old', row.path, half, display),
+    drawSide(row.pair, 'new', row.path, half, display),
   ];
   return Array.from({ length: Math.max(left.length, right.length) }, (_, i) => [
     ...pad(left[i] ?? [], half),

@@ -8,7 +8,7 @@ import { chosenLine, windowStart } from '../text/list.ts';
 import { safeCode } from '../text/safe.ts';
 import { clipStart, pad, widthOf } from '../text/width.ts';
 import type { Theme } from '../theme/theme.ts';
-import type { DiffWindow } from './diff-window.ts';
+import type { DiffPage } from './diff-page.ts';
 
 /** The frame, the heading and the gap below it. */
 const ROWS_AROUND = { above: 3, below: 1 };
@@ -21,7 +21,7 @@ function fileLine(change: FileChange, width: number, theme: Theme): Line {
   return [mark, ...pad([span(clipStart(safeCode(change.path), room))], room + 1), ...counts];
 }
 
-export function fileList({ chrome, theme }: App, diff: DiffWindow, title: string, rect: Rect): Block {
+export function fileList({ chrome, theme }: App, diff: DiffPage, title: string, rect: Rect): Block {
   const { x, y, width, height } = rect;
   const { changes, fileIndex } = diff;
   const room = Math.max(0, height - ROWS_AROUND.above - ROWS_AROUND.below);

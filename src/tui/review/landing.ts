@@ -1,7 +1,7 @@
 import type { LandOptions } from '../../lanes/landing.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import type { Undone } from '../../workspace/undo.ts';
-import type { Desk } from '../race/desk.ts';
+import type { RaceViewState } from '../race/view-state.ts';
 
 const MAX_NAMED = 8;
 
@@ -9,14 +9,14 @@ function named(files: readonly string[]): string {
   return `${counted(files.length, 'file')}: ${files.slice(0, MAX_NAMED).join(', ')}${files.length > MAX_NAMED ? ', …' : ''}`;
 }
 
-/** With two lanes, a wrong test can crown the wrong one, so nothing lands before the user has seen that test. */
-export function hasUnseenDispute({ race, seenDisputes }: Desk): boolean {
+/** With two lanes, a wrong test can make the wrong one win, so nothing lands before the user has seen that test. */
+export function hasUnseenDispute({ race, seenDisputes }: RaceViewState): boolean {
   const [deciding] = race.results.verdict?.disputes ?? [];
   return deciding !== undefined && deciding.answer === null && !seenDisputes.has(deciding.id);
 }
 
 export async function landLane(
-  { app, race }: Desk,
+  { app, race }: RaceViewState,
   laneId: string | undefined,
   options: LandOptions,
   undoBy: string,
@@ -27,15 +27,20 @@ export async function landLane(
   else app.say(`Landed ${lane}, ${named(files)}. ${undoBy} takes it back.`, 'good');
 }
 
-export async function undoLast({ app, race }: Desk): Promise<void> {
+export async function undoLast({ app, race }: RaceViewState): Promise<void> {
   sayUndone(app, await race.undo(), 'Took back', '/redo restores it.');
 }
 
-export async function redoLast({ app, race }: Desk): Promise<void> {
+export async function redoLast({ app, race }: RaceViewState): Promise<void> {
   sayUndone(app, await race.redo(), 'Restored', '/undo takes it back.');
 }
 
-function sayUndone(app: Desk['app'], { description, files, spent, notes }: Undone, did: string, wayBack: string): void {
+function sayUndone(
+  app: RaceViewState['app'],
+  { description, files, spent, notes }: Undone,
+  did: string,
+  wayBack: string,
+): void {
   const outcome =
     spent || files.length > 0
       ? `${did} ${spent ? '' : 'part of '}${description}; ${named(files)}. ${wayBack}`

@@ -11,7 +11,7 @@ const LIST_WIDTH = { min: 26, max: 44 };
 /** Below these, the diff needs the file list's room. */
 const MIN_WIDTH_FOR_LIST = { unified: 70, split: 150 };
 
-function hintsOf({ desk: { app, race }, lane, page, diff }: Review): string {
+function hintsOf({ view: { app, race }, lane, page, diff }: Review): string {
   const keys = app.keys.hints({
     ...(!race.inPlace && { land: `land ${lane.id}` }),
     ...(race.lanes.length > 1 && { next_result: 'lane' }),
@@ -23,8 +23,12 @@ function hintsOf({ desk: { app, race }, lane, page, diff }: Review): string {
   return ` ${keys} · ? keys`;
 }
 
-function textBlock({ desk }: Review, viewport: Viewport<object>, rect: Rect): Block {
-  return { ...rect, rows: viewport.draw(rect, desk.app.appearance.look), onMouse: (mouse) => viewport.onMouse(mouse) };
+function textBlock({ view }: Review, viewport: Viewport<object>, rect: Rect): Block {
+  return {
+    ...rect,
+    rows: viewport.draw(rect, view.app.appearance.display),
+    onMouse: (mouse) => viewport.onMouse(mouse),
+  };
 }
 
 function verdictPage(review: Review, area: Rect): Block[] {
@@ -36,11 +40,11 @@ function verdictPage(review: Review, area: Rect): Block[] {
 }
 
 function diffPage(review: Review, area: Rect): Block[] {
-  const { desk, diff, lane, against } = review;
+  const { view, diff, lane, against } = review;
   const { card } = review.verdict;
   const { width } = area;
   const room = { width: width - 2, height: Math.floor(area.height * 0.55) };
-  const panel = verdictPanel(desk.race.results.report(), card, room, desk.app.theme);
+  const panel = verdictPanel(view.race.results.report(), card, room, view.app.theme);
   review.shownDispute = panel.hasCard ? (card?.dispute ?? null) : null;
 
   const above = panel.rows.length > 0 ? panel.rows.length + 1 : 0;
@@ -50,7 +54,7 @@ function diffPage(review: Review, area: Rect): Block[] {
   const title = `${against?.id ?? 'base'} → ${lane.id}`;
   return [
     { x: 1, y: area.y + 1, width: room.width, rows: panel.rows.map(paint) },
-    ...(hasList ? [fileList(desk.app, diff, title, { ...below, x: 0, width: listWidth })] : []),
+    ...(hasList ? [fileList(view.app, diff, title, { ...below, x: 0, width: listWidth })] : []),
     textBlock(review, diff.viewport, {
       x: listWidth + 1,
       y: below.y + 1,
@@ -61,13 +65,13 @@ function diffPage(review: Review, area: Rect): Block[] {
 }
 
 export function drawReview(review: Review, size: Size): Frame {
-  const { desk, lane, against } = review;
-  const { theme } = desk.app;
-  const foot = review.reader.foot(size, hintsOf(review));
-  const tabs = laneTabs(desk, {
+  const { view, lane, against } = review;
+  const { theme } = view.app;
+  const foot = review.controls.foot(size, hintsOf(review));
+  const tabs = laneTabs(view, {
     y: 0,
     width: size.width,
-    chosen: desk.race.lanes.indexOf(lane),
+    chosen: view.race.lanes.indexOf(lane),
     choose: (index) => review.choose(index),
     extra: (pane) =>
       pane.lane === lane && against
@@ -76,6 +80,6 @@ export function drawReview(review: Review, size: Size): Frame {
   });
   const area = { x: 0, y: 1, width: size.width, height: Math.max(2, foot.top - 1) };
   const page = review.page === 'diff' ? diffPage(review, area) : verdictPage(review, area);
-  if (review.shownDispute) desk.seenDisputes.add(review.shownDispute.id);
+  if (review.shownDispute) view.seenDisputes.add(review.shownDispute.id);
   return { blocks: [tabs, ...page, ...foot.blocks], cursor: foot.cursor };
 }

@@ -2,13 +2,13 @@ import type { Lane } from '../../lanes/lane.ts';
 import type { Answer, Dispute } from '../../verdict/verdict.ts';
 import { showKeys } from '../dialogs/help.ts';
 import type { ActionIn } from '../keys/actions.ts';
-import type { Desk } from '../race/desk.ts';
-import { Reader } from '../scroll/reader.ts';
+import type { RaceViewState } from '../race/view-state.ts';
+import { PagerControls } from '../scroll/pager-controls.ts';
 import type { Frame, Size } from '../terminal/frame.ts';
 import type { Key } from '../terminal/input.ts';
 import { cycle } from '../text/list.ts';
 import type { View } from '../view.ts';
-import { DiffWindow } from './diff-window.ts';
+import { DiffPage } from './diff-page.ts';
 import { hasUnseenDispute, landLane, undoLast } from './landing.ts';
 import { drawReview } from './review-layout.ts';
 import { VerdictWindow } from './verdict-window.ts';
@@ -21,10 +21,10 @@ export interface ReviewStart {
 
 /** Ctrl+R: what each lane changed, what the tests say of it, and the key that lands it. */
 export class Review implements View, ReviewStart {
-  readonly desk: Desk;
-  readonly diff: DiffWindow;
+  readonly view: RaceViewState;
+  readonly diff: DiffPage;
   readonly verdict: VerdictWindow;
-  readonly reader: Reader;
+  readonly controls: PagerControls;
   lane: Lane;
   against: Lane | null;
   page: 'diff' | 'verdict';
@@ -32,11 +32,11 @@ export class Review implements View, ReviewStart {
   shownDispute: Dispute | null = null;
   #writing = false;
 
-  constructor(desk: Desk, { lane, against, page }: ReviewStart) {
-    this.desk = desk;
-    this.diff = new DiffWindow(desk);
-    this.verdict = new VerdictWindow(desk);
-    this.reader = new Reader(desk.app, () => (this.page === 'diff' ? this.diff : this.verdict).viewport);
+  constructor(view: RaceViewState, { lane, against, page }: ReviewStart) {
+    this.view = view;
+    this.diff = new DiffPage(view);
+    this.verdict = new VerdictWindow(view);
+    this.controls = new PagerControls(view.app, () => (this.page === 'diff' ? this.diff : this.verdict).viewport);
     this.lane = lane;
     this.against = against;
     this.page = page;
@@ -48,8 +48,8 @@ export class Review implements View, ReviewStart {
   }
 
   onKey(key: Key): void {
-    if (this.reader.onKey(key)) return;
-    const { app } = this.desk;
+    if (this.controls.onKey(key)) return;
+    const { app } = this.view;
     const action = app.keys.actionOf('review', key.name);
     const paging = app.keys.actionOf('pager', key.name);
     const global = app.keys.actionOf('race', key.name);
@@ -61,12 +61,12 @@ export class Review implements View, ReviewStart {
   }
 
   onPaste(text: string): void {
-    this.reader.onPaste(text);
+    this.controls.onPaste(text);
   }
 
   choose(index: number): void {
-    this.lane = this.desk.race.lanes[index] ?? this.lane;
-    this.desk.focus = index;
+    this.lane = this.view.race.lanes[index] ?? this.lane;
+    this.view.focus = index;
     if (this.against === this.lane) this.against = null;
   }
 
@@ -75,7 +75,7 @@ export class Review implements View, ReviewStart {
     prev_result: () => this.#step(-1),
     toggle_split: () => this.diff.toggleSplit(),
     compare: () => {
-      const others = [null, ...this.desk.race.lanes.filter((lane) => lane !== this.lane)];
+      const others = [null, ...this.view.race.lanes.filter((lane) => lane !== this.lane)];
       this.against = others[cycle(others.indexOf(this.against), 1, others.length)] ?? null;
       this.page = 'diff';
     },
@@ -93,16 +93,16 @@ export class Review implements View, ReviewStart {
       const change = this.diff.changes[this.diff.fileIndex];
       return change && this.#land([change.path, ...(change.oldPath ? [change.oldPath] : [])]);
     },
-    undo: () => this.#write(() => undoLast(this.desk)),
+    undo: () => this.#write(() => undoLast(this.view)),
   };
 
   #step(step: number): void {
-    const { lanes } = this.desk.race;
+    const { lanes } = this.view.race;
     this.choose(cycle(lanes.indexOf(this.lane), step, lanes.length));
   }
 
   async #answer(answer: Answer): Promise<void> {
-    const { app, race } = this.desk;
+    const { app, race } = this.view;
     if (!this.verdict.card) return app.say('no test separates these lanes');
     if (!this.shownDispute) {
       this.page = 'verdict';
@@ -113,13 +113,13 @@ export class Review implements View, ReviewStart {
   }
 
   #land(only?: string[]): Promise<void> | void {
-    const { app } = this.desk;
-    if (hasUnseenDispute(this.desk)) {
+    const { app } = this.view;
+    if (hasUnseenDispute(this.view)) {
       this.page = 'verdict';
       return app.say('Nothing has landed yet. Read the disputed test, then press the key again.', 'warn');
     }
     const undoBy = app.keys.keysOf('undo')[0] ?? '/undo';
-    return this.#write(() => landLane(this.desk, this.lane.id, { only }, undoBy));
+    return this.#write(() => landLane(this.view, this.lane.id, { only }, undoBy));
   }
 
   /** A key that is held down must not queue up landings or undos. */

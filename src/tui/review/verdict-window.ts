@@ -1,4 +1,4 @@
-import type { Desk } from '../race/desk.ts';
+import type { RaceViewState } from '../race/view-state.ts';
 import { listDocument } from '../scroll/document.ts';
 import { Viewport } from '../scroll/viewport.ts';
 import { type Line, textOf } from '../text/line.ts';
@@ -9,18 +9,18 @@ import { wholeVerdict } from './verdict-panel.ts';
 /** The verdict as a page of its own, and which of its disputed tests is being asked about. */
 export class VerdictWindow {
   readonly viewport: Viewport<Line>;
-  readonly #desk: Desk;
+  readonly #view: RaceViewState;
   readonly #lines: Line[] = [];
   /** By id, because an answer can reorder the tests. */
   #disputeId: string | undefined;
 
-  constructor(desk: Desk) {
-    this.#desk = desk;
+  constructor(view: RaceViewState) {
+    this.#view = view;
     this.viewport = new Viewport(listDocument(this.#lines, { draw: (line) => [line], textOf }), 'top');
   }
 
   get card(): Omit<DisputeCard, 'maxLines'> | null {
-    const { app, race } = this.#desk;
+    const { app, race } = this.#view;
     const disputes = race.results.verdict?.disputes ?? [];
     const dispute = disputes.find(({ id }) => id === this.#disputeId) ?? disputes[0];
     if (!dispute) return null;
@@ -30,7 +30,7 @@ export class VerdictWindow {
   }
 
   nextDispute(): void {
-    const disputes = this.#desk.race.results.verdict?.disputes ?? [];
+    const disputes = this.#view.race.results.verdict?.disputes ?? [];
     const index = disputes.findIndex(({ id }) => id === this.#disputeId);
     this.#disputeId = disputes[cycle(index, 1, disputes.length)]?.id;
     this.viewport.show(0);
@@ -38,7 +38,7 @@ export class VerdictWindow {
 
   /** The verdict can change under the page, so it is written anew for each drawing. */
   write(width: number): void {
-    const { app, race } = this.#desk;
+    const { app, race } = this.#view;
     this.#lines.splice(0, Infinity, ...wholeVerdict(race.results.report(), this.card, width, app.theme));
   }
 }

@@ -3,8 +3,8 @@ import type { Theme } from '../theme/theme.ts';
 
 const UNWRAPPED = 1000;
 
-/** How text is drawn. It is replaced, never changed, so a drawing holds for as long as its look is the same object. */
-export interface Look {
+/** How text is drawn. It is replaced, never changed, so drawn rows stay valid while this is the same object. */
+export interface DisplayOptions {
   readonly theme: Theme;
   readonly reasoning: boolean;
   /** How many lines of a tool call's detail are shown. */
@@ -19,7 +19,7 @@ export interface Document<Item extends object> {
   readonly first: number;
   readonly end: number;
   at(index: number): Item | undefined;
-  draw(item: Item, width: number, look: Look): Line[];
+  draw(item: Item, width: number, display: DisplayOptions): Line[];
   /** For search and for the clipboard. */
   textOf(item: Item): string;
 }
@@ -51,7 +51,7 @@ export type Paragraph = (width: number, theme: Theme) => Line[];
 /** A page of Chimera's own words, such as the help. */
 export function pageDocument(paragraphs: readonly Paragraph[], theme: Theme): Document<Paragraph> {
   return listDocument(paragraphs, {
-    draw: (paragraph, width, look) => paragraph(width, look.theme),
+    draw: (paragraph, width, display) => paragraph(width, display.theme),
     textOf: (paragraph) => paragraph(UNWRAPPED, theme).map(textOf).join('\n'),
   });
 }

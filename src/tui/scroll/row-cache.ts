@@ -1,30 +1,30 @@
 import { type Line, overlay, paint, textOf } from '../text/line.ts';
-import type { Document, Look } from './document.ts';
+import type { DisplayOptions, Document } from './document.ts';
 
 const MAX_ITEMS = 400;
 const NO_ROWS: readonly string[] = [];
 
-function markMatches(line: Line, query: string, look: Look): Line {
+function markMatches(line: Line, query: string, display: DisplayOptions): Line {
   const text = textOf(line).toLowerCase();
   let marked = line;
   for (let at = text.indexOf(query); at >= 0; at = text.indexOf(query, at + query.length)) {
-    marked = overlay(marked, look.theme.match, at, at + query.length);
+    marked = overlay(marked, display.theme.match, at, at + query.length);
   }
   return marked;
 }
 
-/** A document's painted rows at one width, in one look and with one search marked. */
+/** A document's painted rows for one width, one set of display options and one search. */
 export class RowCache<Item extends object> {
   readonly document: Document<Item>;
   readonly width: number;
-  readonly look: Look;
+  readonly display: DisplayOptions;
   readonly query: string;
   readonly #painted = new Map<number, { item: Item; rows: readonly string[] }>();
 
-  constructor(document: Document<Item>, width: number, look: Look, query: string) {
+  constructor(document: Document<Item>, width: number, display: DisplayOptions, query: string) {
     this.document = document;
     this.width = width;
-    this.look = look;
+    this.display = display;
     this.query = query;
   }
 
@@ -33,9 +33,9 @@ export class RowCache<Item extends object> {
     if (!item) return NO_ROWS;
     const known = this.#painted.get(index);
     if (known?.item === item) return known.rows;
-    const lines = this.document.draw(item, this.width, this.look);
+    const lines = this.document.draw(item, this.width, this.display);
     if (lines.length === 0) return NO_ROWS;
-    const rows = lines.map((line) => paint(this.query ? markMatches(line, this.query, this.look) : line));
+    const rows = lines.map((line) => paint(this.query ? markMatches(line, this.query, this.display) : line));
     if (this.#painted.size >= MAX_ITEMS) this.#painted.clear();
     this.#painted.set(index, { item, rows });
     return rows;

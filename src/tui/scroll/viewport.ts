@@ -2,7 +2,7 @@ import { plainText } from '../../events/plain-text.ts';
 import type { Size } from '../terminal/frame.ts';
 import type { Mouse } from '../terminal/input.ts';
 import { styled } from '../text/line.ts';
-import { type Document, type Look, textsOf } from './document.ts';
+import { type DisplayOptions, type Document, textsOf } from './document.ts';
 import { RowCache } from './row-cache.ts';
 
 const WHEEL_ROWS = 3;
@@ -61,10 +61,10 @@ export class Viewport<Item extends object> {
   }
 
   /** Exactly `height` rows. */
-  draw({ width, height }: Size, look: Look): string[] {
+  draw({ width, height }: Size, display: DisplayOptions): string[] {
     const known = this.#cache;
-    const fits = known?.width === width && known.look === look && known.query === this.query;
-    if (!fits) this.#cache = new RowCache(this.document, width, look, this.query);
+    const fits = known?.width === width && known.display === display && known.query === this.query;
+    if (!fits) this.#cache = new RowCache(this.document, width, display, this.query);
     this.#height = height;
     const top = this.#top ?? this.#lastPage();
     const rows: string[] = [];
@@ -75,7 +75,7 @@ export class Viewport<Item extends object> {
       const selected = this.#selection && index >= this.#selection[0] && index <= this.#selection[1];
       for (let row = index === top.index ? top.row : 0; row < own.length && rows.length < height; row++) {
         const text = own[row] ?? '';
-        rows.push(selected ? styled(plainText(text) || ' ', look.theme.selected) : text);
+        rows.push(selected ? styled(plainText(text) || ' ', display.theme.selected) : text);
         this.#shown.push(index);
       }
     }

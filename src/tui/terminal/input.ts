@@ -55,7 +55,7 @@ export class InputDecoder {
   #held = '';
   #pasted: string | null = null;
 
-  /** True when the last read ended in what is either Escape or the start of a sequence. Only time can tell. */
+  /** True when the last read ended in what is either Escape or the start of a sequence whose rest is still to come. */
   get undecided(): boolean {
     return this.#pasted === null && this.#held !== '';
   }

@@ -3,7 +3,7 @@ import type { Frame, Size } from './frame.ts';
 import { InlinePainter } from './inline-painter.ts';
 import { ALTERNATE_SCREEN, CURSOR, MOUSE, SESSION, SYNCHRONIZED } from './modes.ts';
 import { moveTo, Painter } from './painter.ts';
-import { startRescuer } from './rescue.ts';
+import { restoreOnKill } from './restore-on-kill.ts';
 
 /** The output side of the terminal. `close` undoes every mode that it has set. */
 export class Screen {
@@ -14,7 +14,7 @@ export class Screen {
   #state: 'closed' | 'inline' | 'full' = 'closed';
   #title = '';
   #cursor = '';
-  #tellRescuer: ((sequence: string) => void) | undefined;
+  #setRestoreSequence: ((sequence: string) => void) | undefined;
 
   constructor(out: NodeJS.WriteStream, mouse: boolean) {
     this.#out = out;
@@ -37,8 +37,8 @@ export class Screen {
     this.#cursor = cursor;
     this.write(entering + SYNCHRONIZED.on + CURSOR.off + rows + cursor + SYNCHRONIZED.off);
     if (!entering) return;
-    this.#tellRescuer ??= startRescuer();
-    this.#tellRescuer(this.#leaving());
+    this.#setRestoreSequence ??= restoreOnKill();
+    this.#setRestoreSequence(this.#leaving());
   }
 
   /** The next frame is painted whole. */
@@ -50,7 +50,7 @@ export class Screen {
   close(): void {
     if (this.#state === 'closed') return;
     this.write(this.#leaving() + this.#inlinePainter.erase());
-    this.#tellRescuer?.('');
+    this.#setRestoreSequence?.('');
     this.#state = 'closed';
     this.#title = '';
   }

@@ -11,19 +11,19 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 export interface TerminalListener {
   onInput(inputs: Input[]): void;
   /** The screen has to be painted anew. */
-  onDamage(): void;
+  onRepaintNeeded(): void;
   /** A signal asked Chimera to stop, or the terminal is gone. */
   onInterrupt(cause: 'signal' | 'gone'): void;
 }
 
-/** Chimera's hold on the user's terminal. Whichever way the process ends, it is given back as it was. */
+/** Puts the user's terminal in raw mode, and restores it however the process ends. */
 export class Terminal {
   readonly screen: Screen;
   /** False before `take`, and while another program has the terminal. */
   held = false;
   readonly #keyboard: Keyboard;
   readonly #listener: TerminalListener;
-  #guest: ReturnType<typeof spawn> | null = null;
+  #child: ReturnType<typeof spawn> | null = null;
 
   constructor(mouse: boolean, listener: TerminalListener) {
     this.screen = new Screen(process.stdout, mouse);
@@ -31,22 +31,22 @@ export class Terminal {
     this.#listener = listener;
     // The monitor runs before Node prints the error, which the alternate screen would swallow.
     process.on('exit', () => this.release()).on('uncaughtExceptionMonitor', () => this.release());
-    process.stdout.on('resize', () => this.#damage());
+    process.stdout.on('resize', () => this.#repaint());
     for (const stream of [process.stdin, process.stdout]) stream.on('error', () => listener.onInterrupt('gone'));
     process.stdin.on('end', () => listener.onInterrupt('gone'));
     for (const signal of SIGNALS) process.on(signal, () => this.#onSignal(signal));
-    process.on('SIGTSTP', this.suspend).on('SIGCONT', () => this.#damage());
+    process.on('SIGTSTP', this.suspend).on('SIGCONT', () => this.#repaint());
   }
 
   take(): void {
     this.held = true;
     this.#keyboard.open();
-    this.#damage();
+    this.#repaint();
   }
 
   release(): void {
-    this.#guest?.kill('SIGHUP');
-    this.#guest = null;
+    this.#child?.kill('SIGHUP');
+    this.#child = null;
     if (!this.held) return;
     this.held = false;
     this.screen.close();
@@ -64,25 +64,25 @@ export class Terminal {
   async lend([file = '', ...args]: readonly string[], options: { cwd: string; env: Env }): Promise<number | null> {
     this.release();
     try {
-      this.#guest = spawn(file, args, { ...options, stdio: 'inherit' });
-      const [code] = await once(this.#guest, 'exit');
+      this.#child = spawn(file, args, { ...options, stdio: 'inherit' });
+      const [code] = await once(this.#child, 'exit');
       return code;
     } finally {
-      const stillWanted = this.#guest !== null;
-      this.#guest = null;
+      const stillWanted = this.#child !== null;
+      this.#child = null;
       if (stillWanted) this.take();
     }
   }
 
-  #damage(): void {
+  #repaint(): void {
     if (!this.held) return;
     this.screen.invalidate();
-    this.#listener.onDamage();
+    this.#listener.onRepaintNeeded();
   }
 
   #onSignal(signal: (typeof SIGNALS)[number]): void {
-    // The terminal sends these to the whole process group, but they were typed at the guest.
-    if (this.#guest && (signal === 'SIGINT' || signal === 'SIGQUIT')) return;
+    // The terminal sends these to the whole process group, but they were typed at the child.
+    if (this.#child && (signal === 'SIGINT' || signal === 'SIGQUIT')) return;
     this.#listener.onInterrupt(signal === 'SIGHUP' ? 'gone' : 'signal');
   }
 }

@@ -6,7 +6,7 @@ type Node = ReturnType<Lowlight['highlight']>['children'][number];
 
 /** Some grammars take quadratic time, and a line this long is not read anyway. */
 const MAX_CHARS = 500;
-/** Lines are highlighted one at a time, so the inside of a block comment is known only by its look. */
+/** Lines are highlighted one at a time, so a line inside a block comment is recognised by its leading star. */
 const INSIDE_COMMENT = /^\s+\*(?:\/| |$)/;
 const ROLES: Record<string, Role> = {
   ...{ keyword: 'keyword', 'selector-tag': 'keyword', doctag: 'keyword', name: 'keyword' },

@@ -1,5 +1,5 @@
 import type { Config } from '../../profiles/config/config.ts';
-import type { Look } from '../scroll/document.ts';
+import type { DisplayOptions } from '../scroll/document.ts';
 import { DEFAULT_THEME } from './built-in-themes.ts';
 import { loadTheme } from './load-theme.ts';
 import { parseStyle } from './style-words.ts';
@@ -8,9 +8,9 @@ import { ROLES, type Theme, type ThemeSource } from './theme.ts';
 /** Some terminals state their colours as `foreground;background`, where 7 and 15 are the whites. */
 const LIGHT_COLORFGBG = /;(7|15)$/;
 
-/** The current look, from the chosen theme and from what is known of the terminal. */
+/** The display options, from the chosen theme and from what is known of the terminal. */
 export class Appearance {
-  look: Look;
+  display: DisplayOptions;
   name = 'default';
   readonly #config: Config;
   #source: ThemeSource = DEFAULT_THEME;
@@ -22,10 +22,10 @@ export class Appearance {
     this.#config = config;
     this.#detecting = themeMode === 'auto' || themeMode === 'lock';
     this.#light = this.#detecting ? LIGHT_COLORFGBG.test(config.env.COLORFGBG ?? '') : themeMode === 'light';
-    this.look = { theme: this.#resolve(), reasoning: false, toolLines: 0, plain: false };
+    this.display = { theme: this.#resolve(), reasoning: false, toolLines: 0, plain: false };
   }
 
-  /** Whether the terminal's word on its background still counts. */
+  /** Whether a report of the terminal's background may still change the theme. */
   get detecting(): boolean {
     return this.#detecting;
   }
@@ -44,8 +44,8 @@ export class Appearance {
     this.change({ theme: this.#resolve() });
   }
 
-  change(part: Partial<Look>): void {
-    this.look = { ...this.look, ...part };
+  change(part: Partial<DisplayOptions>): void {
+    this.display = { ...this.display, ...part };
   }
 
   #resolve(): Theme {

@@ -1,5 +1,5 @@
-import type { Entry } from './entry.ts';
-import type { EntryList } from './entry-list.ts';
+import type { TranscriptItem } from './item.ts';
+import type { ItemList } from './item-list.ts';
 
 /** The unfinished line is drawn again in every frame, so a longer one is broken. */
 const MAX_LINE_CHARS = 2000;
@@ -14,18 +14,18 @@ function breakPoint(line: string): number {
   return splitsPair ? MAX_LINE_CHARS - 1 : MAX_LINE_CHARS;
 }
 
-/** One run of prose or reasoning, cut into an entry a line. Chunks only pile up until someone looks. */
+/** One run of prose or reasoning, as one item a line. Chunks are split only when the items are read. */
 export class TextStream {
   readonly kind: 'prose' | 'reasoning';
   /** The line that has no end yet. */
-  open: Entry | null = null;
-  readonly #list: EntryList;
+  open: TranscriptItem | null = null;
+  readonly #list: ItemList;
   readonly #maxPending: number;
   #pending = '';
   #skipped = false;
   #fence: { mark: string; language: string } | null = null;
 
-  constructor(kind: 'prose' | 'reasoning', list: EntryList, maxPending: number) {
+  constructor(kind: 'prose' | 'reasoning', list: ItemList, maxPending: number) {
     this.kind = kind;
     this.#list = list;
     this.#maxPending = maxPending;
@@ -64,7 +64,7 @@ export class TextStream {
     return rest;
   }
 
-  #entryOf(text: string): Entry {
+  #entryOf(text: string): TranscriptItem {
     return this.#fence ? { kind: 'code', text, language: this.#fence.language } : { kind: this.kind, text };
   }
 

@@ -5,17 +5,17 @@ import { type Receipt, undoableFiles } from '../../events/receipt.ts';
 import { type BlockUpdate, foldTranscript, NEW_TRANSCRIPT } from '../../events/transcript.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import type { Document } from '../scroll/document.ts';
-import { drawEntry } from './draw-entry.ts';
-import { type Entry, textOfEntry } from './entry.ts';
-import { EntryList } from './entry-list.ts';
+import { drawItem } from './draw-item.ts';
+import { type TranscriptItem, textOfItem } from './item.ts';
+import { ItemList } from './item-list.ts';
 import { TextStream } from './text-stream.ts';
-import { excerpt, finishedTool, startedTool } from './tool-entry.ts';
+import { excerpt, finishedTool, startedTool } from './tool-item.ts';
 
 /** A lane's transcript as the terminal shows it, cut into lines. It keeps the newest `limit` characters or so. */
-export class Transcript implements Document<Entry> {
-  readonly draw = drawEntry;
-  readonly textOf = textOfEntry;
-  readonly #list: EntryList;
+export class Transcript implements Document<TranscriptItem> {
+  readonly draw = drawItem;
+  readonly textOf = textOfItem;
+  readonly #list: ItemList;
   readonly #maxEntryChars: number;
   readonly #maxPending: number;
   readonly #workdir: string;
@@ -25,7 +25,7 @@ export class Transcript implements Document<Entry> {
   #state = NEW_TRANSCRIPT;
 
   constructor(limit: number, workdir: string) {
-    this.#list = new EntryList(limit);
+    this.#list = new ItemList(limit);
     this.#maxEntryChars = limit / 16;
     this.#maxPending = limit / 4;
     this.#workdir = workdir;
@@ -41,14 +41,14 @@ export class Transcript implements Document<Entry> {
     return this.#list.end + (this.#stream?.open ? 1 : 0);
   }
 
-  /** The entries before this index will not change again. */
+  /** The items before this index will not change again. */
   get finalEnd(): number {
     this.#stream?.settle();
     const mayGrow = this.#stream !== null && this.#list.last?.kind === 'table';
     return Math.min(this.#list.end - (mayGrow ? 1 : 0), ...this.#running.values());
   }
 
-  at(index: number): Entry | undefined {
+  at(index: number): TranscriptItem | undefined {
     return index === this.#list.end ? (this.#stream?.open ?? undefined) : this.#list.at(index);
   }
 
@@ -66,8 +66,8 @@ export class Transcript implements Document<Entry> {
 
   /** Opens or folds the tool call at an index. */
   toggle(index: number): void {
-    const entry = this.at(index);
-    if (entry?.kind === 'tool') this.#list.replace(index, { ...entry, open: !entry.open });
+    const item = this.at(index);
+    if (item?.kind === 'tool') this.#list.replace(index, { ...item, open: !item.open });
   }
 
   clear(): void {
@@ -116,7 +116,7 @@ export class Transcript implements Document<Entry> {
   }
 
   /** Puts a blank row between the user's or the model's text and whatever is next to it. */
-  #addGap(before: Entry['kind']): void {
+  #addGap(before: TranscriptItem['kind']): void {
     this.#closeStream();
     const voiceOf = (kind: string): string => (/^(prose|code|fence|table)$/.test(kind) ? 'prose' : kind);
     const { last } = this.#list;
@@ -126,9 +126,9 @@ export class Transcript implements Document<Entry> {
     if (differ) this.#list.push({ kind: 'gap', text: '' });
   }
 
-  #push(entry: Entry): void {
-    this.#addGap(entry.kind);
-    this.#list.push(entry);
+  #push(item: TranscriptItem): void {
+    this.#addGap(item.kind);
+    this.#list.push(item);
   }
 
   #streamOf(kind: TextStream['kind']): TextStream {
@@ -141,18 +141,18 @@ export class Transcript implements Document<Entry> {
 
   #showTool({ call, outcome, continues }: BlockUpdate & { kind: 'tool' }): void {
     const started = startedTool(call, this.#workdir, this.#maxEntryChars);
-    const entry = outcome ? finishedTool(started, outcome, this.#maxEntryChars) : started;
+    const item = outcome ? finishedTool(started, outcome, this.#maxEntryChars) : started;
     const known = continues ? this.#running.get(call.id) : undefined;
-    if (known === undefined) this.#push(entry);
-    else this.#list.replace(known, entry);
+    if (known === undefined) this.#push(item);
+    else this.#list.replace(known, item);
     if (outcome) this.#running.delete(call.id);
     else this.#running.set(call.id, known ?? this.#list.end - 1);
   }
 
   #showResult({ reason, error, durationMs }: TurnResult): void {
     for (const index of this.#running.values()) {
-      const entry = this.#list.at(index);
-      if (entry?.kind === 'tool') this.#list.replace(index, { ...entry, state: 'unanswered' });
+      const item = this.#list.at(index);
+      if (item?.kind === 'tool') this.#list.replace(index, { ...item, state: 'unanswered' });
     }
     this.#running.clear();
     const took = showSeconds(durationMs / 1000);

@@ -9,7 +9,7 @@ import { clip, pad } from '../text/width.ts';
 import type { Viewport } from './viewport.ts';
 
 /** The keys that every full-screen text shares: scrolling, search and copy. It also draws the foot of the screen. */
-export class Reader {
+export class PagerControls {
   readonly #app: App;
   readonly #viewport: () => Viewport<object>;
   /** Set while a search is being typed. */
@@ -27,7 +27,7 @@ export class Reader {
     this.#prompt = new Editor();
   }
 
-  /** False for a key that is not the reader's. */
+  /** False for a key that is not one of these. */
   onKey(key: Key): boolean {
     this.#app.messages.dismiss();
     this.#status = '';

@@ -4,12 +4,12 @@ import { spawn } from 'node:child_process';
 const SCRIPT = 'trap "" INT TSTP TTOU; while IFS= read -r line; do last=$line; done; printf %s "$last"';
 
 /**
- * No handler runs on SIGKILL, so a small shell waits to put the terminal right. The returned function tells it what
- * would do that now.
+ * No handler runs on SIGKILL, so a small shell waits to restore the terminal. The returned function sets the escape
+ * sequence that it will write.
  */
-export function startRescuer(): (sequence: string) => void {
+export function restoreOnKill(): (sequence: string) => void {
   const shell = spawn('/bin/sh', ['-c', SCRIPT], { stdio: ['pipe', 'inherit', 'ignore'], cwd: '/', env: {} });
-  // Without the rescuer, only this last resort is lost.
+  // If the shell cannot start, the terminal is still restored on every other way out.
   shell.on('error', () => {}).unref();
   shell.stdin.on('error', () => {});
   return (sequence) => void shell.stdin.write(`${sequence}\n`);

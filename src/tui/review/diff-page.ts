@@ -1,6 +1,6 @@
 import type { Lane } from '../../lanes/lane.ts';
 import type { FileChange } from '../../workspace/store.ts';
-import type { Desk } from '../race/desk.ts';
+import type { RaceViewState } from '../race/view-state.ts';
 import { listDocument } from '../scroll/document.ts';
 import { Viewport } from '../scroll/viewport.ts';
 import { type Diff, type DiffRow, diffRows, readDiff, textOfRow } from './diff-rows.ts';
@@ -14,18 +14,18 @@ function viewportOn(rows: readonly DiffRow[]): Viewport<DiffRow> {
 }
 
 /** The diff of one lane against the base or another lane, and the reader's place in it. */
-export class DiffWindow {
+export class DiffPage {
   viewport = viewportOn([]);
   split = false;
-  readonly #desk: Desk;
+  readonly #view: RaceViewState;
   #diff = NO_DIFF;
   /** The row at which each changed file starts. */
   #starts: number[] = [];
   #pair = '';
   #trees = '';
 
-  constructor(desk: Desk) {
-    this.#desk = desk;
+  constructor(view: RaceViewState) {
+    this.#view = view;
   }
 
   get changes(): readonly FileChange[] {
@@ -46,7 +46,7 @@ export class DiffWindow {
     if (pair === this.#pair && trees === this.#trees) return;
     if (pair !== this.#pair) this.#show(NO_DIFF, 'reading…');
     [this.#pair, this.#trees] = [pair, trees];
-    const { app, race } = this.#desk;
+    const { app, race } = this.#view;
     app.attempt(async () => {
       const { results } = race;
       const changes = await results.changes(lane.id, against?.id);

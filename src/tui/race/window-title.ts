@@ -22,6 +22,6 @@ export function showTitle({ config, terminal }: App, race: Race): void {
 }
 
 /** Tells a user who is in another window that the race is waiting for them. */
-export function callUser({ terminal }: App, race: Race): void {
+export function notifyUser({ terminal }: App, race: Race): void {
   terminal.screen.notify(`Chimera: ${activityOf(race)} in ${basename(race.project.root)}`);
 }

@@ -1,7 +1,7 @@
 import type { ToolOutcome } from '../../events/loop-event.ts';
 import type { ToolCall } from '../../events/message.ts';
 import { describeCall } from '../../events/plain-text.ts';
-import type { Detail, ToolEntry } from './entry.ts';
+import type { Detail, ToolItem } from './item.ts';
 
 /** At most `max` characters. They are copied, because a slice would keep the whole of the original alive. */
 export function excerpt(text: string, max: number): string {
@@ -15,7 +15,7 @@ export function callLine(call: ToolCall, workdir: string): string {
   return workdir ? line.replaceAll(`${workdir}/`, '') : line;
 }
 
-export function startedTool(call: ToolCall, workdir: string, maxChars: number): ToolEntry {
+export function startedTool(call: ToolCall, workdir: string, maxChars: number): ToolItem {
   const given = Object.entries(call.arguments).map(
     ([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
   );
@@ -23,7 +23,7 @@ export function startedTool(call: ToolCall, workdir: string, maxChars: number): 
   return { kind: 'tool', id: call.id, text: callLine(call, workdir), state: 'running', details, open: false };
 }
 
-export function finishedTool(started: ToolEntry, outcome: ToolOutcome, maxChars: number): ToolEntry {
+export function finishedTool(started: ToolItem, outcome: ToolOutcome, maxChars: number): ToolItem {
   const { output, error, success, patches = [] } = outcome;
   const said = [...new Set([error?.trimEnd(), output.trimEnd()])].filter(Boolean).join('\n');
   const patch = patches.map((file) => file.patch.trimEnd()).join('\n');

@@ -6,7 +6,7 @@ export interface Detail {
   kind: 'input' | 'output' | 'patch';
 }
 
-export interface ToolEntry {
+export interface ToolItem {
   kind: 'tool';
   id: ToolCall['id'];
   /** The call on one line. */
@@ -18,18 +18,18 @@ export interface ToolEntry {
 }
 
 /** One piece of a transcript. Its text is as the agent wrote it, and is made safe when it is drawn. */
-export type Entry =
+export type TranscriptItem =
   | { kind: 'gap' | 'user' | 'note' | 'warning' | 'error' | 'success'; text: string }
   | { kind: 'prose' | 'fence' | 'table' | 'reasoning' | 'reasoning-head'; text: string }
   | { kind: 'code'; text: string; language: string }
-  | ToolEntry;
+  | ToolItem;
 
-/** Roughly the memory that an entry holds, in characters. */
-export function weightOf(entry: Entry): number {
-  const details = entry.kind === 'tool' ? entry.details.reduce((sum, { text }) => sum + text.length, 0) : 0;
-  return 100 + entry.text.length + details;
+/** Roughly the memory that an item holds, in characters. */
+export function sizeOf(item: TranscriptItem): number {
+  const details = item.kind === 'tool' ? item.details.reduce((sum, { text }) => sum + text.length, 0) : 0;
+  return 100 + item.text.length + details;
 }
 
-export function textOfEntry(entry: Entry): string {
-  return entry.kind === 'tool' ? [entry.text, ...entry.details.map(({ text }) => text)].join('\n') : entry.text;
+export function textOfItem(item: TranscriptItem): string {
+  return item.kind === 'tool' ? [item.text, ...item.details.map(({ text }) => text)].join('\n') : item.text;
 }

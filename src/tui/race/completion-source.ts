@@ -1,12 +1,12 @@
 import { COMMANDS, findCommand } from '../commands/registry.ts';
-import type { Vocabulary } from '../composer/completion.ts';
-import type { Desk } from './desk.ts';
+import type { CompletionSource } from '../composer/completion.ts';
+import type { RaceViewState } from './view-state.ts';
 
 const RELIST_AFTER_MS = 30_000;
 
 /** The project's files are listed when an `@` first asks for them; `onListed` is called when they are in. */
-export function vocabularyOf(desk: Desk, onListed: () => void): Vocabulary {
-  const { project } = desk.race;
+export function completionSource(view: RaceViewState, onListed: () => void): CompletionSource {
+  const { project } = view.race;
   const prefix = project.subdir && `${project.subdir}/`;
   let files: string[] = [];
   let listedAt = -Infinity;
@@ -18,9 +18,9 @@ export function vocabularyOf(desk: Desk, onListed: () => void): Vocabulary {
   };
   return {
     commands: COMMANDS.map(({ name, does }) => ({ text: `/${name}`, note: does })),
-    argumentsOf: (name) => findCommand(name)?.complete?.(desk) ?? [],
+    argumentsOf: (name) => findCommand(name)?.complete?.(view) ?? [],
     files: () => {
-      if (Date.now() - listedAt > RELIST_AFTER_MS) desk.app.attempt(list);
+      if (Date.now() - listedAt > RELIST_AFTER_MS) view.app.attempt(list);
       return files;
     },
   };

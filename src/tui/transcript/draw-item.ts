@@ -1,5 +1,5 @@
 import { counted } from '../../verdict/ranking/phrases.ts';
-import type { Look } from '../scroll/document.ts';
+import type { DisplayOptions } from '../scroll/document.ts';
 import { highlight } from '../text/highlight.ts';
 import { type Line, type Style, span } from '../text/line.ts';
 import { markdownLine, markdownTable } from '../text/markdown.ts';
@@ -7,10 +7,10 @@ import { safeLine, safeLines } from '../text/safe.ts';
 import { clip } from '../text/width.ts';
 import { wrap } from '../text/wrap.ts';
 import type { Role, Theme } from '../theme/theme.ts';
-import { type Detail, type Entry, type ToolEntry, textOfEntry } from './entry.ts';
+import { type Detail, type ToolItem, type TranscriptItem, textOfItem } from './item.ts';
 
 const CLICKED_TOOL_LINES = 200;
-const TOOL_MARKS: Record<ToolEntry['state'], [mark: string, role: Role]> = {
+const TOOL_MARKS: Record<ToolItem['state'], [mark: string, role: Role]> = {
   running: ['●', 'accent'],
   succeeded: ['✓', 'good'],
   failed: ['✗', 'bad'],
@@ -29,18 +29,18 @@ function detailStyle(kind: Detail['kind'], line: string, theme: Theme): Style {
   return theme.dim;
 }
 
-export function toolLine({ text, state }: ToolEntry, theme: Theme): Line {
+export function toolLine({ text, state }: ToolItem, theme: Theme): Line {
   const [mark, role] = TOOL_MARKS[state];
   const [name = ''] = text.split(' ', 1);
   return [span(`${mark} `, theme[role]), span(name, theme.strong), span(text.slice(name.length), theme.dim)];
 }
 
-function drawTool(entry: ToolEntry, width: number, { theme, toolLines }: Look): Line[] {
-  const head = clip(toolLine(entry, theme), width);
-  const limit = entry.open ? Math.max(toolLines, CLICKED_TOOL_LINES) : toolLines;
+function drawTool(item: ToolItem, width: number, { theme, toolLines }: DisplayOptions): Line[] {
+  const head = clip(toolLine(item, theme), width);
+  const limit = item.open ? Math.max(toolLines, CLICKED_TOOL_LINES) : toolLines;
   if (limit === 0) return [head];
   const bar = [span('  │ ', theme.border)];
-  const body = entry.details.flatMap(({ kind, text }) => {
+  const body = item.details.flatMap(({ kind, text }) => {
     const all = safeLines(text);
     const shown = all.slice(0, limit).map((line) => span(line, detailStyle(kind, line, theme)));
     return all.length > limit ? [...shown, span(`… ${counted(all.length - limit, 'more line')}`, theme.dim)] : shown;
@@ -48,29 +48,30 @@ function drawTool(entry: ToolEntry, width: number, { theme, toolLines }: Look): 
   return [head, ...body.flatMap((line) => wrap([line], width, { lead: bar, hang: bar, atWords: false }))];
 }
 
-export function drawEntry(entry: Entry, width: number, look: Look): Line[] {
-  const { theme } = look;
-  if (look.plain) return safeLines(textOfEntry(entry)).flatMap((line) => wrap([span(line)], width, { atWords: false }));
-  const { text } = entry;
-  switch (entry.kind) {
+export function drawItem(item: TranscriptItem, width: number, display: DisplayOptions): Line[] {
+  const { theme } = display;
+  if (display.plain)
+    return safeLines(textOfItem(item)).flatMap((line) => wrap([span(line)], width, { atWords: false }));
+  const { text } = item;
+  switch (item.kind) {
     case 'prose':
       return markdownLine(safeLine(text), width, theme);
     case 'table':
       return markdownTable(safeLines(text), width, theme);
     case 'code': {
       const bar = [span('▏ ', theme.border)];
-      return wrap(highlight(safeLine(text), entry.language, theme), width, { lead: bar, hang: bar, atWords: false });
+      return wrap(highlight(safeLine(text), item.language, theme), width, { lead: bar, hang: bar, atWords: false });
     }
     case 'fence':
       return [];
     case 'gap':
       return [[]];
     case 'reasoning-head':
-      return marked(look.reasoning ? '▾' : '▸', 'reasoning', theme.dim, width);
+      return marked(display.reasoning ? '▾' : '▸', 'reasoning', theme.dim, width);
     case 'reasoning':
-      return look.reasoning ? marked(' ', text, theme.dim, width) : [];
+      return display.reasoning ? marked(' ', text, theme.dim, width) : [];
     case 'tool':
-      return drawTool(entry, width, look);
+      return drawTool(item, width, display);
     case 'user':
       return marked('❯', text, theme.strong, width);
     case 'note':

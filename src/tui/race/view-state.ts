@@ -7,7 +7,7 @@ import type { App } from '../app.ts';
 import { Pane } from './pane.ts';
 
 /** An open race and how the user is looking at it. Keys and commands act on this; the layouts draw it. */
-export class Desk {
+export class RaceViewState {
   readonly app: App;
   readonly race: Race;
   readonly options: RaceOptions;
