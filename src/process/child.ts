@@ -1,8 +1,7 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { PassThrough, Readable, type Writable } from 'node:stream';
 import { setImmediate as nextLoop } from 'node:timers/promises';
+import { execa, type Subprocess } from 'execa';
 import { waitAtMost } from './deadline.ts';
 import type { Env } from './environment.ts';
 import { suspendWithChimera } from './suspend.ts';
@@ -14,6 +13,8 @@ import { watched, watchLeader } from './tree/watchdog.ts';
 const GRACE_MS = 8000;
 /** A process that could not be traced may hold the pipes open for ever. */
 const DRAIN_MS = 200;
+/** The caller reads the pipes at its own pace, and execa would end only the child where we end its whole tree. */
+const EXECA_OPTIONS = { buffer: false, cleanup: false, detached: true, extendEnv: false, reject: false } as const;
 
 export interface ChildOptions {
   cwd: string;
@@ -49,23 +50,23 @@ export interface Child {
   keepAlive(wanted: boolean): void;
 }
 
-/** Starts `command` with no shell, in a session of its own. */
+/** Starts `command` with no shell, in a session of its own. Start reading at once: unread output is dropped. */
 export function startChild(command: readonly string[], options: ChildOptions): Child {
   const mark = newMark();
   const [program = '', ...args] = markLimit(command, mark, options);
   // Some agents trust PWD over their real working folder.
   const env = watched({ ...options.env, PWD: options.cwd }, mark);
   try {
-    const spawned = spawn(program, args, { cwd: options.cwd, env, detached: true });
-    if (spawned.pid === undefined) return neverStarted(once(spawned, 'error').then(([error]) => error));
+    const spawned = execa(program, args, { ...EXECA_OPTIONS, cwd: options.cwd, env });
+    if (spawned.pid === undefined) return neverStarted(spawned.then(({ cause }) => cause as NodeJS.ErrnoException));
     return supervise(spawned, { leader: spawned.pid, mark }, options);
   } catch (error) {
-    // Node throws for some faults, such as an argument that is too long, and emits the others.
-    return neverStarted(Promise.resolve(error as NodeJS.ErrnoException));
+    // execa throws for an argument with a NUL character, and reports every other fault as a result.
+    return neverStarted(Promise.resolve(Object.assign(error as Error, { code: 'ERR_INVALID_ARG_VALUE' })));
   }
 }
 
-function supervise(spawned: ChildProcessWithoutNullStreams, tree: Tree, options: ChildOptions): Child {
+function supervise(spawned: Subprocess<typeof EXECA_OPTIONS>, tree: Tree, options: ChildOptions): Child {
   const { stdin, stdout, stderr } = spawned;
   const pipes = [stdin, stdout, stderr] as Socket[];
   const { graceMs = GRACE_MS } = options;

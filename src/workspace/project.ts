@@ -4,8 +4,9 @@ import { UsageError } from '../events/errors.ts';
 import type { Base } from './base.ts';
 import { ifPresent } from './disk/files.ts';
 import { folderId } from './disk/folder-id.ts';
+import { openGit } from './git/open.ts';
 import { findRepository, isOn, type Repository, readHead, resolveRevision } from './git/repository.ts';
-import { git, orNull } from './git/run.ts';
+import { orNull } from './git/run.ts';
 import { editableInstallWarnings } from './preflight/editable-install.ts';
 import { assertRaceable } from './preflight/raceable.ts';
 import { FolderIndex } from './snapshot/folder-index.ts';
@@ -108,5 +109,5 @@ function realLocation(path: string): string {
 
 /** A folder that the repository around it ignores, as a home folder's dotfiles do, is a project of its own. */
 async function isIgnored(dir: string): Promise<boolean> {
-  return (await orNull(git(['check-ignore', '--quiet', '.'], { cwd: dir }))) !== null;
+  return (await (await openGit(dir)).checkIgnore('.').catch(() => [])).length > 0;
 }

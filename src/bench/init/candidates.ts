@@ -1,5 +1,6 @@
 import { describeError, UsageError } from '../../events/errors.ts';
 import { isCode, isTestSide } from '../../verdict/sides/test-side.ts';
+import { openGit } from '../../workspace/git/open.ts';
 import { splitFields } from '../../workspace/git/paths.ts';
 import { git } from '../../workspace/git/run.ts';
 
@@ -33,12 +34,12 @@ export async function* candidates(cwd: string, range: string, depth: number): As
     '--no-show-signature',
     '--encoding=UTF-8',
   ];
-  const log = await git(['log', '-z', '--format=%H %P %B', ...shape, '--end-of-options', range, '--'], { cwd }).catch(
-    (error) => {
+  const log = await (await openGit(cwd))
+    .raw('log', '-z', '--format=%H %P %B', ...shape, '--end-of-options', range, '--')
+    .catch((error) => {
       throw new UsageError(`cannot read the commits "${range}"`, [describeError(error)]);
-    },
-  );
-  for (const entry of log.toString().split('\0').filter(Boolean)) {
+    });
+  for (const entry of log.split('\0').filter(Boolean)) {
     const [commit = '', parent = '', ...words] = entry.split(' ');
     const message = words.join(' ').trim();
     const changed = async (...filter: string[]): Promise<string[]> =>

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { UsageError } from '../../events/errors.ts';
 import { removeFolder } from '../../workspace/disk/files.ts';
+import { openGit } from '../../workspace/git/open.ts';
 import { git } from '../../workspace/git/run.ts';
 import type { Site } from '../local-host.ts';
 import { folderFilesSchema, readFolder, writeFolder } from '../stage/folder-files.ts';
@@ -62,6 +63,6 @@ export async function unpack(task: Task, { bundle, hiddenTests }: Parcel, dir: s
   const local = { ...task, hiddenTests: hiddenTests && join(dir, 'hidden') };
   if (bundle === null) return local;
   await writeFile(join(dir, 'start.bundle'), bundle, 'base64');
-  await git(['clone', '--quiet', '--bare', '--template=', 'start.bundle', 'start.git'], { cwd: dir });
+  await (await openGit(dir)).clone('start.bundle', 'start.git', ['--quiet', '--bare', '--template=']);
   return { ...local, repo: join(dir, 'start.git') };
 }

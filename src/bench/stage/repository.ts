@@ -3,6 +3,7 @@ import { mkdir, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeError, UsageError } from '../../events/errors.ts';
 import { nameFor, removeFolder } from '../../workspace/disk/files.ts';
+import { openGit } from '../../workspace/git/open.ts';
 import { git, line, orNull } from '../../workspace/git/run.ts';
 import { waitForLock } from '../../workspace/lock.ts';
 import { isUrl, type Task } from '../suite/task.ts';
@@ -73,15 +74,15 @@ export class Repositories {
     if (!existsSync(clone)) {
       this.#say(`cloning ${shown(url)}`);
       await removeFolder(`${clone}.draft`);
-      await git(['clone', '--quiet', '--bare', '--', url, `${clone}.draft`], { cwd: this.#clonesDir });
+      await (await openGit(this.#clonesDir)).clone(url, `${clone}.draft`, ['--quiet', '--bare']);
       await rename(`${clone}.draft`, clone);
     } else if (!this.#upToDate.has(url)) {
-      await git(['fetch', '--quiet', '--force', '--tags', '--', url, 'refs/heads/*:refs/heads/*'], { cwd: clone });
+      await (await openGit(clone)).fetch(url, 'refs/heads/*:refs/heads/*', ['--quiet', '--force', '--tags', '--']);
     }
     this.#upToDate.add(url);
     // The base of a pull request need not be on any branch.
     if (COMMIT_ID.test(ref) && !(await commitOf(ref, clone))) {
-      await orNull(git(['fetch', '--quiet', '--', url, `${ref}:refs/bases/${ref}`], { cwd: clone }));
+      await (await openGit(clone)).fetch(url, `${ref}:refs/bases/${ref}`, ['--quiet', '--']).catch(() => {});
     }
   }
 }

@@ -1,5 +1,4 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execa, type Subprocess } from 'execa';
 import type { Env } from '../../process/environment.ts';
 import { suspend } from '../../process/suspend.ts';
 import type { Input } from './input.ts';
@@ -23,7 +22,7 @@ export class Terminal {
   held = false;
   readonly #keyboard: Keyboard;
   readonly #listener: TerminalListener;
-  #child: ReturnType<typeof spawn> | null = null;
+  #child: Pick<Subprocess, 'kill'> | null = null;
 
   constructor(mouse: boolean, listener: TerminalListener) {
     this.screen = new Screen(process.stdout, mouse);
@@ -64,9 +63,17 @@ export class Terminal {
   async lend([file = '', ...args]: readonly string[], options: { cwd: string; env: Env }): Promise<number | null> {
     this.release();
     try {
-      this.#child = spawn(file, args, { ...options, stdio: 'inherit' });
-      const [code] = await once(this.#child, 'exit');
-      return code;
+      const child = execa(file, args, {
+        ...options,
+        extendEnv: false,
+        stdio: 'inherit',
+        cleanup: false,
+        reject: false,
+      });
+      this.#child = child;
+      const { exitCode = null, cause } = await child;
+      if (child.pid === undefined) throw cause;
+      return exitCode;
     } finally {
       const stillWanted = this.#child !== null;
       this.#child = null;

@@ -28,9 +28,9 @@ export class GitError extends ChimeraError {
 const INHERITED = /^(?!GIT_)|^GIT_(CONFIG_(?!PARAMETERS)|AUTHOR_|COMMITTER_|SSH|SSL|EXEC_PATH|CEILING_|DISCOVERY_)/;
 
 /** None of the user's hooks or daemons runs for Chimera's own calls. */
-const QUIET_SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false'];
+export const OWN_SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false'];
 
-function gitEnvironment(): Env {
+export function gitEnvironment(): Env {
   const inherited = Object.entries(userEnvironment()).filter(([name]) => INHERITED.test(name));
   return watched({ ...Object.fromEntries(inherited), GIT_OPTIONAL_LOCKS: '0', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' });
 }
@@ -41,7 +41,7 @@ export async function git(args: string[], { cwd, env, input, inputFile, outputFi
   const [stdin, stdout] = files.map((file) => (typeof file === 'number' ? file : 'pipe'));
   const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
   try {
-    const child = spawn('git', [...QUIET_SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
+    const child = spawn('git', [...OWN_SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
       cwd,
       env: { ...gitEnvironment(), ...env },
       stdio: [stdin, stdout, 'pipe'],

@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import type { Base } from '../base.ts';
+import { openGit } from '../git/open.ts';
 import { joinFields, liesIn, liesInAny } from '../git/paths.ts';
 import { identityIn, type Repository, readHead, resolveRevision } from '../git/repository.ts';
 import { git, line, orNull } from '../git/run.ts';
@@ -41,9 +42,10 @@ async function assertFreeName(repository: Repository, branch: string): Promise<v
   const cwd = repository.root;
   const valid = await orNull(line(git(['check-ref-format', '--branch', branch], { cwd })));
   if (valid !== branch) throw new UsageError(`"${branch}" is not a valid name for a branch`);
-  const names = await line(git(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'], { cwd }));
+  const { all, current, detached } = await (await openGit(cwd)).branch(['--list', '--no-color']);
+  const names = all.filter((name) => !detached || name !== current);
   // A branch is a file, so "fix" and "fix/it" cannot both exist.
-  const taken = [...names.split('\n'), (await readHead(repository)).branch].find(
+  const taken = [...names, (await readHead(repository)).branch].find(
     (other) => other && (liesIn(branch, other) || liesIn(other, branch)),
   );
   if (taken) throw new RefusedError(`the branch ${taken} already exists`, ['give --branch another name']);
