@@ -90,11 +90,6 @@ export class Cohort implements RecordHost {
     await lock?.release();
   }
 
-  /** Latin-1 maps bytes to characters one to one, so every byte but a secret's stays as it was. */
-  maskBytes(bytes: Buffer): Buffer {
-    return Buffer.from(this.mask(bytes.toString('latin1')), 'latin1');
-  }
-
   lane(name: string): LaneRecord {
     return findLane(this.lanes, name);
   }

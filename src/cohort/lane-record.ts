@@ -7,13 +7,11 @@ import { readHistory, writeHistory } from './history.ts';
 import { Journal, readJournal } from './journal.ts';
 import { type LaneFiles, laneFiles } from './lane-files.ts';
 import type { LaneEntry } from './manifest.ts';
-import { writeWhole } from './stored-file.ts';
 
 /** What a lane's record needs of its cohort. */
 export interface RecordHost {
   readonly dir: string;
   mask(text: string): string;
-  maskBytes(bytes: Buffer): Buffer;
   onWriteError(error: unknown): void;
 }
 
@@ -82,11 +80,6 @@ export class LaneRecord {
     } catch (error) {
       this.#host.onWriteError(error);
     }
-  }
-
-  saveDiff(patch: Buffer): void {
-    if (patch.length > 0) writeWhole(this.files.diff, this.#host.maskBytes(patch));
-    else rmSync(this.files.diff, { force: true });
   }
 
   flush(): void {

@@ -1,17 +1,21 @@
-import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { zipSync } from 'fflate';
 import { COHORT_ID, cohortDir } from '../cohort/id.ts';
 import { type Manifest, treesOf } from '../cohort/manifest.ts';
 import { parseManifest } from '../cohort/read-manifest.ts';
-import { readJson, writeJson, writeWhole } from '../cohort/stored-file.ts';
+import { readJson, writeJson } from '../cohort/stored-file.ts';
+import { zipStream } from '../cohort/write-zip.ts';
 import { PACK, readCohortZip, TRAVELS } from '../cohort/zip.ts';
 import { describeError, RefusedError, UsageError } from '../events/errors.ts';
+import { type Chunks, replaceInStream, streamMasker } from '../process/mask-stream.ts';
 import type { Config } from '../profiles/config/config.ts';
 import { typedPath } from '../profiles/config/paths.ts';
+import { writeStreamed } from '../workspace/disk/write-stream.ts';
+import { filteredFileWarnings } from '../workspace/filtered-files.ts';
 import { Project } from '../workspace/project.ts';
-import { maskedTree } from './masked-tree.ts';
+import { maskedTree } from '../workspace/store/masked-tree.ts';
+import { maskedPatch } from '../workspace/store/patches.ts';
 import { openVenue } from './open-venue.ts';
 import type { Venue } from './venue.ts';
 
@@ -33,45 +37,40 @@ export function assertExportable(typed: string): void {
   }
 }
 
-/** Zips a cohort with the trees that landing it needs. Known secrets are masked, in those trees too. */
-export async function exportCohort(id: string, config: Config, zipPath: string): Promise<void> {
+/**
+ * Zips a cohort with the trees that landing it needs. Known secrets are masked, in those trees too. Gives warnings
+ * about what the zip holds.
+ */
+export async function exportCohort(id: string, config: Config, zipPath: string): Promise<string[]> {
   assertExportable(zipPath);
   const venue = await openVenue(id, { config }, 'read');
+  const { cohort, project } = venue;
   try {
-    writeWhole(typedPath(zipPath), zipSync(await filesOf(venue), { level: 3 }));
+    const laneTrees = cohort.lanes.flatMap(({ state }) => state.tree ?? []);
+    const trees = [...new Set([...treesOf(cohort.manifest).values(), ...laneTrees])];
+    const warnings = await filteredFileWarnings(project, trees);
+    await writeStreamed(typedPath(zipPath), zipStream(filesOf(venue, trees)));
+    return warnings;
   } finally {
-    await venue.cohort.unlock();
+    await cohort.unlock();
   }
 }
 
-async function filesOf(venue: Venue): Promise<Record<string, Uint8Array>> {
-  const { cohort, project } = venue;
+async function* filesOf({ cohort, project, config }: Venue, trees: string[]): AsyncGenerator<[string, Chunks]> {
+  const { store } = project;
   const masked = new Map<string, string>();
-  const laneTrees = cohort.lanes.flatMap(({ state }) => state.tree ?? []);
-  for (const tree of new Set([...treesOf(cohort.manifest).values(), ...laneTrees]))
-    masked.set(tree, await maskedTree(venue, tree));
+  for (const tree of trees) masked.set(tree, await maskedTree(store, tree, config));
+  const mask = streamMasker(config.env, config.secretNames);
+  const from = masked.get(cohort.manifest.base?.tree ?? '');
+  const results = new Map(cohort.lanes.map(({ state, files }) => [basename(files.diff), masked.get(state.tree ?? '')]));
 
-  const files: Record<string, Uint8Array> = {};
   for (const name of (await readdir(cohort.dir)).filter((name) => TRAVELS.test(name))) {
-    const text = cohort.maskBytes(await readFile(join(cohort.dir, name))).toString('latin1');
-    files[name] = Buffer.from(
-      text.replace(/\b[0-9a-f]{40}\b/g, (tree) => masked.get(tree) ?? tree),
-      'latin1',
-    );
+    const to = results.get(name);
+    // A binary patch is compressed, so a secret in one is hidden only by making it again from the masked trees.
+    if (from && to) yield [name, maskedPatch(store, { from, to }, config)];
+    else yield [name, replaceInStream(mask(createReadStream(join(cohort.dir, name))), masked)];
   }
-  // A binary patch is compressed, so a secret in one is hidden only by making it again from the masked trees.
-  const base = masked.get(cohort.manifest.base?.tree ?? '');
-  for (const { state, files: own } of cohort.lanes) {
-    const [name, tree] = [basename(own.diff), masked.get(state.tree ?? '')];
-    if (base && tree && name in files) files[name] = cohort.maskBytes(await project.store.patch(base, tree));
-  }
-  if (masked.size > 0) {
-    files[PACK] = await project.store.home.withTemporaryFolder(async (temporary) => {
-      await project.store.pack([...masked.values()], join(temporary, PACK));
-      return readFile(join(temporary, PACK));
-    });
-  }
-  return files;
+  if (masked.size > 0) yield [PACK, store.streamPack([...masked.values()])];
 }
 
 /** Adds an exported cohort to this machine, whole or not at all, and gives its id. */

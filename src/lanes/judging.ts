@@ -3,6 +3,8 @@ import { checkSandboxMode } from '../guard/check-sandbox.ts';
 import { type Route, routeModel } from '../profiles/models/routing.ts';
 import { type Check, type CheckProgress, type CheckState, resolveCheck } from '../verdict/check.ts';
 import type { Entry, Referee } from '../verdict/referee.ts';
+import { maskedPatch } from '../workspace/store/patches.ts';
+import { shortenPatch } from '../workspace/store/shorten-patch.ts';
 import { assertHideable } from './hidden-tests.ts';
 import type { LaneWorkspace } from './lane-workspace.ts';
 import { type SetupChange, withSetup } from './setup.ts';
@@ -88,7 +90,7 @@ export class Judging {
     const { judge } = await import('../verdict/judge.ts');
     const patchOf = async ({ record, tree }: LaneWorkspace): Promise<{ id: string; patch: string }> => ({
       id: record.id,
-      patch: cohort.mask((await project.store.patch(base, tree)).toString()),
+      patch: await shortenPatch(maskedPatch(project.store, { from: base, to: tree }, this.#venue.config)),
     });
     const patches = await Promise.all(changed.map(patchOf));
     try {

@@ -1,8 +1,11 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LaneRecord } from '../cohort/lane-record.ts';
 import type { Env } from '../process/environment.ts';
+import { statOf } from '../workspace/disk/files.ts';
 import { LaneFolder } from '../workspace/lane-folder.ts';
+import { savePatch } from '../workspace/store/patches.ts';
+import { LostObjectError } from '../workspace/store/repair.ts';
 import { addPrivateSettings, releasePrivateSettings } from './lane-environment.ts';
 import { runSetup, withoutSetup, withSetup } from './setup.ts';
 import { baseOf, isInPlace, lanesDir, type Venue } from './venue.ts';
@@ -16,6 +19,7 @@ export class LaneWorkspace {
   readonly env: Env;
   readonly #venue: Venue;
   #folder: LaneFolder | null = null;
+  #isAllSaved = true;
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(venue: Venue, record: LaneRecord) {
@@ -44,7 +48,7 @@ export class LaneWorkspace {
   async handOver(): Promise<string> {
     if (isInPlace(this.#venue)) return this.path;
     baseOf(this.#venue);
-    writeFileSync(this.record.files.hold, '');
+    appendFileSync(this.record.files.hold, '');
     if (this.#venue.cohort.locked) await this.prepare();
     else if (!this.exists) this.#venue.cohort.assertLocked();
     return this.path;
@@ -56,7 +60,11 @@ export class LaneWorkspace {
       if (isInPlace(this.#venue)) return;
       await addPrivateSettings(this.env);
       const existing = await this.#attach();
-      if (existing) return void Object.assign(this.env, existing.env);
+      if (existing) {
+        Object.assign(this.env, existing.env);
+        // Saved now, an edit by hand is not taken for the next turn's work.
+        return void (await this.#capture());
+      }
       const { project, cohort, config } = this.#venue;
       const { sealed, setup = config.race.setup } = cohort.manifest.settings;
       const base = baseOf(this.#venue);
@@ -77,25 +85,26 @@ export class LaneWorkspace {
 
   /** Saves the folder as it is now, if there is one. Says whether the lane's result has changed. */
   capture(): Promise<boolean> {
-    return this.#inOrder(async () => {
-      const { project } = this.#venue;
-      if (isInPlace(this.#venue)) return this.save((await project.snapshot()).tree);
-      const files = await (await this.#attach())?.snapshot();
-      return files !== undefined && this.save(await withoutSetup(project.store, files, this.record.entry.setup));
-    });
+    return this.#inOrder(() => this.#capture());
   }
 
   /** Puts another result in place of this lane's. */
   replaceWith(tree: string): Promise<void> {
     return this.#inOrder(async () => {
       const folder = await this.#attach();
-      const runnable = await withSetup(this.#venue.project.store, tree, this.record.entry.setup);
-      this.#setReady(false);
-      await this.save(tree);
-      if (!folder) return;
-      await folder.reset(runnable);
-      await this.#noteSetup(tree, runnable);
+      if (!folder) return void (await this.save(tree));
+      const { store } = this.#venue.project;
+      const { setup } = this.record.entry;
+      const [from, runnable] = await Promise.all([withSetup(store, this.tree, setup), withSetup(store, tree, setup)]);
+      const onDecided = (): Promise<void> => this.save(tree).then(() => this.#noteSetup(tree, runnable));
+      await folder.reset(runnable, { from, onDecided });
     });
+  }
+
+  /** Whether its folder has work that its result lacks. */
+  async hasUnsavedWork(): Promise<boolean> {
+    const handedOverAt = statOf(this.record.files.hold)?.mtimeMs ?? Infinity;
+    return (await (await this.#attach())?.hasUnsavedWork(handedOverAt)) ?? false;
   }
 
   /** Saves the folder and gives it up, unless the user has asked for it. If saving fails, it stays. */
@@ -103,7 +112,7 @@ export class LaneWorkspace {
     if (isInPlace(this.#venue) || !this.#venue.cohort.manifest.base) return;
     try {
       await this.capture();
-      if (existsSync(this.record.files.hold) || !this.#folder) return;
+      if (existsSync(this.record.files.hold) || !this.#folder || !this.#isAllSaved) return;
       this.#setReady(false);
       await this.#folder.retire();
     } finally {
@@ -114,22 +123,49 @@ export class LaneWorkspace {
   /** Makes `tree` the lane's result. Says whether that is a change. */
   async save(tree: string): Promise<boolean> {
     if (tree === this.tree) return false;
-    const { cohort, project } = this.#venue;
+    const { cohort, project, config } = this.#venue;
     const base = baseOf(this.#venue).tree;
-    const [changes, patch] = await Promise.all([
+    const [changes] = await Promise.all([
       project.store.changes(base, tree),
-      project.store.patch(base, tree),
+      savePatch(project.store, { from: base, to: tree }, config, this.record.files.diff),
       project.store.pin(cohort.id, this.record.id, tree),
     ]);
     const files = [...new Set(changes.flatMap(({ path, oldPath }) => [path, oldPath ?? path]))].sort();
     const sum = (key: 'added' | 'removed'): number => changes.reduce((total, change) => total + change[key], 0);
     cohort.dropVerdict();
-    this.record.saveDiff(patch);
     this.record.add({
       type: 'snapshot',
       data: { tree, files, lines: { added: sum('added'), removed: sum('removed') } },
     });
     return true;
+  }
+
+  async #capture(): Promise<boolean> {
+    const { project } = this.#venue;
+    if (isInPlace(this.#venue)) return this.save((await project.snapshot()).tree);
+    const folder = await this.#attach();
+    if (!folder) return false;
+    try {
+      const { tree, isWhole, warnings } = await folder.capture(this.tree);
+      this.#isAllSaved = isWhole;
+      // In mid-turn the agent may yet put it right.
+      if (!this.record.state.open) for (const warning of warnings) this.#warn(warning);
+      return await this.save(await withoutSetup(project.store, tree, this.record.entry.setup));
+    } catch (error) {
+      if (!(error instanceof LostObjectError)) throw error;
+      this.#isAllSaved = false;
+      this.#warn(`its folder ${this.path} cannot be saved: ${error.message}`);
+      return false;
+    }
+  }
+
+  #warn(warning: string): void {
+    const { cohort } = this.#venue;
+    if (!this.record.state.notes.includes(warning)) this.record.add({ type: 'system', data: warning });
+    const named = `lane ${this.record.id}: ${warning}`;
+    if (cohort.manifest.warnings.includes(named)) return;
+    cohort.manifest.warnings.push(named);
+    cohort.saveOrReport();
   }
 
   /** The folder, if one was made whole and is still there. A half-made one must never be taken for the lane's work. */

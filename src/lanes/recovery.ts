@@ -1,5 +1,6 @@
 import { isBusy, type LaneState } from '../events/lane-state.ts';
 import type { TurnResult } from '../events/loop-event.ts';
+import { restoreTrees } from '../workspace/restore-trees.ts';
 import { LaneWorkspace } from './lane-workspace.ts';
 import { NOTHING_REPORTED, resultOf } from './turn.ts';
 import { endUnworkedTurn } from './unworked-turn.ts';
@@ -14,6 +15,10 @@ export const EDITED_BY_HAND = 'edited by hand';
 export async function catchUp(venue: Venue): Promise<void> {
   const { cohort } = venue;
   if (!cohort.manifest.base) return;
+  const results = cohort.lanes.flatMap(({ id, state: { tree }, files }) =>
+    tree ? { name: id, tree, patchFile: files.diff } : [],
+  );
+  await restoreTrees(venue.project, cohort.id, cohort.manifest.base, results);
   for (const record of cohort.lanes) {
     const cutShort = isBusy(record.state);
     const result = interruptedResult(record.state);

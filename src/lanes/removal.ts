@@ -2,18 +2,21 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cohortDir } from '../cohort/id.ts';
-import { landedLanes } from '../cohort/landings.ts';
+import type { LaneRecord } from '../cohort/lane-record.ts';
 import { readManifest } from '../cohort/read-manifest.ts';
 import { expiredCohorts } from '../cohort/retention.ts';
 import { ChimeraError, RefusedError } from '../events/errors.ts';
 import type { Config } from '../profiles/config/config.ts';
-import { removeFolder } from '../workspace/disk/files.ts';
+import { namesIn, removeFolder } from '../workspace/disk/files.ts';
+import { hasUnlanded } from '../workspace/lane/unlanded.ts';
 import { tryLock } from '../workspace/lock.ts';
 import { Project } from '../workspace/project.ts';
+import type { TreePair } from '../workspace/store/patches.ts';
 import type { Store } from '../workspace/store.ts';
+import { FORKED } from './fork.ts';
+import { LaneWorkspace } from './lane-workspace.ts';
 import { openVenue } from './open-venue.ts';
-import { EDITED_BY_HAND } from './recovery.ts';
-import { lanesDir } from './venue.ts';
+import { baseOf, lanesDir } from './venue.ts';
 
 /** Null for a manifest that cannot be read, which must not keep the cohort from being removed. */
 async function storeOf(dir: string, storageRoot: string): Promise<Store | null> {
@@ -42,16 +45,37 @@ export async function removeCohort(id: string, { storageRoot }: Config): Promise
   }
 }
 
-/** Work that the user may not know to be there: an edit by hand, or a turn that a kill cut short. */
+/** The changes of a lane's result that no finished turn made: edits by hand, and a last turn that a kill cut short. */
+async function unclaimedSteps(record: LaneRecord, base: string): Promise<TreePair[]> {
+  const steps: TreePair[] = [];
+  let [tree, isInTurn] = [base, false];
+  for await (const event of record.events()) {
+    if (event.type === 'turn_start' || event.type === 'turn_end') isInTurn = event.type === 'turn_start';
+    if (event.type === 'system' && event.data.startsWith(FORKED) && !isInTurn) steps.pop();
+    if (event.type !== 'snapshot') continue;
+    if (!isInTurn) steps.push({ from: tree, to: event.data.tree });
+    tree = event.data.tree;
+  }
+  return record.state.reason === 'interrupted' ? [...steps, { from: base, to: tree }] : steps;
+}
+
+/** Work that the user may not know to be there, and that was never landed. */
 async function hasUnclaimedWork(id: string, config: Config): Promise<boolean> {
-  if (!existsSync(lanesDir(config.storageRoot, id))) return false;
-  const { cohort } = await openVenue(id, { config }, 'read');
-  await cohort.unlock();
-  const landed = landedLanes(cohort.dir);
-  return cohort.lanes.some(({ id: lane, state: { reason, notes, files } }) => {
-    const unseen = reason === 'interrupted' || notes.includes(EDITED_BY_HAND);
-    return unseen && files.length > 0 && !landed.includes(lane);
-  });
+  const isHeld = namesIn(cohortDir(config.storageRoot, id)).some((name) => name.endsWith('.hold'));
+  if (!isHeld && !existsSync(lanesDir(config.storageRoot, id))) return false;
+  const venue = await openVenue(id, { config }, 'read');
+  const { cohort, project } = venue;
+  try {
+    cohort.assertLocked();
+    const base = baseOf(venue).tree;
+    for (const record of cohort.lanes) {
+      if (await hasUnlanded(project.store, `${id}/${record.id}`, base, await unclaimedSteps(record, base))) return true;
+      if (await new LaneWorkspace(venue, record).hasUnsavedWork()) return true;
+    }
+    return false;
+  } finally {
+    await cohort.unlock();
+  }
 }
 
 /** Applies the retention settings, and gives the ids that went. A cohort that is open or in doubt stays. */

@@ -1,9 +1,12 @@
 import { storedPatch } from '../cohort/python.ts';
 import { UsageError } from '../events/errors.ts';
 import type { LaneEvent } from '../events/lane-event.ts';
+import { streamMasker } from '../process/mask-stream.ts';
 import type { Config } from '../profiles/config/config.ts';
 import type { Verdict } from '../verdict/verdict.ts';
+import { collectUpTo } from '../workspace/git/run.ts';
 import type { Landing } from '../workspace/land.ts';
+import { shortenPatch } from '../workspace/store/shorten-patch.ts';
 import type { FileChange } from '../workspace/store.ts';
 import { isHome } from './home.ts';
 import { type LandOptions, landLane } from './landing.ts';
@@ -45,18 +48,24 @@ export class Results {
     return this.#venue.project.store.changes(this.#treeOf(against), this.#treeOf(lane));
   }
 
-  async patch(lane: string, against?: string, paths?: string[]): Promise<Buffer> {
-    const { cohort } = this.#venue;
-    if (!cohort.manifest.base && against === undefined) return storedPatch(cohort.lane(lane).files);
-    if (cohort.isPython) await this.#whileLocked(async () => {});
-    return this.#venue.project.store.patch(this.#treeOf(against), this.#treeOf(lane), paths);
+  /** A patch in memory. Reading stops once it is longer than `maxBytes`. */
+  async patch(lane: string, against?: string, paths?: string[], maxBytes?: number): Promise<Buffer> {
+    return collectUpTo(this.streamPatch(lane, against, paths), maxBytes);
   }
 
-  /** Every lane's patch as text, with secrets masked, for a report that will be shared. */
-  async patches(): Promise<Record<string, string>> {
+  async *streamPatch(lane: string, against?: string, paths?: string[]): AsyncGenerator<Buffer> {
     const { cohort } = this.#venue;
+    if (!cohort.manifest.base && against === undefined) return yield storedPatch(cohort.lane(lane).files);
+    if (cohort.isPython) await this.#whileLocked(async () => {});
+    yield* this.#venue.project.store.streamPatch(this.#treeOf(against), this.#treeOf(lane), paths);
+  }
+
+  /** Every lane's patch as text, shortened and with secrets masked, for a report that will be shared. */
+  async patches(): Promise<Record<string, string>> {
+    const { cohort, config } = this.#venue;
+    const mask = streamMasker(config.env, config.secretNames);
     const patches: Record<string, string> = {};
-    for (const { id } of cohort.lanes) patches[id] = cohort.mask((await this.patch(id)).toString());
+    for (const { id } of cohort.lanes) patches[id] = await shortenPatch(mask(this.streamPatch(id)));
     return patches;
   }
 

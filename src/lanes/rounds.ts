@@ -1,12 +1,12 @@
 import { describeError } from '../events/errors.ts';
 import { Slots } from '../process/slots.ts';
 import type { Base } from '../workspace/base.ts';
+import { watchUserFiles } from '../workspace/stray-writes.ts';
 import { recover } from '../workspace/undo.ts';
 import { hideTests } from './hidden-tests.ts';
 import type { Judging } from './judging.ts';
 import type { Lane } from './lane.ts';
 import type { CohortEvent, Phase } from './race-event.ts';
-import { strayWriteWarning } from './stray-writes.ts';
 import { baseOf, isInPlace, type Venue } from './venue.ts';
 
 /** Takes a race through its phases: the snapshot, the lanes' turns, and the verdict once the last has ended. */
@@ -59,12 +59,15 @@ export class Rounds {
       while (this.#wanted) {
         this.#enter('preparing');
         const usersFiles = await this.#prepare();
+        const strayWrites = isInPlace(this.#venue) ? null : await watchUserFiles(this.#venue.project, usersFiles);
         this.#enter('running');
         this.#lastToEnd = null;
         this.#startLanes();
         while (this.#turns.size > 0) await Promise.all(this.#turns);
         this.#enter('checking');
-        await this.#conclude(usersFiles).catch((error) => this.warn(describeError(error)));
+        await this.#conclude().catch((error) => this.warn(describeError(error)));
+        const stray = await strayWrites?.().catch(describeError);
+        if (stray) this.warn(stray);
         this.#venue.cohort.save();
       }
     } catch (error) {
@@ -108,12 +111,10 @@ export class Rounds {
     }
   }
 
-  async #conclude(usersFiles: Base): Promise<void> {
-    const { cohort, project } = this.#venue;
+  async #conclude(): Promise<void> {
+    const { cohort } = this.#venue;
     const workspaces = this.#lanes.map(({ workspace }) => workspace);
     const inPlace = isInPlace(this.#venue);
-    const stray = inPlace ? null : await strayWriteWarning(project, usersFiles);
-    if (stray) this.warn(stray);
     if (this.#ended || this.#wanted) return;
 
     for (const lane of this.#lanes) if (lane !== this.#lastToEnd) await lane.workspace.capture();

@@ -1,6 +1,7 @@
 // What can be done with a stored cohort's folders without its workers, and so without their keys or programs.
 
 import type { CheckProgress } from '../verdict/check.ts';
+import { watchUserFiles } from '../workspace/stray-writes.ts';
 import { Judging } from './judging.ts';
 import { LaneWorkspace } from './lane-workspace.ts';
 import { openVenue } from './open-venue.ts';
@@ -42,10 +43,14 @@ export async function recheckStored(id: string, { onProgress, signal, ...options
     judging = new Judging(venue);
     if (onProgress) judging.onProgress = onProgress;
     signal?.addEventListener('abort', () => judging?.cancel());
+    const strayWrites = await watchUserFiles(venue.project, await venue.project.snapshot());
     // A check takes its dependencies from the lane's folder.
     if (judging.check) await Promise.all(workspaces.map((workspace) => workspace.prepare(signal)));
     if (!signal?.aborted) await judging.conclude(workspaces);
     if (!signal?.aborted) await judging.askJudge(workspaces);
+    const stray = await strayWrites();
+    if (stray && !cohort.manifest.warnings.includes(stray)) cohort.manifest.warnings.push(stray);
+    cohort.save();
   } finally {
     await judging?.close();
     await Promise.allSettled(workspaces.map((workspace) => workspace.close()));

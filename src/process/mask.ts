@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { type Env, isSecret } from './environment.ts';
 
-const MASK = '[masked]';
+export const MASK = '[masked]';
 const MIN_SECRET_CHARS = 8;
 
 /** Variables such as MAX_OUTPUT_TOKENS and PASSWORD_STORE_DIR have a secret's name but hold a number or a path. */
@@ -29,10 +29,14 @@ function spellingsOf(secret: string): string[] {
     .flatMap((text) => [text, Buffer.from(text).toString('latin1')]);
 }
 
+/** Every way in which the known secrets can be written: in plain text, in JSON text and in patches. */
+export function secretSpellings(env: Env, moreNames: readonly string[] = []): string[] {
+  return [...new Set(knownSecrets(env, moreNames).flatMap(spellingsOf))];
+}
+
 /** A function that hides the known secrets, in plain text, in JSON text and in patches. */
 export function secretMasker(env: Env, moreNames: readonly string[] = []): (text: string) => string {
-  const secrets = knownSecrets(env, moreNames);
   // Longest first, or a secret that contains another would be left half visible.
-  const forms = [...new Set(secrets.flatMap(spellingsOf))].sort((a, b) => b.length - a.length);
+  const forms = secretSpellings(env, moreNames).sort((a, b) => b.length - a.length);
   return (text) => forms.reduce((masked, form) => masked.replaceAll(form, MASK), text);
 }

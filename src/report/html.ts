@@ -26,8 +26,8 @@ const MOST_OPEN_LINES = 200;
 const LINE_TONES: Record<string, string> = { '+': 'good', '-': 'bad', ' ': '' };
 const CELL_TONES = { pass: 'good', fail: 'bad', 'n/a': 'none' };
 
-function fileHtml({ name, lines }: FileText, shown: readonly string[]): Markup {
-  const cut = lines.length - shown.length;
+function fileHtml({ name, lines, omitted }: FileText, shown: readonly string[]): Markup {
+  const cut = lines.length - shown.length + omitted;
   const rows = shown.map((line) => html`<span class="${LINE_TONES[line.charAt(0)] ?? 'hunk'}">${line}</span>`);
   const rest = cut > 0 && html`<span class="hunk">${counted(cut, 'more line')}: see chimera diff</span>`;
   return html`<details ${lines.length <= MOST_OPEN_LINES && 'open'}><summary>${name}</summary>

@@ -34,9 +34,10 @@ function disputeMarkdown(dispute: Dispute): string {
 }
 
 function diffMarkdown(lane: LaneReport, patch: string, report: Report, room: number): string {
-  const lines = patchText(patch).flatMap(({ name, lines }) => [`=== ${name}`, ...lines]);
+  const files = patchText(patch);
+  const lines = files.flatMap(({ name, lines }) => [`=== ${name}`, ...lines]);
   const shown = linesWithin(lines, room);
-  const cut = lines.length - shown.length;
+  const cut = files.reduce((sum, { omitted }) => sum + omitted, lines.length - shown.length);
   const title = `${lane.id}: ${counted(lane.files.length, 'file')}, ${changeSize(lane)}`;
   return sections(
     `<details${lane.id === report.winner ? ' open' : ''}><summary>${title}</summary>`,

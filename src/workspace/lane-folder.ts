@@ -1,28 +1,48 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, delimiter, dirname, join } from 'node:path';
+import * as z from 'zod';
 import { ChimeraError } from '../events/errors.ts';
 import type { Base } from './base.ts';
 import { ifPresent, removeFolder, statOf } from './disk/files.ts';
 import { FolderView } from './disk/folder-view.ts';
+import { readStoredIfSound, writeStored } from './disk/stored-json.ts';
 import { ancestorsOf, joinFields, splitFields } from './git/paths.ts';
 import { line } from './git/run.ts';
 import { type Blueprint, type Recipe, readBlueprint } from './lane/blueprint.ts';
-import { removeAllBut } from './lane/clean.ts';
-import { withoutCopies } from './lane/dependencies.ts';
-import { mirror } from './lane/mirror.ts';
+import { type Capture, captureResult } from './lane/capture.ts';
+import { removeAllBut, removeTouched, touchedSince, writeStamp } from './lane/clean.ts';
+import { Copier } from './lane/copier.ts';
+import { MAX_LINKED_MIB } from './lane/link-target.ts';
+import { afterReset, pendingResetSchema, planReset } from './lane/pending-reset.ts';
 import { attachRepository } from './lane/private-repository.ts';
-import { relocateEnvironment } from './lane/relocate.ts';
-import { keepSpare, takeSpare } from './lane/spares.ts';
+import { hideFromGit, linksOut, redirectSchema, writeRedirects } from './lane/redirects.ts';
+import { movesOf, relocateEnvironment } from './lane/relocate.ts';
+import { keepSpare, type Spare, takeSpare } from './lane/spares.ts';
+import { namePaths } from './name-paths.ts';
 import type { Project } from './project.ts';
 import { FolderIndex } from './snapshot/folder-index.ts';
-import { ignoreRules, listWorked } from './snapshot/listing.ts';
+import { USUALLY_IGNORED } from './snapshot/folder-names.ts';
 import { tidyUp } from './tidy-up.ts';
 
 export interface LanePlace {
-  /** On the same file system as the storage root. Chimera also uses the names `path.git` and `path.state`. */
+  /** Chimera also uses the names `path.git` and `path.state`. */
   path: string;
   base: Base;
 }
+
+const linksSchema = z.object({ redirects: z.array(redirectSchema), notCopied: z.array(z.string()) });
+
+/** What Chimera keeps about a folder, in `path.state`. */
+type StateFile =
+  | 'index'
+  /** Lists the ignored paths that were copied in. Written last, it also says that the folder is complete. */
+  | 'copied'
+  /** Its mtime is the moment at which the folder held only what Chimera had put there. */
+  | 'filled'
+  | 'links.json'
+  | 'reset.json'
+  | 'outside'
+  | `nested-${number}.git`;
 
 /** A folder in which one lane works, cut off from the user's repository and from every other lane. */
 export class LaneFolder {
@@ -34,9 +54,8 @@ export class LaneFolder {
   readonly #project: Project;
   readonly #base: Base;
   readonly #index: FolderIndex;
-  /** Lists the ignored files that were copied in. Written last, it also says that the folder is complete. */
-  readonly #copiedFile: string;
   #copied: string[] = [];
+  #links: z.infer<typeof linksSchema> = { redirects: [], notCopied: [] };
 
   private constructor(project: Project, { path, base }: LanePlace) {
     this.path = path;
@@ -44,24 +63,28 @@ export class LaneFolder {
     this.gitDir = `${path}.git`;
     this.#project = project;
     this.#base = base;
-    this.#index = new FolderIndex(project.store, path, `${path}.state/index`);
-    this.#copiedFile = `${path}.state/copied`;
+    this.#index = new FolderIndex(project.store, path, this.#state('index'));
   }
 
   /** Replaces whatever is at `path`. `tree` is saved work to go on from. */
   static async create(project: Project, options: LanePlace & Recipe & { tree?: string }): Promise<LaneFolder> {
     const lane = new LaneFolder(project, options);
     const [blueprint] = await Promise.all([readBlueprint(project, options), lane.#remove()]);
-    await lane.#build(blueprint, options.tree);
+    mkdirSync(`${lane.path}.state`, { recursive: true });
+    await takeSpare(project.store.home, lane.#asSpare());
+    await lane.removeTouched();
+    await lane.#startAtBase(blueprint, blueprint.dependencies);
+    await lane.#fill(options.tree ?? options.base.tree, project.root, blueprint.dependencies, options.base.tree);
     return lane;
   }
 
   /** The folder as it was left. Null when it is gone or was never finished, so that half a folder is never a result. */
   static async open(project: Project, place: LanePlace): Promise<LaneFolder | null> {
     const lane = new LaneFolder(project, place);
-    const copied = ifPresent(() => readFileSync(lane.#copiedFile));
+    const copied = ifPresent(() => readFileSync(lane.#state('copied')));
     if (!copied || !lane.#exists()) return null;
     lane.#copied = splitFields(copied);
+    lane.#links = readStoredIfSound(lane.#state('links.json'), linksSchema) ?? lane.#links;
     return lane;
   }
 
@@ -69,82 +92,161 @@ export class LaneFolder {
   get env(): Record<string, string> {
     // Once an agent has deleted .git, its git would go on to a repository above, such as the home folder's dotfiles.
     const ceilings = [dirname(this.path), process.env.GIT_CEILING_DIRECTORIES].filter(Boolean);
-    const relocated = relocateEnvironment(process.env, { from: this.#project.root, to: this.path });
-    return { ...relocated, GIT_CEILING_DIRECTORIES: ceilings.join(delimiter) };
+    const moves = movesOf({ from: this.#project.root, to: this.path }, this.#copied);
+    return { ...relocateEnvironment(process.env, moves), GIT_CEILING_DIRECTORIES: ceilings.join(delimiter) };
   }
 
-  /** The lane's files, whatever the agent has committed, reset or checked out. */
-  async snapshot(): Promise<string> {
+  /** The lane's files, whatever the agent has committed, reset or checked out. `saved` is its last result. */
+  async capture(saved = this.#base.tree): Promise<Capture> {
     if (!this.#exists()) throw new ChimeraError(`the lane's folder ${this.path} has been removed`);
-    const { store, repository, root } = this.#project;
-    const { files } = await listWorked(store, this.path, ignoreRules(repository), await store.list(this.#base.tree));
-    return this.#index.capture(withoutCopies(files, this.#copied, root));
+    await this.#finishReset(saved);
+    const capture = await this.#read(saved);
+    const { notCopied } = this.#links;
+    if (notCopied.length === 0) return capture;
+    const warning = `links to ${namePaths(notCopied)} lead nowhere in its folder: a lane gets a copy of what a link leads to, unless that is over ${MAX_LINKED_MIB} MiB or holds the project`;
+    return { ...capture, warnings: [...capture.warnings, warning] };
   }
 
-  /** Makes the lane's files those of `tree`. Ignored files stay. */
-  async reset(tree: string): Promise<void> {
-    await this.snapshot();
-    rmSync(this.#copiedFile);
-    await this.#index.checkOut(tree);
-    this.#finish();
+  async snapshot(): Promise<string> {
+    return (await this.capture()).tree;
   }
 
-  /** Makes the lane's files those of `tree` and these paths of `source`, and removes all else. */
-  async refill(tree: string, source: string, dependencies: string[]): Promise<void> {
-    const repositories = ['', ...(this.#base.nested ?? []).map(({ path }) => path)].map((path) => join(path, '.git'));
-    await removeAllBut(this.path, [...(await this.#project.store.list(tree)), ...dependencies, ...repositories]);
-    await this.#index.checkOut(tree);
-    await this.#copyIn(source, dependencies);
-    this.#finish();
+  /**
+   * Makes the lane's files those of `tree`. Ignored files stay, and so does a file that was edited after `from` was
+   * saved. Once `onDecided` is called, the next `capture` finishes what a kill interrupts.
+   */
+  async reset(tree: string, options: { from?: string; onDecided?(): Promise<unknown> } = {}): Promise<void> {
+    const from = options.from ?? (await this.snapshot());
+    await writeStored(this.#state('reset.json'), await planReset(this.#project, from, tree));
+    await options.onDecided?.();
+    await this.#finishReset(from);
+  }
+
+  /** Makes the folder as good as a new one that has the files of `tree` and these dependencies of `source`. */
+  async refill(tree: string, fresh: { source: string; dependencies: string[]; recipe: Recipe }): Promise<void> {
+    const { source, dependencies, recipe } = fresh;
+    const nested = (this.#base.nested ?? []).map(({ path }) => path);
+    const pointers = ['', ...nested].map((path) => join(path, '.git'));
+    const gitDirs = [this.gitDir, ...nested.map((_, number) => this.#state(`nested-${number}.git`))];
+    const touched = await Promise.all(gitDirs.map((dir) => touchedSince(dir, this.#filledAt())));
+    await this.removeTouched();
+    await removeFolder(this.#state('outside'));
+    const isGitAsNew =
+      touched.every(({ size }) => size === 0) &&
+      existsSync(this.gitDir) &&
+      pointers.every((path) => statOf(join(this.path, path))?.isFile());
+    if (!isGitAsNew) await this.#startAtBase(await readBlueprint(this.#project, recipe), dependencies);
+    await removeAllBut(this.path, [...(await this.#project.store.list(tree)), ...dependencies, ...pointers]);
+    await this.#fill(tree, source, dependencies, null);
+  }
+
+  /** Removes every file that was written, linked or given another mode since Chimera filled the folder. */
+  removeTouched(): Promise<void> {
+    return removeTouched(this.path, this.#filledAt());
+  }
+
+  /** Whether the folder has work that no result holds: a stash, or an ignored file written after `time`. */
+  async hasUnsavedWork(time: number): Promise<boolean> {
+    const { tree, isWhole } = await this.capture();
+    if (!isWhole || existsSync(join(this.gitDir, 'refs', 'stash'))) return true;
+    const saved = new Set(await this.#project.store.list(tree));
+    const isMadeByTools = (path: string): boolean => ['.git/', ...USUALLY_IGNORED].includes(`${basename(path)}/`);
+    const since = Math.max(time, this.#filledAt() || (statOf(this.#state('copied'))?.mtimeMs ?? 0));
+    const touched = await touchedSince(this.path, since, isMadeByTools);
+    return [...touched].some(([path, stats]) => stats.isFile() && stats.ctimeMs > since && !saved.has(path));
   }
 
   /** Takes the folder away. Save its snapshot first. */
   async retire(): Promise<void> {
-    rmSync(this.#copiedFile, { force: true });
-    if (this.#exists()) await keepSpare(this.#project.store.home, { folder: this.path, index: this.#index.file });
+    rmSync(this.#state('copied'), { force: true });
+    if (this.#exists()) await keepSpare(this.#project.store.home, this.#asSpare());
     await this.#remove();
     await tidyUp(this.#project.store);
   }
 
-  async #build(blueprint: Blueprint, saved = this.#base.tree): Promise<void> {
-    mkdirSync(dirname(this.#copiedFile), { recursive: true });
-    const reused = await takeSpare(this.#project.store.home, { folder: this.path, index: this.#index.file });
-    if (reused) await removeAllBut(this.path, [...blueprint.files, ...blueprint.dependencies]);
-    else mkdirSync(this.path);
-    await this.#index.checkOut(this.#base.tree);
-    await this.#attachRepositories(blueprint);
-    if (saved !== this.#base.tree) await this.#index.checkOut(saved);
-    const own = new Set(saved === this.#base.tree ? [] : await this.#project.store.list(saved));
-    await this.#copyIn(
-      this.#project.root,
-      blueprint.dependencies.filter((path) => !own.has(path)),
-    );
-    this.#finish();
+  #read(saved: string): Promise<Capture> {
+    const { redirects } = this.#links;
+    const worked = { folder: this.path, base: this.#base, index: this.#index, copied: this.#copied, redirects };
+    return captureResult(this.#project, worked, saved);
   }
 
-  async #attachRepositories({ origin, nested }: Blueprint): Promise<void> {
+  async #finishReset(saved: string): Promise<void> {
+    const pending = readStoredIfSound(this.#state('reset.json'), pendingResetSchema);
+    if (!pending) return;
+    const tree = await afterReset(this.#project.store, (await this.#read(saved)).tree, pending);
+    await this.#checkOut(tree, this.#project.root, null, null);
+    rmSync(this.#state('reset.json'));
+  }
+
+  /** Leaves the base's files and `dependencies` in the folder, and gives it new repositories. */
+  async #startAtBase({ files, origin, nested }: Blueprint, dependencies: string[]): Promise<void> {
     const { store } = this.#project;
+    mkdirSync(this.path, { recursive: true });
+    await removeAllBut(this.path, [...files, ...dependencies]);
+    await this.#index.checkOut(this.#base.tree);
     const view = new FolderView(this.path);
     for (const [number, inner] of nested.entries()) {
       if (view.kindOf(inner.path) !== 'folder') continue;
       const tree = await line(store.git(['rev-parse', `${this.#base.tree}:${inner.path}`]));
-      const gitDir = `${this.path}.state/nested-${number}.git`;
+      const gitDir = this.#state(`nested-${number}.git`);
       await attachRepository(store, { folder: join(this.path, inner.path), gitDir, tree, index: null }, inner.origin);
     }
     const worktree = { folder: this.path, gitDir: this.gitDir, tree: this.#base.tree, index: this.#index.file };
     await attachRepository(store, worktree, origin);
   }
 
-  async #copyIn(source: string, paths: string[]): Promise<void> {
-    const view = new FolderView(this.path);
-    // Where the lane has put a link or a file in place of a folder, a copy would be written through it or fail.
-    this.#copied = paths.filter((path) => !ancestorsOf(path).some((folder) => view.hasFile(folder)));
-    for (const path of this.#copied) await mirror(path, { from: source, to: this.path });
+  async #fill(tree: string, source: string, dependencies: string[], present: string | null): Promise<void> {
+    await this.#checkOut(tree, source, dependencies, present);
+    writeFileSync(this.#state('copied'), joinFields(this.#copied));
+    await writeStamp(this.#state('filled'));
   }
 
-  #finish(): void {
+  /**
+   * Writes `tree` with its links redirected, and copies `dependencies` in; for null, the copies that are there stay.
+   * `present` is the tree that has just been written, if one has.
+   */
+  async #checkOut(tree: string, source: string, dependencies: string[] | null, present: string | null): Promise<void> {
+    const { store, root } = this.#project;
+    const { links, packages } = await linksOut(this.#project, tree);
+    const withoutLinks =
+      links.length > 0 ? await store.build(tree, new Map(links.map(({ path }) => [path, null]))) : tree;
+    if (withoutLinks !== present) await this.#index.checkOut(withoutLinks);
+    if (dependencies) {
+      const [own, view] = [new Set(await store.list(tree)), new FolderView(this.path)];
+      // Where the lane has put a link or a file in place of a folder, a copy would be written through it or fail.
+      const isFree = (path: string): boolean =>
+        !own.has(path) && !ancestorsOf(path).some((above) => own.has(above) || view.hasFile(above));
+      this.#copied = [...dependencies.filter(isFree), ...packages];
+    }
+
+    const places = { project: root, source, lane: this.path, outside: this.#state('outside') };
+    const copier = new Copier({ ...places, storageRoot: store.home.storageRoot }, this.#copied);
+    const redirects = links.map(({ path, blob, target }) => ({
+      path,
+      blob,
+      target: packages.includes(path) ? null : copier.redirect(path, target),
+    }));
+    await copier.copy({ keepExisting: dependencies === null });
+    // Saved before the links are written, or after a kill they would be taken for the lane's work.
+    const hadLinks = this.#links.redirects.length + this.#links.notCopied.length > 0;
+    this.#links = { redirects, notCopied: copier.notCopied };
+    if (hadLinks || links.length + copier.notCopied.length > 0)
+      await writeStored(this.#state('links.json'), this.#links);
+    await writeRedirects(this.path, redirects);
+    await hideFromGit(this.path, redirects);
     mkdirSync(this.workdir, { recursive: true });
-    writeFileSync(this.#copiedFile, joinFields(this.#copied));
+  }
+
+  #state(name: StateFile): string {
+    return `${this.path}.state/${name}`;
+  }
+
+  #filledAt(): number {
+    return statOf(this.#state('filled'))?.mtimeMs ?? 0;
+  }
+
+  #asSpare(): Spare {
+    return { folder: this.path, index: this.#index.file, filled: this.#state('filled') };
   }
 
   #exists(): boolean {

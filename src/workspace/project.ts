@@ -1,12 +1,12 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { UsageError } from '../events/errors.ts';
 import type { Base } from './base.ts';
-import { ifPresent } from './disk/files.ts';
 import { folderId } from './disk/folder-id.ts';
 import { openGit } from './git/open.ts';
 import { findRepository, isOn, type Repository, readHead, resolveRevision } from './git/repository.ts';
 import { orNull } from './git/run.ts';
+import { realLocation } from './lane/link-target.ts';
 import { editableInstallWarnings } from './preflight/editable-install.ts';
 import { assertRaceable } from './preflight/raceable.ts';
 import { FolderIndex } from './snapshot/folder-index.ts';
@@ -99,12 +99,6 @@ export class Project {
     const repository = await findRepository(join(this.root, path));
     return repository && resolveRevision(repository, 'HEAD');
   }
-}
-
-/** `realpath`, also for a folder that is not there. */
-function realLocation(path: string): string {
-  const whole = resolve(path);
-  return ifPresent(() => realpathSync.native(whole)) ?? join(realLocation(dirname(whole)), basename(whole));
 }
 
 /** A folder that the repository around it ignores, as a home folder's dotfiles do, is a project of its own. */

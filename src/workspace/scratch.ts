@@ -15,21 +15,21 @@ export class Scratch {
   readonly env: Record<string, string>;
   readonly #project: Project;
   readonly #folder: LaneFolder;
-  readonly #copy: readonly string[];
+  readonly #recipe: Recipe;
 
-  private constructor(project: Project, folder: LaneFolder, copy: readonly string[]) {
+  private constructor(project: Project, folder: LaneFolder, recipe: Recipe) {
     this.path = folder.path;
     this.workdir = folder.workdir;
     this.gitDir = folder.gitDir;
     this.env = folder.env;
     this.#project = project;
     this.#folder = folder;
-    this.#copy = copy;
+    this.#recipe = recipe;
   }
 
   static async create(project: Project, recipe: Recipe): Promise<Scratch> {
     const path = join(await project.store.home.temporaryPath(), 'check');
-    return new Scratch(project, await LaneFolder.create(project, { ...recipe, path }), recipe.copy);
+    return new Scratch(project, await LaneFolder.create(project, { ...recipe, path }), recipe);
   }
 
   /**
@@ -38,12 +38,14 @@ export class Scratch {
    */
   async load(tree: string, dependenciesFrom: string | null): Promise<void> {
     const source = dependenciesFrom && existsSync(dependenciesFrom) ? dependenciesFrom : this.#project.root;
-    const wanted = { files: await this.#project.store.list(tree), copy: this.#copy };
+    const wanted = { files: await this.#project.store.list(tree), copy: this.#recipe.copy };
     const dependencies = existsSync(source) ? await findDependencies(this.#project, source, wanted) : [];
-    await this.#folder.refill(tree, source, dependencies);
+    await this.#folder.refill(tree, { source, dependencies, recipe: this.#recipe });
   }
 
   async remove(): Promise<void> {
+    // Hidden tests must not wait in a spare folder, where an agent could read them.
+    await this.#folder.removeTouched();
     await this.#folder.retire();
     await removeFolder(join(this.path, '..'));
   }

@@ -1,17 +1,20 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ifPresent, nameFor, removeFolder } from './disk/files.ts';
-import { joinFields, splitFields } from './git/paths.ts';
+import { writeStreamed } from './disk/write-stream.ts';
+import { decodePath, joinFields, splitFields } from './git/paths.ts';
 import { type Repository, resolveRevision } from './git/repository.ts';
-import { git, line, orNull } from './git/run.ts';
+import { collectUpTo, type GitOptions, git, line, orNull, streamGit } from './git/run.ts';
 import { FolderIndex } from './snapshot/folder-index.ts';
 import { listFolder } from './snapshot/listing.ts';
 import type { Home } from './store/home.ts';
+import { explainLoss, predatesLoss, removeEmptyObjects } from './store/repair.ts';
 import type { StoreOptions } from './store/store-git.ts';
 import {
   type Edit,
   type FileChange,
   type FileState,
+  LINK_MODE,
   parseBlobs,
   parseChanges,
   parseEdits,
@@ -20,7 +23,19 @@ import {
 
 export type { FileChange };
 
+export interface Link {
+  path: string;
+  blob: string;
+  target: string;
+}
+
+interface TreeListing {
+  paths: string[];
+  links: Omit<Link, 'target'>[];
+}
+
 const LISTS_KEPT = 6;
+const APPLY = ['apply', '--cached', '--whitespace=nowarn'];
 const SUBMODULE = 0o160000;
 const NO_USER_CONFIG = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_COUNT: '0' };
 
@@ -35,18 +50,47 @@ const UNPINNED_LIFETIME = '2.hours.ago';
 export class Store {
   readonly home: Home;
   readonly #repository: Repository | null;
-  readonly #listed = new Map<string, readonly string[]>();
+  readonly #listed = new Map<string, TreeListing>();
+  readonly #dir: string;
+  #repaired: Promise<void> | undefined;
 
   constructor(home: Home, repository: Repository | null) {
     this.home = home;
+    this.#dir = home.path('store.git');
     this.#repository = repository;
   }
 
-  async git(args: string[], { folder, index, env, ...streams }: StoreOptions = {}): Promise<Buffer> {
+  async git(args: string[], options: StoreOptions = {}): Promise<Buffer> {
     await this.home.prepare();
-    const GIT_DIR = this.home.path('store.git');
-    const places = { GIT_DIR, ...(folder && { GIT_WORK_TREE: folder }), ...(index && { GIT_INDEX_FILE: index }) };
-    return git(args, { cwd: folder ?? GIT_DIR, env: { ...NO_USER_CONFIG, ...places, ...env }, ...streams });
+    return git(args, this.#gitOptions(options)).catch((error) => {
+      throw explainLoss(this.#dir, error);
+    });
+  }
+
+  /** Like `git`, for output of any size. */
+  async *stream(args: string[], options: StoreOptions = {}): AsyncGenerator<Buffer> {
+    await this.home.prepare();
+    try {
+      yield* streamGit(args, this.#gitOptions(options));
+    } catch (error) {
+      throw explainLoss(this.#dir, error);
+    }
+  }
+
+  /** Whether every object that `file`, an index or a pin, named when it was written should still be here. */
+  async isSound(file: string): Promise<boolean> {
+    this.#repaired ??= this.home.prepare().then(() => removeEmptyObjects(this.#dir));
+    await this.#repaired;
+    return !predatesLoss(this.#dir, file);
+  }
+
+  isPinSound(owner: string, name: string): Promise<boolean> {
+    return this.isSound(this.#ref(owner, name));
+  }
+
+  /** Whether `tree` is here with all of its files. */
+  async has(tree: string): Promise<boolean> {
+    return (await orNull(this.git(['rev-list', '--objects', '--quiet', tree]))) !== null;
   }
 
   async changes(from: string, to: string): Promise<FileChange[]> {
@@ -65,18 +109,31 @@ export class Store {
     return (await this.edits(from, to)).map((edit) => edit.path);
   }
 
-  patch(from: string, to: string, paths: readonly string[] = []): Promise<Buffer> {
+  streamPatch(from: string, to: string, paths: readonly string[] = []): AsyncGenerator<Buffer> {
     const env = { GIT_LITERAL_PATHSPECS: '1' };
-    return this.git(['diff-tree', '-r', '-p', '-M', '--binary', from, to, '--', ...paths], { env });
+    return this.stream(['diff-tree', '-r', '-p', '-M', '--binary', from, to, '--', ...paths], { env });
   }
 
-  /** The last few answers are kept, since every snapshot of a lane asks for the base's. */
+  patch(from: string, to: string, paths: readonly string[] = []): Promise<Buffer> {
+    return collectUpTo(this.streamPatch(from, to, paths));
+  }
+
   async list(tree: string): Promise<string[]> {
-    const paths = this.#listed.get(tree) ?? splitFields(await this.git(['ls-tree', '-r', '-z', '--name-only', tree]));
-    this.#listed.delete(tree);
-    this.#listed.set(tree, paths);
-    for (const stale of [...this.#listed.keys()].slice(0, -LISTS_KEPT)) this.#listed.delete(stale);
-    return [...paths];
+    return [...(await this.#listingOf(tree)).paths];
+  }
+
+  async links(tree: string): Promise<Link[]> {
+    const { links } = await this.#listingOf(tree);
+    if (links.length === 0) return [];
+    const input = links.map(({ blob }) => `${blob}\n`).join('');
+    const targets = parseBlobs(await this.git(['cat-file', '--batch'], { input }));
+    return links.map((link) => ({ ...link, target: decodePath(targets.get(link.blob) ?? Buffer.alloc(0)) }));
+  }
+
+  /** The size of each file, in bytes. */
+  async sizes(tree: string): Promise<Map<string, number>> {
+    const fields = splitFields(await this.git(['ls-tree', '-r', '-z', '--long', tree]));
+    return new Map(fields.map((field) => [field.slice(field.indexOf('\t') + 1), Number(field.match(/(\d+)\t/)?.[1])]));
   }
 
   async files(tree: string): Promise<Map<string, FileState>> {
@@ -109,11 +166,15 @@ export class Store {
     const entries = [...files].map(
       ([path, state]) => `${state ? `${state.mode.toString(8)} ${state.blob}` : `0 ${'0'.repeat(40)}`}\t${path}`,
     );
-    return this.#rewrite(tree, ['update-index', '-z', '--index-info'], joinFields(entries));
+    return this.#rewrite(tree, ['update-index', '-z', '--index-info'], { input: joinFields(entries) });
   }
 
   async applyPatch(tree: string, patch: Buffer): Promise<string> {
-    return patch.length === 0 ? tree : this.#rewrite(tree, ['apply', '--cached', '--whitespace=nowarn'], patch);
+    return patch.length === 0 ? tree : this.#rewrite(tree, APPLY, { input: patch });
+  }
+
+  applyPatchFile(tree: string, file: string): Promise<string> {
+    return this.#rewrite(tree, APPLY, { inputFile: file });
   }
 
   /** The files of any folder, less what its own .gitignore files name and its dependencies. */
@@ -154,7 +215,7 @@ export class Store {
   }
 
   pinned(owner: string, name: string): string | null {
-    return ifPresent(() => readFileSync(this.#ref(owner, name), 'utf8').trim());
+    return ifPresent(() => readFileSync(this.#ref(owner, name), 'utf8').trim()) || null;
   }
 
   unpin(owner: string): Promise<void> {
@@ -162,7 +223,11 @@ export class Store {
   }
 
   async pack(trees: readonly string[], file: string): Promise<void> {
-    await this.git(['pack-objects', '-q', '--revs', '--stdout'], { input: `${trees.join('\n')}\n`, outputFile: file });
+    await writeStreamed(file, this.streamPack(trees));
+  }
+
+  streamPack(trees: readonly string[]): AsyncGenerator<Buffer> {
+    return this.stream(['pack-objects', '-q', '--revs', '--stdout'], { input: `${trees.join('\n')}\n` });
   }
 
   /** A pack is outside data: `--strict` refuses a tree with a name such as `..` or `.git` in it. */
@@ -175,15 +240,35 @@ export class Store {
     await orNull(this.git(['gc', '--quiet', `--prune=${UNPINNED_LIFETIME}`]));
   }
 
+  #gitOptions({ folder, index, env, ...streams }: StoreOptions): GitOptions {
+    const GIT_DIR = this.#dir;
+    const places = { GIT_DIR, ...(folder && { GIT_WORK_TREE: folder }), ...(index && { GIT_INDEX_FILE: index }) };
+    return { cwd: folder ?? GIT_DIR, env: { ...NO_USER_CONFIG, ...places, ...env }, ...streams };
+  }
+
+  /** The last few answers are kept, since every snapshot of a lane asks for the base's. */
+  async #listingOf(tree: string): Promise<TreeListing> {
+    let listing = this.#listed.get(tree);
+    if (!listing) {
+      const files = await this.files(tree);
+      const links = [...files].filter(([, { mode }]) => mode === LINK_MODE);
+      listing = { paths: [...files.keys()], links: links.map(([path, { blob }]) => ({ path, blob })) };
+    }
+    this.#listed.delete(tree);
+    this.#listed.set(tree, listing);
+    for (const stale of [...this.#listed.keys()].slice(0, -LISTS_KEPT)) this.#listed.delete(stale);
+    return listing;
+  }
+
   #ref(owner: string, name: string): string {
     return this.home.path('store.git', 'refs', 'pins', nameFor(owner), nameFor(name));
   }
 
-  #rewrite(tree: string | null, command: string[], input: Buffer): Promise<string> {
+  #rewrite(tree: string | null, command: string[], input: StoreOptions): Promise<string> {
     return this.home.withTemporaryFolder(async (temporary) => {
       const index = join(temporary, 'index');
       if (tree) await this.git(['read-tree', tree], { index });
-      await this.git(command, { index, input });
+      await this.git(command, { index, ...input });
       return line(this.git(['write-tree'], { index }));
     });
   }

@@ -18,7 +18,7 @@ export async function tidyUp(store: Store): Promise<void> {
     for (const home of Home.all(store.home.storageRoot)) {
       await sweep(home.path('tmp'));
       await dropSurplusSpares(home);
-      dropOrphanedHistory(home);
+      await dropOrphanedHistory(home);
     }
     await store.collectGarbage();
   } catch {

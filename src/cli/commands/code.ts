@@ -28,7 +28,8 @@ export const command = addCodeOptions(new Command('code'))
 
     const results = await run(await readTask(argument, flags.print), flags);
     if (!results || flags.export === undefined) return;
-    await archive?.exportCohort(results.report().id, loadConfig(), flags.export);
+    const warnings = await archive?.exportCohort(results.report().id, loadConfig(), flags.export);
+    for (const warning of warnings ?? []) say(`warning: ${warning}`);
     say(`exported to ${flags.export}`);
   });
 

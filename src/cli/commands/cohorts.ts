@@ -39,7 +39,8 @@ command
     const config = loadConfig();
     const id = findCohortId(config.storageRoot, name);
     const path = resolve(zip ?? output ?? `${id}.zip`);
-    await (await import('../../lanes/archive.ts')).exportCohort(id, config, path);
+    const warnings = await (await import('../../lanes/archive.ts')).exportCohort(id, config, path);
+    for (const warning of warnings) say(`warning: ${warning}`);
     print(path);
   });
 

@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import { Command } from 'commander';
 import { plainText } from '../../events/plain-text.ts';
 import { openResults } from '../../lanes/results.ts';
@@ -10,7 +11,11 @@ export const command = new Command('diff')
   .argument('[other]', 'a second lane; the patch then leads from the first to it')
   .action(async (id: string, lane: string, other: string | undefined) => {
     const results = await openResults(id);
-    const patch = await (other === undefined ? results.patch(lane) : results.patch(other, lane));
-    // A pipe gets the exact bytes. A terminal would obey the escape codes in them.
-    process.stdout.write(process.stdout.isTTY ? plainText(patch.toString()) : patch);
+    const patch = other === undefined ? results.streamPatch(lane) : results.streamPatch(other, lane);
+    const decoder = new StringDecoder();
+    for await (const chunk of patch) {
+      // A pipe gets the exact bytes. A terminal would obey the escape codes in them.
+      const output = process.stdout.isTTY ? plainText(decoder.write(chunk)) : chunk;
+      if (await new Promise((failed) => process.stdout.write(output, failed))) break;
+    }
   });

@@ -5,21 +5,24 @@ import { showControls } from '../../events/plain-text.ts';
 export interface FileText {
   name: string;
   lines: string[];
+  /** How many more lines there were before the patch was shortened. */
+  omitted: number;
 }
 
 /** A patch file by file, without object ids and binary data. */
 export function patchText(patch: string): FileText[] {
   const onOneLine = (text: string): string => showControls(text).replaceAll('\n', '\\n');
-  return readPatch(patch).map((file) => ({
-    name: onOneLine(file.path),
-    lines: [
+  return readPatch(patch).map((file) => {
+    const lines = [
       ...[...statusOf(file), ...notesOn(file)].map(onOneLine),
       ...file.hunks.flatMap(({ header, lines }) => [
         header,
         ...lines.map(({ kind, text }) => SIGNS[kind] + text.replace(/\r$/, '')),
       ]),
-    ],
-  }));
+    ];
+    const omitted = Number(lines.at(-1)?.match(/^\\ (\d+) more lines$/)?.[1] ?? 0);
+    return { name: onOneLine(file.path), lines: omitted > 0 ? lines.slice(0, -1) : lines, omitted };
+  });
 }
 
 function statusOf({ oldMode, newMode }: PatchedFile): string[] {

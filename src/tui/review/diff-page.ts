@@ -50,7 +50,8 @@ export class DiffPage {
     app.attempt(async () => {
       const { results } = race;
       const changes = await results.changes(lane.id, against?.id);
-      const patch = changes.length > 0 ? await results.patch(lane.id, against?.id) : Buffer.alloc(0);
+      const patch =
+        changes.length > 0 ? await results.patch(lane.id, against?.id, [], MAX_PATCH_BYTES) : Buffer.alloc(0);
       if (pair !== this.#pair || trees !== this.#trees) return;
       const tooLarge = patch.length > MAX_PATCH_BYTES;
       if (tooLarge) app.say(`this diff is too large to show; \`chimera diff ${race.id} ${lane.id}\` prints it`, 'warn');

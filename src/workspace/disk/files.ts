@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import {
   accessSync,
+  chmodSync,
   lstatSync,
   mkdirSync,
   type PathLike,
@@ -37,6 +38,16 @@ export function statOf(path: PathLike): Stats | null {
   return ifPresent(() => lstatSync(path, { throwIfNoEntry: false })) ?? null;
 }
 
+/** Like `statOf`, and also null when a folder on the way cannot be entered. */
+export function statIfPermitted(path: PathLike): Stats | null {
+  try {
+    return statOf(path);
+  } catch (error) {
+    if (hasCode(error, 'EACCES', 'ELOOP')) return null;
+    throw error;
+  }
+}
+
 /** False when there is nothing to move. */
 export function move(from: string, to: string): boolean {
   return ifPresent(() => renameSync(from, to)) !== null;
@@ -67,10 +78,16 @@ export async function removeFolder(path: string | Buffer): Promise<void> {
     await remove();
   } catch (error) {
     if (!hasCode(error, 'EACCES', 'EPERM')) throw error;
-    const { execa } = await import('execa');
-    await execa('chmod', ['-R', 'u+rwX', String(path)], { reject: false });
+    openFolders(Buffer.from(path));
     await remove();
   }
+}
+
+/** Folders only: a file may be a hard link to one of the user's, whose mode would change with it. */
+function openFolders(path: Buffer): void {
+  if (!statOf(path)?.isDirectory()) return;
+  chmodSync(path, 0o700);
+  for (const name of readdirSync(path, 'buffer')) openFolders(Buffer.concat([path, Buffer.from('/'), name]));
 }
 
 /** A short file name that stands for any text. */

@@ -37,6 +37,12 @@ export function setAside(file: string): string {
   return `${file}.damaged`;
 }
 
+/** For a file that Chimera can do without or write again: a damaged one counts as missing. */
+export function readStoredIfSound<T>(file: string, schema: ZodType<T>): T | null {
+  const value = readUnlessDamaged(file, schema);
+  return value === DAMAGED ? null : value;
+}
+
 function parseJson(text: string): { format?: unknown } | null {
   try {
     return JSON.parse(text);

@@ -13,13 +13,15 @@ export interface GitOptions {
   input?: string | Buffer;
   inputFile?: string;
   outputFile?: string;
+  /** Gets what git printed on stderr, when it succeeded all the same. */
+  onWarnings?(text: Buffer): void;
 }
 
 export class GitError extends ChimeraError {
   readonly exitCode: number | undefined;
 
-  constructor(message: string, exitCode: number | undefined) {
-    super(message, fullDiskHints(message));
+  constructor(message: string, exitCode: number | undefined, hints = fullDiskHints(message)) {
+    super(message, hints);
     this.exitCode = exitCode;
   }
 }
@@ -36,7 +38,25 @@ export function gitEnvironment(): Env {
 }
 
 /** Runs git and returns the exact bytes that it printed. */
-export async function git(args: string[], { cwd, env, input, inputFile, outputFile }: GitOptions): Promise<Buffer> {
+export function git(args: string[], options: GitOptions): Promise<Buffer> {
+  return collectUpTo(streamGit(args, options));
+}
+
+/** Output in one piece. Reading stops once it is longer than `maxBytes`. */
+export async function collectUpTo(output: AsyncIterable<Buffer>, maxBytes = Infinity): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of output) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length > maxBytes) break;
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Git's output as it comes. When the reader stops early, git ends at its next write. */
+export async function* streamGit(args: string[], options: GitOptions): AsyncGenerator<Buffer> {
+  const { cwd, env, input, inputFile, outputFile, onWarnings } = options;
   const files = [inputFile && openSync(inputFile, 'r'), outputFile && openSync(outputFile, 'w')];
   const [stdin, stdout] = files.map((file) => (typeof file === 'number' ? file : 'pipe'));
   const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
@@ -48,13 +68,15 @@ export async function git(args: string[], { cwd, env, input, inputFile, outputFi
       // Ctrl+C goes to the terminal's whole process group, and must not break the snapshot that saves the work.
       detached: true,
     });
-    const [output, complaint] = [collect(child.stdout), collect(child.stderr)];
+    const complaint = collect(child.stderr);
     // Git is free to exit without reading its input.
     child.stdin?.on('error', () => {}).end(input);
-    const [code, signal] = await once(child, 'close').catch((error: Error) => {
-      throw new GitError(`git ${command} failed: ${error.message}`, undefined);
-    });
-    if (code === 0) return Buffer.concat(output);
+    const closed = once(child, 'close').catch((error: Error) => error);
+    if (child.pid !== undefined && child.stdout) yield* child.stdout;
+    const end = await closed;
+    if (end instanceof Error) throw new GitError(`git ${command} failed: ${end.message}`, undefined);
+    const [code, signal] = end;
+    if (code === 0) return onWarnings?.(Buffer.concat(complaint));
     const reason = Buffer.concat(complaint).toString().trim();
     throw new GitError(`git ${command} failed: ${reason || signal || code}`, code ?? undefined);
   } finally {

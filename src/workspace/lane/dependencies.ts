@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { readTextFile } from '../../profiles/config/text-file.ts';
-import { statOf } from '../disk/files.ts';
+import { statIfPermitted } from '../disk/files.ts';
 import { FolderView } from '../disk/folder-view.ts';
 import { ancestorsOf, foldersOf, liesIn, liesInAny, onDisk, parentOf } from '../git/paths.ts';
 import type { Project } from '../project.ts';
@@ -9,6 +9,11 @@ import { DEPENDENCIES_IF_IGNORED, DEPENDENCY_FOLDERS } from '../snapshot/folder-
 import { lookThrough } from '../snapshot/listing.ts';
 
 const NAMES = new Set([...DEPENDENCY_FOLDERS, ...DEPENDENCIES_IF_IGNORED]);
+
+/** A virtual environment may have any name. */
+export function isPackageFolder(folder: string): boolean {
+  return NAMES.has(basename(folder)) || existsSync(join(folder, 'pyvenv.cfg'));
+}
 
 export interface Wanted {
   /** The snapshot's files. What it lacks is ignored, and only that is copied. */
@@ -23,9 +28,9 @@ export async function findDependencies(project: Project, folder: string, { files
   const folders = foldersOf(files);
   const isOutside = (path: string): boolean => !known.has(path) && !folders.has(path);
   const view = new FolderView(folder);
-  // Where a folder such as .yarn is partly tracked, its ignored parts count. A virtual environment may have any name.
+  // Where a folder such as .yarn is partly tracked, its ignored parts count.
   const holdsPackages = (path: string): boolean =>
-    NAMES.has(basename(path)) || NAMES.has(basename(parentOf(path))) || view.hasFile(`${path}/pyvenv.cfg`);
+    NAMES.has(basename(parentOf(path))) || isPackageFolder(join(folder, path));
   const packages = ['', ...folders]
     .flatMap((parent) => view.pathsIn(parent))
     .filter(isOutside)
@@ -42,7 +47,7 @@ export async function findDependencies(project: Project, folder: string, { files
 export function withoutCopies(files: string[], copied: readonly string[], root: string): string[] {
   const all = new Set(copied);
   const packages = new Set(copied.filter((path) => DEPENDENCY_FOLDERS.includes(basename(path))));
-  const isCopy = (file: string): boolean => liesInAny(file, packages) || statOf(onDisk(root, file)) !== null;
+  const isCopy = (file: string): boolean => liesInAny(file, packages) || statIfPermitted(onDisk(root, file)) !== null;
   return files.filter((file) => !(liesInAny(file, all) && isCopy(file)));
 }
 

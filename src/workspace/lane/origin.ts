@@ -37,7 +37,7 @@ export async function readOrigin(
   const packedRefs = branch ? [...others, `${head} refs/heads/${branch}`] : others;
   const files = {
     'packed-refs': packedRefs.map((ref) => `${ref}\n`).join(''),
-    'objects/info/alternates': lendHistory(home, repository)
+    'objects/info/alternates': (await lendHistory(home, repository))
       .map((folder) => `${folder.includes('\n') ? JSON.stringify(folder) : folder}\n`)
       .join(''),
     shallow: read(repository.commonDir, 'shallow'),

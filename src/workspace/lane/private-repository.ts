@@ -63,6 +63,11 @@ async function withoutHistory(store: Store, worktree: Worktree): Promise<void> {
   });
   await store.git(['pack-objects', '-q', '--revs', '--window=0', join(gitDir, 'objects/pack/pack')], {
     input: `${tree}\n`,
+    // Git drafts a pack among its own objects and then renames it, which fails across file systems.
+    env: {
+      GIT_OBJECT_DIRECTORY: join(gitDir, 'objects'),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(store.home.path('store.git', 'objects')),
+    },
   });
   const place = { cwd: worktree.folder };
   writeFilesIn(gitDir, { 'refs/heads/main': `${await line(git(['commit-tree', '-m', START, tree], place))}\n` });

@@ -1,8 +1,8 @@
 // Package managers write the project's absolute path into what they install. In a copy it must name the copy, or a
 // lane would run, and test, the user's files.
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { join } from 'node:path';
 import { liesIn } from '../git/paths.ts';
+import { realLocation } from './link-target.ts';
 
 export interface Move {
   from: string;
@@ -29,24 +29,24 @@ export function mayNameProject(path: string): boolean {
   return POINTS_AT_SOURCE.test(path) || LAUNCHER.test(path);
 }
 
-export function relocateText(text: string, { from, to }: Move): string {
-  return text.replace(mentionOf(from), () => to);
+/** `move`, after one for each of the `dependencies` that is a link: what is installed there names its real place. */
+export function movesOf(move: Move, dependencies: readonly string[]): Move[] {
+  const real = realLocation(move.from);
+  const linked = dependencies
+    .map((path) => ({ from: realLocation(join(move.from, path)), to: join(move.to, path) }))
+    .filter(({ from }) => !liesIn(from, real) && !liesIn(real, from));
+  return [...linked, move, ...(real === move.from ? [] : [{ from: real, to: move.to }])];
 }
 
-/** Where the copy of the link at `path` points: into the copy if it led into the project, else where it did before. */
-export function relocateLink(path: string, target: string, { from }: Move): string {
-  const folder = join(from, dirname(path));
-  const named = resolve(folder, target);
-  // The project may have been reached by another name, as /tmp is /private/tmp on macOS.
-  const inside = [named, existsSync(named) ? realpathSync(named) : named].find((place) => liesIn(place, from));
-  return inside ? relative(folder, inside) || '.' : named;
+export function relocateText(text: string, moves: readonly Move[]): string {
+  if (!moves.some(({ from }) => text.includes(from))) return text;
+  // In one pass, because a lane may lie inside the folder that it is a copy of.
+  const anyFolder = new RegExp(moves.map(({ from }) => mentionOf(from).source).join('|'), 'g');
+  return text.replace(anyFolder, (folder) => moves.find(({ from }) => from === folder)?.to ?? folder);
 }
 
 /** The variables of `env` that lead into the project, such as an active virtual environment's, led into the copy. */
-export function relocateEnvironment(env: Record<string, string | undefined>, move: Move): Record<string, string> {
-  const moved = SEARCH_PATHS.flatMap((name) => {
-    const value = env[name] ?? '';
-    return namesFolder(value, move.from) ? [[name, relocateText(value, move)]] : [];
-  });
-  return Object.fromEntries(moved);
+export function relocateEnvironment(env: NodeJS.ProcessEnv, moves: readonly Move[]): Record<string, string> {
+  const moved = SEARCH_PATHS.map((name) => [name, relocateText(env[name] ?? '', moves)] as const);
+  return Object.fromEntries(moved.filter(([name, value]) => value !== (env[name] ?? '')));
 }

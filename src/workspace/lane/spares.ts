@@ -1,39 +1,48 @@
 // Writing every file is most of what a new lane costs, so a few retired folders are kept for the next race to reset.
-import { mkdirSync, rmdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { move, namesIn } from '../disk/files.ts';
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { hasCode, move, namesIn, statOf } from '../disk/files.ts';
 import { ownedName } from '../disk/owner.ts';
 import type { Home } from '../store/home.ts';
 
 const MAX_SPARES = 6;
 const KEEP_SPARES_MS = 3 * 24 * 3600 * 1000;
+const PARTS = ['folder', 'index', 'filled'] as const;
 
-export interface Spare {
-  folder: string;
-  index: string;
-}
+/** Where a lane has its folder, its index, and the file whose mtime says when the folder was last filled. */
+export type Spare = Record<(typeof PARTS)[number], string>;
 
 const newestFirst = (home: Home): string[] => namesIn(home.path('spares')).sort().reverse();
 
-/** Moves a folder and its index away, to be kept if there is room. */
-export async function keepSpare(home: Home, { folder, index }: Spare): Promise<void> {
-  await home.withTemporaryFolder(async (parcel) => {
+/** False when there is nothing to move, or when the lanes are on another file system than the spares. */
+function moveIfPossible(from: string, to: string): boolean {
+  try {
+    return move(from, to);
+  } catch (error) {
+    if (hasCode(error, 'EXDEV', 'EACCES')) return false;
+    throw error;
+  }
+}
+
+/** Moves a lane's folder away, to be kept if there is room. */
+export async function keepSpare(home: Home, lane: Spare): Promise<void> {
+  await home.withTemporaryFolder(async (spare) => {
     mkdirSync(home.path('spares'), { recursive: true });
-    const isWhole = move(folder, join(parcel, 'folder')) && move(index, join(parcel, 'index'));
-    if (isWhole) move(parcel, home.path('spares', `${Date.now()}-${ownedName()}`));
+    const isWhole = PARTS.every((part) => moveIfPossible(lane[part], join(spare, part)));
+    if (isWhole) move(spare, home.path('spares', `${Date.now()}-${ownedName()}`));
   });
   await dropSurplusSpares(home);
 }
 
-/** Moves a spare to where a lane is to be. False when there is none. */
-export async function takeSpare(home: Home, { folder, index }: Spare): Promise<boolean> {
-  const parcel = await home.temporaryPath();
-  // One rename decides which of several lanes, or Chimeras, gets a spare.
-  if (!newestFirst(home).some((name) => move(home.path('spares', name), parcel))) return false;
-  move(join(parcel, 'folder'), folder);
-  move(join(parcel, 'index'), index);
-  rmdirSync(parcel);
-  return true;
+/** Moves a spare to where a lane is to be, if there is one. It is still as its last use left it. */
+export function takeSpare(home: Home, lane: Spare): Promise<void> {
+  return home.withTemporaryFolder(async (temporary) => {
+    if (statOf(dirname(lane.index))?.dev !== statOf(temporary)?.dev) return;
+    const spare = join(temporary, 'spare');
+    // One rename decides which of several lanes, or Chimeras, gets a spare.
+    if (!newestFirst(home).some((name) => move(home.path('spares', name), spare))) return;
+    for (const part of PARTS) moveIfPossible(join(spare, part), lane[part]);
+  });
 }
 
 export async function dropSurplusSpares(home: Home): Promise<void> {

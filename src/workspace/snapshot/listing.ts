@@ -1,11 +1,14 @@
 // Which files of a folder belong in a snapshot.
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { FolderView } from '../disk/folder-view.ts';
-import { childOf, liesIn, patternFor, splitFields } from '../git/paths.ts';
+import { childOf, decodePath, joinFields, liesIn, patternFor, splitFields } from '../git/paths.ts';
 import { excludeFiles, findRepository, type Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
 import type { StoreGit as Store } from '../store/store-git.ts';
 import { USUALLY_IGNORED } from './folder-names.ts';
+
+const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
+const CANNOT_OPEN = /^warning: could not open directory '(.+)\/': Permission denied$/gm;
 
 export interface Listing {
   files: string[];
@@ -42,11 +45,51 @@ export async function listFolder(store: Store, folder: string, repository: Repos
 
 /**
  * The files of a folder that an agent has worked in: those of `tracked` that are still there, and new ones that
- * `rules` do not ignore. No repository in the folder is asked, because the agent may have changed or removed it.
+ * `rules` do not ignore. No repository in the folder is asked, because the agent may have changed or removed it. The
+ * .gitignore files above a repository hold inside it too, unless it is one of `usersNested`.
  */
-export async function listWorked(store: Store, folder: string, rules: string[], tracked: string[]): Promise<Listing> {
-  const found = await lookThrough(store, folder, rules);
-  return assemble(folder, found, tracked, (path) => listWorked(store, join(folder, path), rules, []));
+export async function listWorked(
+  store: Store,
+  folder: string,
+  rules: string[],
+  tracked: string[],
+  usersNested: readonly string[] = [],
+): Promise<Listing & { unreadable: string[] }> {
+  const { found, entered, unreadable } = await lookIntoRepositories(store, folder, rules, usersNested);
+  const { files, nested } = await assemble(folder, found, tracked, async (path) => {
+    const within = usersNested.filter((other) => liesIn(other, path)).map((other) => other.slice(path.length + 1));
+    const inner = await listWorked(store, join(folder, path), rules, [], within);
+    unreadable.push(...inner.unreadable.map((name) => childOf(path, name)));
+    return inner;
+  });
+  return { files, nested: [...nested, ...entered.reverse()], unreadable };
+}
+
+/** Like `lookThrough`, but takes each repository that is not in `except` for an ordinary folder. */
+function lookIntoRepositories(
+  store: Store,
+  folder: string,
+  rules: string[],
+  except: readonly string[],
+): Promise<{ found: string[]; entered: string[]; unreadable: string[] }> {
+  return store.home.withTemporaryFolder(async (temporary) => {
+    const entered: string[] = [];
+    let unreadable: string[] = [];
+    const onWarnings = (text: Buffer): void => {
+      unreadable = [...decodePath(text).matchAll(CANNOT_OPEN)].map(([, path = '']) => path);
+    };
+    const place = { folder, index: join(temporary, 'index') };
+    for (;;) {
+      const found = splitFields(await store.git(['ls-files', '-z', '--others', ...rules], { ...place, onWarnings }));
+      const repositories = found.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
+      const next = repositories.filter((path) => !except.includes(path) && !entered.includes(path));
+      if (next.length === 0) return { found, entered, unreadable };
+      entered.push(...next);
+      // Git enters a repository as it does any folder once the index has a file in it.
+      const input = joinFields(next.map((path) => `100644 ${EMPTY_BLOB}\t${path}/${basename(temporary)}`));
+      await store.git(['update-index', '-z', '--index-info'], { ...place, input });
+    }
+  });
 }
 
 async function assemble(

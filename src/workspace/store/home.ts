@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { hasCode, move, nameFor, namesIn, removeFolder, writeFilesIn } from '../disk/files.ts';
+import { hasCode, ifPresent, move, nameFor, namesIn, removeFolder, writeFilesIn } from '../disk/files.ts';
 import { ownedPath, sweep } from '../disk/owner.ts';
-import { readStored, writeStored } from '../disk/stored-json.ts';
+import { readStored, readStoredIfSound, writeStored } from '../disk/stored-json.ts';
+import { noteLoss } from './repair.ts';
 
 /** With these attributes git stores and writes a file's bytes as they are, whatever .gitattributes says. */
 export const RAW_BYTES = '* -text -eol -filter -ident -working-tree-encoding\n';
@@ -23,6 +24,9 @@ const STORE_CONFIG = `[core]
 [repack]
   writeBitmaps = false
 `;
+
+const STORE_FILES = { HEAD: 'ref: refs/heads/unused\n', config: STORE_CONFIG, 'info/attributes': RAW_BYTES };
+const STORE_FOLDERS = ['refs', 'objects/pack'];
 
 const labelSchema = z.object({ root: z.string() });
 
@@ -47,7 +51,7 @@ export class Home {
         const label = readStored(join(projects, name, 'project.json'), labelSchema);
         return label ? new Home(storageRoot, label.root) : [];
       } catch {
-        // One that is damaged, or a newer Chimera's, is refused when its own project is opened.
+        // When its own project is opened, a damaged one is written again and a newer Chimera's is refused.
         return [];
       }
     });
@@ -86,15 +90,26 @@ export class Home {
     // For the owner's eyes only: undo keeps copies of ignored files such as .env.
     mkdirSync(this.path('tmp'), { recursive: true, mode: 0o700 });
     const label = this.path('project.json');
-    if (!readStored(label, labelSchema)) await writeStored(label, { root: this.projectRoot });
+    if (!readStoredIfSound(label, labelSchema)) await writeStored(label, { root: this.projectRoot });
     await sweep(this.path('tmp'));
     if (!existsSync(this.path('store.git'))) await this.#createStore();
+    this.#repairStore();
+  }
+
+  #repairStore(): void {
+    const store = this.path('store.git');
+    for (const [name, text] of Object.entries(STORE_FILES)) {
+      if (ifPresent(() => readFileSync(join(store, name), 'utf8')) !== text) writeFilesIn(store, { [name]: text });
+    }
+    for (const name of STORE_FOLDERS) if (mkdirSync(join(store, name), { recursive: true })) noteLoss(store);
   }
 
   async #createStore(): Promise<void> {
     const draft = await ownedPath(this.path('tmp'));
-    writeFilesIn(draft, { HEAD: 'ref: refs/heads/unused\n', config: STORE_CONFIG, 'info/attributes': RAW_BYTES });
-    for (const name of ['refs', 'objects/pack']) mkdirSync(join(draft, name), { recursive: true });
+    writeFilesIn(draft, STORE_FILES);
+    for (const name of STORE_FOLDERS) mkdirSync(join(draft, name), { recursive: true });
+    // An index or a cohort may be left from a store that has been removed.
+    noteLoss(draft);
     try {
       move(draft, this.path('store.git'));
     } catch (error) {

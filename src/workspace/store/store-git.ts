@@ -12,4 +12,5 @@ export interface StoreGit {
   readonly home: Home;
   git(args: string[], options?: StoreOptions): Promise<Buffer>;
   list(tree: string): Promise<string[]>;
+  isSound(file: string): Promise<boolean>;
 }

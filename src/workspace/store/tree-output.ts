@@ -23,6 +23,8 @@ export interface FileChange {
   binary: boolean;
 }
 
+export const LINK_MODE = 0o120000;
+
 const STATUS: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
 function stateOf(mode = '', blob = ''): FileState | null {
