@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readlinkSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LaneFolder } from '../../src/workspace/lane-folder.ts';
@@ -121,7 +121,8 @@ test("a pnpm workspace's packages and shims resolve to the lane's copy", async (
   const copied = join(lane.path, 'packages/app/node_modules');
   expect(realpathSync(join(copied, 'lib'))).toBe(join(lane.path, 'packages/lib'));
   expect(realpathSync(join(copied, 'absolute'))).toBe(join(lane.path, 'packages/lib'));
-  expect(readlinkSync(join(copied, 'sibling'))).toBe(sibling);
+  expect(realpathSync(join(copied, 'sibling'))).not.toBe(sibling);
+  expect(read(copied, 'sibling/index.js')).toBe('outside');
   expect(contentsOf(copied)['.bin/tool']).toBe(`755 export NODE_PATH="${lane.path}/node_modules/.pnpm:${repo}-other"`);
   writeFiles(copied, { 'dep/index.js': 'patched' });
   expect(read(modules, 'dep/index.js')).toBe('dep');

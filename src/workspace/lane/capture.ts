@@ -62,7 +62,7 @@ export async function captureResult(project: Project, worked: Worked, saved: str
   ]);
   const installed = newPackageFolders(changed, inBase).filter((path) => !liesInAny(path, tooLarge));
   const warnings = [
-    unreadable.size > 0 && unreadableWarning([...unreadable]),
+    unreadable.size > 0 && unreadableWarning([...unreadable].sort()),
     tooLarge.size > 0 &&
       `its new and changed files are over the limit of ${MAX_RESULT_MIB} MiB, so its result leaves out ${namePaths([...tooLarge])}. They are still in ${folder}`,
     installed.length > 0 &&
@@ -76,7 +76,7 @@ export async function captureResult(project: Project, worked: Worked, saved: str
 }
 
 function unreadableWarning(paths: string[]): string {
-  return `cannot read ${namePaths(paths)}, so its result has no later change there. \`chmod -R u+rX\` in its folder brings that in`;
+  return `cannot read ${namePaths(paths)}, so its result leaves those as they were. To include them, run \`chmod -R u+rX .\` in its folder`;
 }
 
 /** The folders that cannot be entered and hide files of the base. Git reports no such folder if it is ignored. */
