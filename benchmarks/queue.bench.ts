@@ -10,9 +10,9 @@ import { Worker } from 'bullmq';
 import { unzipSync, zipSync } from 'fflate';
 import { Redis } from 'ioredis';
 import type { BenchReport } from '../src/bench/bench-report.ts';
-import type { Order } from '../src/bench/order.ts';
+import type { PlannedRace } from '../src/bench/planned-race.ts';
 import { QUEUE, resultKey } from '../src/bench/queue/connection.ts';
-import type { Delivery } from '../src/bench/queue/delivery.ts';
+import type { JobResult } from '../src/bench/queue/job-data.ts';
 import { agentsConfig } from '../test/kit/agents.ts';
 import { answerSuite, RIGHT } from '../test/kit/bench.ts';
 import { folderWith, read } from '../test/kit/files.ts';
@@ -48,7 +48,7 @@ async function racesAMinute(url: string, count: number): Promise<number> {
 }
 
 /** Runs one real race, and gives a function that makes a delivery of it for any order. */
-async function recordedRace(): Promise<(order: Order) => Delivery> {
+async function recordedRace(): Promise<(order: PlannedRace) => JobResult> {
   const [user, cwd] = [newUser({ config: agentsConfig({ agent: RIGHT }) }), folderWith()];
   const [race] = (await bench(user, cwd, 1)).races;
   await user.run(cwd, ['cohorts', 'export', 'last', 'race.zip']);
@@ -65,7 +65,7 @@ async function recordedRace(): Promise<(order: Order) => Delivery> {
 async function peakMegabytes(url: string, races: number): Promise<number> {
   const deliveryFor = await recordedRace();
   const redis = new Redis(url, { maxRetriesPerRequest: null });
-  const answer = ({ data }: { data: Order }) => redis.set(resultKey(data.id), JSON.stringify(deliveryFor(data)));
+  const answer = ({ data }: { data: PlannedRace }) => redis.set(resultKey(data.id), JSON.stringify(deliveryFor(data)));
   const standIn = new Worker(QUEUE.name, answer, { prefix: QUEUE.prefix, connection: redis });
   try {
     const cwd = folderWith({ 'peak.cjs': PEAK_HOOK });

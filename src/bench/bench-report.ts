@@ -1,11 +1,11 @@
 import type { Figure } from '../events/figure.ts';
 import { costOf, type FinishedRace, type Run } from './finished-race.ts';
-import { type Entries, spentOn } from './ledger.ts';
-import { BENCH_FORMAT, type Plan, raceCount } from './plan.ts';
+import { type LedgerContents, spentOn } from './ledger.ts';
+import { BENCH_FORMAT, type BenchPlan, raceCount } from './plan.ts';
 import { mean, median } from './statistics/average.ts';
 import { type Cost, costOfOne, toCost } from './statistics/cost.ts';
 import { type Interval, passInterval } from './statistics/interval.ts';
-import { comparePairs, type Pair } from './statistics/pairs.ts';
+import { comparePairs, type LanePair } from './statistics/pairs.ts';
 
 export interface Tally {
   passed: number;
@@ -14,7 +14,7 @@ export interface Tally {
   errors: number;
 }
 
-export interface LaneStanding extends Tally, Cost {
+export interface BenchLane extends Tally, Cost {
   label: string;
   /** The mean over tasks of the share of their runs that passed. */
   pass_rate: number | null;
@@ -35,8 +35,8 @@ export interface BenchReport extends Cost {
   repeat: number;
   /** More than there are `races`, until the bench is finished. */
   planned_races: number;
-  lanes: LaneStanding[];
-  pairs: Pair[];
+  lanes: BenchLane[];
+  pairs: LanePair[];
   tasks: { name: string; commit: string; lanes: Tally[] }[];
   races: FinishedRace[];
 }
@@ -51,7 +51,7 @@ function tally(runs: readonly Run[]): Tally {
   return { passed, runs: graded.length, errors: runs.length - graded.length };
 }
 
-function standing(label: string, runsByTask: readonly Run[][]): LaneStanding {
+function summarizeLane(label: string, runsByTask: readonly Run[][]): BenchLane {
   const runs = runsByTask.flat();
   const graded = runs.filter(isGraded);
   const total = tally(runs);
@@ -71,9 +71,9 @@ function standing(label: string, runsByTask: readonly Run[][]): LaneStanding {
 }
 
 /** The table. It is the same in whatever order the races finished. */
-export function benchReport(plan: Plan, entries: Entries): BenchReport {
+export function benchReport(plan: BenchPlan, contents: LedgerContents): BenchReport {
   const byTask = new Map(plan.tasks.map((task): [string, FinishedRace[]] => [task.name, []]));
-  for (const race of entries.races.toSorted((a, b) => a.repeat - b.repeat)) byTask.get(race.task)?.push(race);
+  for (const race of contents.races.toSorted((a, b) => a.repeat - b.repeat)) byTask.get(race.task)?.push(race);
   const races = [...byTask.values()].flat();
   const runsOf = (lane: number, task: string): Run[] => byTask.get(task)?.flatMap(({ runs }) => runs[lane] ?? []) ?? [];
   const lanes = plan.labels.map((label, lane) => ({ label, runs: plan.tasks.map(({ name }) => runsOf(lane, name)) }));
@@ -85,8 +85,8 @@ export function benchReport(plan: Plan, entries: Entries): BenchReport {
     suite: plan.suite,
     repeat: plan.repeat,
     planned_races: raceCount(plan),
-    ...toCost(spentOn(entries)),
-    lanes: lanes.map(({ label, runs }) => standing(label, runs)),
+    ...toCost(spentOn(contents)),
+    lanes: lanes.map(({ label, runs }) => summarizeLane(label, runs)),
     pairs: comparePairs(lanes.map(({ label, runs }) => ({ label, scores: runs.map(tally).map(share) }))),
     tasks: plan.tasks.map(({ name, ref }) => ({
       name,

@@ -3,9 +3,9 @@ import { addFigures, type Figure, NO_FIGURE } from '../events/figure.ts';
 import { mean, median } from './statistics/average.ts';
 import { type Cost, costOfOne, toCost } from './statistics/cost.ts';
 import { type Interval, passInterval } from './statistics/interval.ts';
-import { comparePairs, type Pair } from './statistics/pairs.ts';
+import { comparePairs, type LanePair } from './statistics/pairs.ts';
 
-export interface EverydayStanding extends Cost {
+export interface LaneStats extends Cost {
   label: string;
   races: number;
   /** Races that had a check to go by. */
@@ -25,12 +25,12 @@ export interface Stats {
   format: 1;
   races: number;
   /** The most wins first. */
-  lanes: EverydayStanding[];
-  pairs: Pair[];
+  lanes: LaneStats[];
+  pairs: LanePair[];
 }
 
-/** A bench has its own table, the demo is scripted, and a lane alone beats nobody. */
-function isContest({ origin, scripted, lanes }: CohortSummary): boolean {
+/** Leaves out the races of a bench, the demo, and races in which only one lane ran. */
+function countsInStats({ origin, scripted, lanes }: CohortSummary): boolean {
   return origin === null && !scripted && lanes.filter((lane) => lane.reason !== null).length > 1;
 }
 
@@ -38,7 +38,7 @@ function laneIn(cohort: CohortSummary, label: string): CohortSummary['lanes'][nu
   return cohort.lanes.find((lane) => lane.label === label && lane.reason !== null);
 }
 
-function standing(label: string, cohorts: readonly CohortSummary[]): EverydayStanding {
+function summarizeLane(label: string, cohorts: readonly CohortSummary[]): LaneStats {
   const entries = cohorts.flatMap((cohort) => {
     const lane = laneIn(cohort, label);
     return lane ? [{ cohort, lane }] : [];
@@ -63,19 +63,19 @@ function standing(label: string, cohorts: readonly CohortSummary[]): EverydaySta
   };
 }
 
-/** First place or not. A better rank among lanes that all failed is no win. */
+/** 1 for first place, else 0. When no lane passed, every lane gets 0. */
 function score(cohort: CohortSummary, label: string): number | null {
   const lane = laneIn(cohort, label);
   if (!lane || cohort.verdict === 'unverified') return null;
   return Number(cohort.verdict !== 'none_passed' && lane.rank === 1);
 }
 
-/** Standings from the races that the user ran for their own sake. */
+/** Statistics over the user's ordinary races. */
 export function everydayStats(all: readonly CohortSummary[]): Stats {
-  const cohorts = all.filter(isContest);
+  const cohorts = all.filter(countsInStats);
   const labels = new Set(cohorts.flatMap(({ lanes }) => lanes.map((lane) => lane.label)));
   const lanes = [...labels]
-    .map((label) => standing(label, cohorts))
+    .map((label) => summarizeLane(label, cohorts))
     .filter((lane) => lane.races > 0)
     .sort((a, b) => b.wins - a.wins || b.landed - a.landed || a.label.localeCompare(b.label));
   const scores = lanes.map(({ label }) => ({ label, scores: cohorts.map((cohort) => score(cohort, label)) }));

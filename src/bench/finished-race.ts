@@ -4,7 +4,7 @@ import { addFigures, type Figure, NO_FIGURE } from '../events/figure.ts';
 export const figureSchema = z.object({ value: z.number().nonnegative().nullable(), partial: z.boolean() });
 
 const runSchema = z.object({
-  /** An `error` says nothing of the lane's skill: the set-up or the provider failed. */
+  /** `error` means that the set-up or the provider failed, so the run does not count for or against the lane. */
   outcome: z.enum(['passed', 'failed', 'error']),
   why: z.string(),
   cost: figureSchema,

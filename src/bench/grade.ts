@@ -46,7 +46,7 @@ function gradeOf(lane: LaneReport, evidence: Evidence | null, mustPass: readonly
   return byHiddenTests(own.hidden, evidence, mustPass);
 }
 
-/** Whether a lane solved the task. Unlike its rank in the race, this owes nothing to its rivals' tests. */
+/** Whether a lane solved the task. Unlike its rank in the race, this does not depend on the other lanes' tests. */
 export function grade(lane: LaneReport, evidence: Evidence | null, mustPass: readonly string[]): Run {
   const { outcome, why } = gradeOf(lane, evidence, mustPass);
   return {

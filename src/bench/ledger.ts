@@ -8,17 +8,17 @@ import { UsageError } from '../events/errors.ts';
 import { addFigures, type Figure, NO_FIGURE } from '../events/figure.ts';
 import { type Lock, tryLock } from '../workspace/lock.ts';
 import { costOf, type FinishedRace, figureSchema, finishedRaceSchema } from './finished-race.ts';
-import { BENCH_FORMAT, type Plan, planSchema } from './plan.ts';
+import { BENCH_FORMAT, type BenchPlan, planSchema } from './plan.ts';
 
 export const attemptSchema = z.union([
   z.object({ finished: finishedRaceSchema }),
   z.object({ stoppedAfter: figureSchema }),
 ]);
 
-/** A race that was stopped from outside says nothing about its lanes. Only its cost is kept. */
+/** A finished race, or only the cost of one that was stopped by the user or the bench's budget. */
 export type Attempt = z.infer<typeof attemptSchema>;
 
-export interface Entries {
+export interface LedgerContents {
   races: FinishedRace[];
   /** Spent on races that were stopped, or that have been run again. */
   discarded: Figure;
@@ -26,7 +26,7 @@ export interface Entries {
 
 export const raceKey = (task: string, repeat: number): string => `${repeat} ${task}`;
 
-export function spentOn({ races, discarded }: Entries): Figure {
+export function spentOn({ races, discarded }: LedgerContents): Figure {
   return addFigures(costOf(races.flatMap((race) => race.runs)), discarded);
 }
 
@@ -40,19 +40,19 @@ function parseAttempt(line: string): Attempt | null {
 }
 
 /** A bench on disk: its plan, and a line for each attempt at a race. */
-export class Ledger {
-  readonly plan: Plan;
+export class BenchLedger {
+  readonly plan: BenchPlan;
   readonly dir: string;
   readonly #file: string;
 
-  private constructor(storageRoot: string, plan: Plan) {
+  private constructor(storageRoot: string, plan: BenchPlan) {
     this.plan = plan;
     this.dir = join(storageRoot, 'bench', plan.id);
     this.#file = join(this.dir, 'races.jsonl');
   }
 
-  static create(storageRoot: string, plan: Plan): Ledger {
-    const ledger = new Ledger(storageRoot, plan);
+  static create(storageRoot: string, plan: BenchPlan): BenchLedger {
+    const ledger = new BenchLedger(storageRoot, plan);
     mkdirSync(ledger.dir, { recursive: true, mode: 0o700 });
     writeJson(join(ledger.dir, 'plan.json'), plan);
     return ledger;
@@ -69,15 +69,15 @@ export class Ledger {
   }
 
   /** `name` is an id, a unique prefix of one, or `last`. */
-  static open(storageRoot: string, name: string): Ledger {
-    const ids = Ledger.ids(storageRoot);
+  static open(storageRoot: string, name: string): BenchLedger {
+    const ids = BenchLedger.ids(storageRoot);
     const [id, other] = name === 'last' ? ids.slice(0, 1) : ids.filter((each) => each.startsWith(name));
     if (!id || other) {
       const known = ids.length > 0 ? `the latest: ${ids.slice(0, 3).join(', ')}` : 'none has run yet';
       throw new UsageError(id ? `"${name}" starts more than one bench id` : `no bench "${name}"`, [known]);
     }
     const path = join(storageRoot, 'bench', id, 'plan.json');
-    return new Ledger(storageRoot, { ...parseStored(path, readJson(path), planSchema, BENCH_FORMAT), id });
+    return new BenchLedger(storageRoot, { ...parseStored(path, readJson(path), planSchema, BENCH_FORMAT), id });
   }
 
   /** Two processes on one bench would pay for its races twice. */
@@ -92,7 +92,7 @@ export class Ledger {
     appendFileSync(this.#file, `\n${JSON.stringify(attempt)}`, { flush: true });
   }
 
-  async read(): Promise<Entries> {
+  async read(): Promise<LedgerContents> {
     const races = new Map<string, FinishedRace>();
     let discarded: Figure = NO_FIGURE;
     for await (const line of existsSync(this.#file) ? createInterface(createReadStream(this.#file)) : []) {

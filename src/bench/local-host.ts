@@ -6,63 +6,63 @@ import { parseBudget } from '../profiles/config/budget.ts';
 import type { Config } from '../profiles/config/config.ts';
 import { removeFolder } from '../workspace/disk/files.ts';
 import { Project } from '../workspace/project.ts';
+import type { Repositories } from './checkout/repository.ts';
+import { checkOutTask } from './checkout/task-checkout.ts';
 import { costOf } from './finished-race.ts';
 import type { Attempt } from './ledger.ts';
-import { failedToStart, type Order } from './order.ts';
+import { failedToStart, type PlannedRace } from './planned-race.ts';
 import { runTask } from './run-task.ts';
 import type { RaceHost } from './schedule.ts';
-import type { Repositories } from './stage/repository.ts';
-import { stage } from './stage/stage.ts';
 
-export interface Site {
+export interface BenchContext {
   /** Where the cohorts go. */
   config: Config;
   repositories: Repositories;
-  /** Where tasks are laid out. */
+  /** Where tasks are checked out. */
   dir: string;
   withheld: readonly string[];
 }
 
 /** Runs races in this process. */
 export class LocalHost implements RaceHost {
-  readonly #site: Site;
+  readonly #context: BenchContext;
   readonly #mask: (text: string) => string;
   readonly #projects = new Set<string>();
 
-  constructor(site: Site) {
-    this.#site = site;
-    this.#mask = secretMasker(site.config.env, site.config.secretNames);
+  constructor(context: BenchContext) {
+    this.#context = context;
+    this.#mask = secretMasker(context.config.env, context.config.secretNames);
   }
 
-  async run(order: Order, slot: number, signal: AbortSignal): Promise<Attempt> {
+  async run(planned: PlannedRace, slot: number, signal: AbortSignal): Promise<Attempt> {
     try {
-      return await this.#race(order, slot, signal);
+      return await this.#race(planned, slot, signal);
     } catch (error) {
       if (signal.aborted) return { stoppedAfter: NO_FIGURE };
-      return failedToStart(order, this.#mask(describeError(error)));
+      return failedToStart(planned, this.#mask(describeError(error)));
     }
   }
 
-  /** The cohorts keep their files in the projects' stores, so the stages and the spare lane folders can go. */
+  /** The cohorts keep their files in the projects' stores, so the checkouts and the spare lane folders can go. */
   async close(): Promise<void> {
-    const { dir, config } = this.#site;
+    const { dir, config } = this.#context;
     await removeFolder(dir);
     for (const root of this.#projects) {
       await removeFolder((await Project.open(root, config.storageRoot)).store.home.path('spares'));
     }
   }
 
-  async #race(order: Order, slot: number, signal: AbortSignal): Promise<Attempt> {
-    const { config, repositories, dir, withheld } = this.#site;
-    const { task, repeat, maxCost } = order;
+  async #race(planned: PlannedRace, slot: number, signal: AbortSignal): Promise<Attempt> {
+    const { config, repositories, dir, withheld } = this.#context;
+    const { task, repeat, maxCost } = planned;
     // A slot keeps its path from race to race, so that their cohorts share one store of files.
-    const staged = await stage(task, await repositories.folderOf(task), join(dir, String(slot)), withheld);
-    this.#projects.add(staged.root);
-    const { report, runs } = await runTask(task, staged, {
-      models: order.models,
-      laneBudget: order.laneBudget === null ? {} : parseBudget(order.laneBudget),
+    const checkout = await checkOutTask(task, await repositories.folderOf(task), join(dir, String(slot)), withheld);
+    this.#projects.add(checkout.root);
+    const { report, runs } = await runTask(task, checkout, {
+      models: planned.models,
+      laneBudget: planned.laneBudget === null ? {} : parseBudget(planned.laneBudget),
       budget: maxCost === null ? {} : { max_cost: maxCost },
-      origin: { bench: order.bench, task: task.name, repeat },
+      origin: { bench: planned.bench, task: task.name, repeat },
       storageRoot: config.storageRoot,
       signal,
     });

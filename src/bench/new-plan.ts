@@ -5,10 +5,10 @@ import { ChimeraError, UsageError } from '../events/errors.ts';
 import { parseBudget } from '../profiles/config/budget.ts';
 import type { Config } from '../profiles/config/config.ts';
 import { parseLaneSpecs } from '../profiles/specs/lane-spec.ts';
-import { Ledger } from './ledger.ts';
-import { BENCH_FORMAT, type Plan, raceCount } from './plan.ts';
-import { readFolder } from './stage/folder-files.ts';
-import type { Repositories } from './stage/repository.ts';
+import { readFolder } from './checkout/folder-files.ts';
+import type { Repositories } from './checkout/repository.ts';
+import { BenchLedger } from './ledger.ts';
+import { BENCH_FORMAT, type BenchPlan, raceCount } from './plan.ts';
 import { readSuite } from './suite/read-suite.ts';
 import { isUrl, type Task, type TaskDefaults } from './suite/task.ts';
 
@@ -23,14 +23,14 @@ export interface BenchRequest extends TaskDefaults {
 }
 
 /** It takes refs as the suite spells them, so a commit made during a pause does not start the bench again. */
-function fingerprintOf(plan: Pick<Plan, 'suite' | 'models' | 'repeat' | 'laneBudget' | 'tasks'>): string {
+function fingerprintOf(plan: Pick<BenchPlan, 'suite' | 'models' | 'repeat' | 'laneBudget' | 'tasks'>): string {
   const hash = createHash('sha256').update(JSON.stringify([plan.suite, plan.models, plan.repeat, plan.laneBudget]));
   for (const task of plan.tasks) hash.update(JSON.stringify([task, task.hiddenTests && readFolder(task.hiddenTests)]));
   return hash.digest('hex');
 }
 
 /** A plan whose tasks are not pinned yet. Nothing is written, and nothing is fetched. */
-export function draftPlan(request: BenchRequest, config: Config): Plan {
+export function draftPlan(request: BenchRequest, config: Config): BenchPlan {
   const { models, repeat, laneBudget = null } = request;
   const budget = laneBudget === null ? {} : parseBudget(laneBudget);
   const labels = parseLaneSpecs(models, config, { budget }).map(({ label }) => label);
@@ -53,17 +53,21 @@ export function draftPlan(request: BenchRequest, config: Config): Plan {
 }
 
 /** The plan with each task on one commit. With `offline`, tasks that have a URL are left as they are. */
-export async function pinned(plan: Plan, repositories: Repositories, { offline = false } = {}): Promise<Plan> {
+export async function pinned(
+  plan: BenchPlan,
+  repositories: Repositories,
+  { offline = false } = {},
+): Promise<BenchPlan> {
   const tasks: Task[] = [];
   for (const task of plan.tasks) tasks.push(offline && isUrl(task.repo) ? task : await repositories.pin(task));
   return { ...plan, tasks };
 }
 
 /** The latest bench of the same command. */
-export function earlierTwin(draft: Plan, storageRoot: string): Ledger | null {
-  for (const id of Ledger.ids(storageRoot)) {
+export function findSameBench(draft: BenchPlan, storageRoot: string): BenchLedger | null {
+  for (const id of BenchLedger.ids(storageRoot)) {
     try {
-      const ledger = Ledger.open(storageRoot, id);
+      const ledger = BenchLedger.open(storageRoot, id);
       if (ledger.plan.fingerprint === draft.fingerprint) return ledger;
     } catch (error) {
       // A bench that this Chimera cannot read is not the one that it was asked to run.

@@ -20,8 +20,8 @@ export const planSchema = z.object({
   tasks: z.array(taskSchema),
 });
 
-export type Plan = z.infer<typeof planSchema>;
+export type BenchPlan = z.infer<typeof planSchema>;
 
-export function raceCount({ tasks, repeat }: Pick<Plan, 'tasks' | 'repeat'>): number {
+export function raceCount({ tasks, repeat }: Pick<BenchPlan, 'tasks' | 'repeat'>): number {
   return tasks.length * repeat;
 }

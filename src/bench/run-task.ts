@@ -5,9 +5,9 @@ import type { Report } from '../lanes/report.ts';
 import { race } from '../lanes/run-race.ts';
 import { type Config, loadConfig } from '../profiles/config/config.ts';
 import { resolveCheck } from '../verdict/check.ts';
+import type { TaskCheckout } from './checkout/task-checkout.ts';
 import type { Run } from './finished-race.ts';
 import { grade } from './grade.ts';
-import type { Stage } from './stage/stage.ts';
 import type { Task } from './suite/task.ts';
 
 type TaskOptions = Pick<RaceOptions, 'models' | 'drivers' | 'laneBudget' | 'budget' | 'origin'> & {
@@ -15,15 +15,15 @@ type TaskOptions = Pick<RaceOptions, 'models' | 'drivers' | 'laneBudget' | 'budg
   signal: AbortSignal;
 };
 
-/** Races lanes on a staged task, as an ordinary cohort, and grades each. */
+/** Races lanes on a checked-out task, as an ordinary cohort, and grades each. */
 export async function runTask(
   task: Task,
-  stage: Stage,
+  checkout: TaskCheckout,
   options: TaskOptions,
 ): Promise<{ report: Report; runs: Run[] }> {
   const { storageRoot, ...rest } = options;
-  const { root, workdir, hiddenTests } = stage;
-  // Retention waits for the next everyday race: it would take cohorts that the table still points to.
+  const { root, workdir, hiddenTests } = checkout;
+  // Retention is off, because it would delete cohorts that the bench's report refers to.
   const config: Config = { ...loadConfig({ projectDir: workdir }), storageRoot, retention: {} };
   const check = resolveCheck({ command: task.check ?? undefined, configured: config.race.check, dir: workdir, root });
   if (!check) throw new UsageError('the task has no check, and its files suggest none: give it one, or pass --check');

@@ -33,7 +33,7 @@ export async function startDemo({ paced }: { paced: boolean }): Promise<Demo> {
 
   const { url, close } = await serveScripts(paced);
   await writeFile(join(home, 'config.toml'), `[providers.scripted]\nbase_url = "${url}"\nprotocol = "openai"\n`);
-  // The user's look and place of storage, but none of their budgets, set-up or retention.
+  // Keep the user's theme and storage folder, but none of their budgets, set-up or retention.
   const own = loadConfig({ env: { ...env, CHIMERA_CONFIG_HOME: home } });
   const config = {
     ...own,

@@ -3,7 +3,7 @@
 
 export const TASK = 'split() loses cents. Make the shares add up, and differ by at most a cent.';
 
-export interface Reply {
+export interface ScriptedReply {
   think?: string;
   say?: string;
   call?: { name: string; input: Record<string, string> };
@@ -13,14 +13,14 @@ const SOURCE = 'src/split.js';
 const READ = { name: 'read_file', input: { path: SOURCE } };
 const RUN_TESTS = { name: 'bash', input: { command: 'node --test' } };
 
-function fix(body: string): Reply['call'] {
+function fix(body: string): ScriptedReply['call'] {
   return {
     name: 'edit_file',
     input: { path: SOURCE, old_string: '  return Array(people).fill(share);', new_string: body },
   };
 }
 
-function addTest(path: string, name: string, assertion: string): Reply['call'] {
+function addTest(path: string, name: string, assertion: string): ScriptedReply['call'] {
   const content = `import assert from 'node:assert/strict';
 import test from 'node:test';
 import { split } from '../src/split.js';
@@ -32,7 +32,7 @@ test('${name}', () => {
   return { name: 'write_file', input: { path, content } };
 }
 
-export const SCRIPTS: Record<string, Reply[]> = {
+export const SCRIPTS: Record<string, ScriptedReply[]> = {
   hasty: [
     { say: 'Let me look at `split`.', call: READ },
     {
@@ -66,6 +66,6 @@ export const SCRIPTS: Record<string, Reply[]> = {
   ],
 };
 
-export const OFF_SCRIPT: Reply = {
+export const OFF_SCRIPT: ScriptedReply = {
   say: 'I am scripted, and know only the first task. `chimera code --tui` races real agents.',
 };

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
-import { OFF_SCRIPT, type Reply, SCRIPTS } from './script.ts';
+import { OFF_SCRIPT, SCRIPTS, type ScriptedReply } from './script.ts';
 
 /** Slow enough to watch. */
 const WORD_MS = 45;
@@ -12,7 +12,7 @@ const WORD_MS = 45;
 const requestSchema = z.object({ model: z.string(), messages: z.array(z.object({ role: z.string() })) });
 
 /** A reply as the deltas of an OpenAI-style stream. There is no usage, since nothing was used. */
-function deltasOf({ think, say, call }: Reply, step: number): object[] {
+function deltasOf({ think, say, call }: ScriptedReply, step: number): object[] {
   const words = (text = ''): string[] => text.match(/\S+\s*/g) ?? [];
   const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
   return [

@@ -10,7 +10,7 @@ import {
   type TranscriptState,
 } from './transcript.ts';
 
-/** The journal keeps every word; the list keeps only the latest this much, so that a flood cannot fill memory. */
+/** Limits on the list, so that endless output cannot fill memory. The journal keeps everything. */
 const MAX_BLOCKS = 2000;
 const MAX_TEXT_CHARS = 128 * 1024;
 const MAX_OUTPUT_CHARS = 16 * 1024;
@@ -78,7 +78,7 @@ function applyUpdate(list: BlockList, update: BlockUpdate): void {
   }
 }
 
-/** Cutting copies the text, so it waits until there is twice too much. */
+/** Trimming copies the text, so it is done only at twice the limit. */
 function tail(text: string, chars: number): string {
   return text.length > 2 * chars ? `…${text.slice(-chars)}` : text;
 }

@@ -4,7 +4,7 @@ import type { Progress } from './usage.ts';
 
 export const NOT_DELIVERED = 'steering is not supported — message not delivered';
 
-/** Who is working, as the worker itself reported, and what it needs to carry on after a restart. */
+/** The model and version that the worker reported, and what it needs to resume after a restart. */
 export interface Session {
   model: string | null;
   agentVersion: string | null;
@@ -19,7 +19,9 @@ export interface SavedConversation {
   session: Session | null;
 }
 
-/** Tells a worker's writes in the user's own folder from the user's. A worker that calls `begin` must report them all. */
+/**
+ * Tells a worker's writes in the user's own folder from the user's. A worker that calls `begin` must report them all.
+ */
 export interface WriteLog {
   begin(): Promise<void>;
   /** Calls `write`, which is to give the file at this real path that content. */
@@ -43,7 +45,7 @@ export interface Driver {
   queueFollowUp?(text: string): void;
   /** Forgets the conversation. */
   clear?(): void;
-  /** Takes up a saved conversation, before the first `send`. */
+  /** Restores a saved conversation, before the first `send`. */
   restore?(saved: SavedConversation): void;
   /** Ends every process that the worker still has. */
   close?(): Promise<void>;

@@ -1,4 +1,4 @@
-/** A sum that knows whether all of its parts were reported. */
+/** A sum, and whether any part of it was not reported. */
 export interface Figure {
   /** Null until some part is reported. */
   value: number | null;
@@ -13,7 +13,7 @@ export function addFigures(a: Figure, b: Figure): Figure {
   return { value, partial: a.partial || b.partial };
 }
 
-/** The figure if it is whole. Only such a figure may be compared with another. */
+/** Null for a partial figure, which must not be compared with another. */
 export function exactValue({ value, partial }: Figure): number | null {
   return partial ? null : value;
 }

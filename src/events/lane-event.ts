@@ -11,7 +11,7 @@ export interface LineCounts {
 /** A worker's events, and what Chimera adds around them. */
 export type LaneEventBody =
   | LoopEventBody
-  /** The lane is waiting: for a place under the lane cap, or for its set-up command. */
+  /** The lane is waiting: for a free slot under the lane limit, or for its set-up command. */
   | { type: 'waiting'; data: { on: 'queue' | 'setup' } }
   | { type: 'turn_start'; data: { task: string } }
   /** The user wrote to the lane in mid-turn. */

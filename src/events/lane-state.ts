@@ -6,7 +6,7 @@ import type { Receipt } from './receipt.ts';
 import { addTurn, NO_TOTALS, type Totals } from './totals.ts';
 import type { Progress } from './usage.ts';
 
-/** The journal keeps every word; the state keeps only this much, so that a flood cannot fill memory. */
+/** Limits on the state, so that endless output cannot fill memory. The journal keeps everything. */
 const MAX_NOTES = 200;
 const MAX_NOTE_CHARS = 2000;
 const MAX_ANSWER_CHARS = 64 * 1024;
@@ -22,7 +22,7 @@ export interface LaneState {
   /** What the lane is doing now. Null between turns. */
   activity: Activity | null;
   turns: number;
-  /** Of the latest turn: its task, how it ended, its last text, its notes and its tools' names. */
+  /** The fields from here to `receipt` describe the latest turn. */
   task: string | null;
   reason: string | null;
   error: string | null;
@@ -31,7 +31,7 @@ export interface LaneState {
   notes: string[];
   toolNames: string[];
   receipt: Receipt | null;
-  /** Of the turns that have a result. `totalsOf` adds the running one. */
+  /** Summed over the turns that have a result. `totalsOf` adds the running one. */
   totals: Totals;
   /** The turn that has no result yet. */
   open: { startedAt: number; progress: Progress | null } | null;
@@ -139,7 +139,7 @@ function startTurn(task: string, { turn, timestamp }: Stamp): Partial<LaneState>
   };
 }
 
-/** Trimming copies the text, so it waits until there is twice too much. */
+/** Trimming copies the text, so it is done only at twice the limit. */
 function extendAnswer(answer: string, chunk: string): string {
   const joined = answer + chunk;
   return joined.length > 2 * MAX_ANSWER_CHARS ? joined.slice(-MAX_ANSWER_CHARS) : joined;

@@ -73,6 +73,6 @@ export interface Stamp {
 export type LoopEvent = LoopEventBody & Stamp;
 
 export function stamp<Body extends { type: string }>(body: Body, turn: number): Body & Stamp {
-  // This runs for every chunk, and V8 is twenty times slower at a spread that new keys follow.
+  // This runs for every chunk, and V8 is twenty times slower when keys come after a spread.
   return { turn, timestamp: Date.now(), ...body };
 }

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { ToolCall } from './message.ts';
 
 /** Controls other than tab and newline, and the marks that reorder text around them. */
-export const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const MAIN_ARGUMENTS = ['command', 'pattern', 'path', 'file_path', 'url', 'description'];
 
 /** Text from an agent or a file, made safe to write to a terminal. */

@@ -23,6 +23,11 @@ export function addUsage(total: Usage | null, more: Usage): Usage {
   };
 }
 
+/** The whole prompt, cached or not. */
+export function promptTokens(usage: Usage): number {
+  return usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
+}
+
 /** What one turn has used. A part that the worker did not report is null, never 0. */
 export interface TurnUse {
   usage: Usage | null;
@@ -31,7 +36,7 @@ export interface TurnUse {
   turnCount: number | null;
   /** The tokens and the cost are lower bounds: a reply was cut off before its usage came, or a model has no price. */
   partial?: boolean;
-  /** Only the tokens are: the agent reports its whole cost, but the tokens of just some replies. */
+  /** Only the tokens are lower bounds: the agent reports its whole cost, but the tokens of just some replies. */
   usageIsPartial?: boolean;
   /** The cache counts in `usage` were not reported. */
   cacheUnknown?: boolean;

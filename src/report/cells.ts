@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 
 /** Latin, punctuation, arrows, box drawing and our own marks: one cell each, so such text needs no segmenting. */
 const NARROW = /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2190-\u22ff\u2500-\u25fc\u2800-\u28ff✓✗★❯]*$/;
-/** No honest character is longer, and segmenting costs more than its input's length. */
+/** No ordinary character has more code units than this. Segmenting is slower than linear, so its input is cut first. */
 const UNITS_A_CELL = 8;
 const MAX_REMEMBERED = 10_000;
 

@@ -1,12 +1,12 @@
 import { textTable } from './table.ts';
 
-/** A table's words, ready to be drawn as text, Markdown or HTML. */
+/** A table's text, ready to be drawn as text, Markdown or HTML. */
 export interface Grid {
   head: string[];
   rows: string[][];
   /** The columns, counted from 0, that hold numbers. */
   right: number[];
-  /** The column that gives way on a narrow page. */
+  /** The column that is cut short on a narrow page. */
   flexible: number;
 }
 

@@ -4,9 +4,9 @@ import type { LaneReport, Report } from '../lanes/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import { gridHtml, type Markup, page } from './page.ts';
-import { disputeStory, disputeValues, matrixOf } from './race/cross-tests.ts';
+import { describeDispute, disputeValues, matrixOf } from './race/cross-tests.ts';
 import {
-  footing,
+  checkAndCostLine,
   headline,
   laneName,
   opinionLine,
@@ -21,7 +21,7 @@ import { type FileText, linesWithin, patchText } from './race/patch-text.ts';
 const MAX_CHARS_A_FILE = 200_000;
 const MAX_CHARS_A_LANE = 2_000_000;
 /** A longer file starts folded. */
-const MOST_OPEN_LINES = 200;
+const MAX_OPEN_LINES = 200;
 
 const LINE_TONES: Record<string, string> = { '+': 'good', '-': 'bad', ' ': '' };
 const CELL_TONES = { pass: 'good', fail: 'bad', 'n/a': 'none' };
@@ -30,7 +30,7 @@ function fileHtml({ name, lines, omitted }: FileText, shown: readonly string[]):
   const cut = lines.length - shown.length + omitted;
   const rows = shown.map((line) => html`<span class="${LINE_TONES[line.charAt(0)] ?? 'hunk'}">${line}</span>`);
   const rest = cut > 0 && html`<span class="hunk">${counted(cut, 'more line')}: see chimera diff</span>`;
-  return html`<details ${lines.length <= MOST_OPEN_LINES && 'open'}><summary>${name}</summary>
+  return html`<details ${lines.length <= MAX_OPEN_LINES && 'open'}><summary>${name}</summary>
 <pre><code>${rows}${rest}</code></pre></details>\n`;
 }
 
@@ -52,7 +52,7 @@ function disputeHtml(dispute: Dispute): Markup {
   const values = disputeValues(dispute).map(
     ([name, value]) => html`<dt>${name}</dt><dd><code class="prose">${plainText(value)}</code></dd>`,
   );
-  return html`<h3>Disputed test: ${dispute.test}</h3><p>${disputeStory(dispute)}</p><dl>${values}</dl>
+  return html`<h3>Disputed test: ${dispute.test}</h3><p>${describeDispute(dispute)}</p><dl>${values}</dl>
 ${dispute.code && html`<pre class="box">${dispute.code}</pre>`}`;
 }
 
@@ -75,7 +75,7 @@ export function raceHtml(report: Report, patches: Readonly<Record<string, string
 ${report.task && html`<p class="box prose">${plainText(report.task)}</p>`}
 <p>${summary(report)}</p>
 ${report.warnings.map((warning) => html`<p class="box mixed">${warning}</p>`)}
-<h2>Scoreboard</h2>${gridHtml(scoreboard(report))}<p class="note">${footing(report)}</p><dl>${reasons}</dl>
+<h2>Scoreboard</h2>${gridHtml(scoreboard(report))}<p class="note">${checkAndCostLine(report)}</p><dl>${reasons}</dl>
 ${crossTestsHtml(report)}
 ${report.evidence?.disputes.map(disputeHtml)}
 ${report.opinion && html`<p class="box prose">${opinionLine(report)}</p>`}

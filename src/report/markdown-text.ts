@@ -1,6 +1,5 @@
-import { plainText } from '../events/plain-text.ts';
+import { plainText, showControls } from '../events/plain-text.ts';
 import type { Grid } from './grid.ts';
-import { visibleText } from './words.ts';
 
 const WORD_JOINER = '\u2060';
 
@@ -18,7 +17,7 @@ export function literal(text: string): string {
 
 /** A code block whose fence nothing inside it can close. */
 export function fenced(text: string, language = ''): string {
-  const shown = visibleText(text);
+  const shown = showControls(text.replaceAll('\r\n', '\n'));
   const longest = (shown.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${shown}\n${fence}`;

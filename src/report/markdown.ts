@@ -3,10 +3,10 @@ import type { LaneReport, Report } from '../lanes/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import { fenced, gridMarkdown, literal } from './markdown-text.ts';
-import { disputeStory, disputeValues, matrixOf } from './race/cross-tests.ts';
+import { describeDispute, disputeValues, matrixOf } from './race/cross-tests.ts';
 import {
   changeSize,
-  footing,
+  checkAndCostLine,
   headline,
   opinionLine,
   ranked,
@@ -21,14 +21,14 @@ import { sections } from './words.ts';
 /** GitHub refuses a comment or a description of more than 65,536 characters. */
 const MAX_CHARS = 60_000;
 const CHARS_AROUND_A_DIFF = 300;
-const MOST_DISPUTES = 10;
+const MAX_DISPUTES = 10;
 const MAX_QUOTE_CHARS = 1000;
 
 function disputeMarkdown(dispute: Dispute): string {
   const values = disputeValues(dispute).map(([name, value]) => `${name}: ${value.slice(0, MAX_QUOTE_CHARS)}`);
   return sections(
     `### Disputed test: ${literal(oneLine(dispute.test, 200))}`,
-    literal(disputeStory(dispute)),
+    literal(describeDispute(dispute)),
     fenced(values.join('\n')),
   );
 }
@@ -50,7 +50,7 @@ function diffMarkdown(lane: LaneReport, patch: string, report: Report, room: num
 /** A race for a pull request. `patches` holds each lane's diff against the base, by lane id. */
 export function raceMarkdown(report: Report, patches: Readonly<Record<string, string>>): string {
   const disputes = report.evidence?.disputes ?? [];
-  const unshown = disputes.length - MOST_DISPUTES;
+  const unshown = disputes.length - MAX_DISPUTES;
   const findings = sections(
     `## ${literal(headline(report))}`,
     report.task ? `> ${literal(oneLine(report.task, MAX_QUOTE_CHARS))}` : '',
@@ -58,14 +58,14 @@ export function raceMarkdown(report: Report, patches: Readonly<Record<string, st
     gridMarkdown(scoreboard(report)),
     ranked(report).map((lane) => `- **${lane.id}** ${literal(remarks(lane, report).join('; '))}`),
     gridMarkdown(matrixOf(report)),
-    ...disputes.slice(0, MOST_DISPUTES).map(disputeMarkdown),
+    ...disputes.slice(0, MAX_DISPUTES).map(disputeMarkdown),
     unshown > 0 ? `${counted(unshown, 'more disputed test')} not shown.` : '',
     literal(oneLine(opinionLine(report), MAX_QUOTE_CHARS)),
     ...report.warnings.map((warning) => `**Warning:** ${literal(warning)}`),
   );
   const changed = ranked(report).filter((lane) => patches[lane.id]);
   const room = (MAX_CHARS - findings.length) / changed.length - CHARS_AROUND_A_DIFF;
-  const about = [`Chimera race ${report.id}.`, footing(report), report.scripted ? SCRIPTED : ''];
+  const about = [`Chimera race ${report.id}.`, checkAndCostLine(report), report.scripted ? SCRIPTED : ''];
   return `${sections(
     findings,
     ...changed.map((lane) => diffMarkdown(lane, patches[lane.id] ?? '', report, room)),

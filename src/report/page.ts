@@ -1,7 +1,7 @@
 import { html, raw } from 'hono/html';
+import { showControls } from '../events/plain-text.ts';
 import type { Grid } from './grid.ts';
 import { PAGE_STYLE } from './page-style.ts';
-import { visibleText } from './words.ts';
 
 /** Made only by `html`, which escapes every string that it is given. */
 export type Markup = ReturnType<typeof html>;
@@ -22,7 +22,7 @@ ${body}
 </body>
 </html>
 `;
-  return visibleText(String(document));
+  return showControls(String(document).replaceAll('\r\n', '\n'));
 }
 
 /** `toneOf` gives a cell its colour, as a class. */

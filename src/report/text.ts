@@ -4,9 +4,9 @@ import type { Report } from '../lanes/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import { gridText } from './grid.ts';
-import { disputeStory, disputeValues, matrixOf } from './race/cross-tests.ts';
+import { describeDispute, disputeValues, matrixOf } from './race/cross-tests.ts';
 import {
-  footing,
+  checkAndCostLine,
   headline,
   laneName,
   opinionLine,
@@ -19,12 +19,12 @@ import {
 import { textTable } from './table.ts';
 import { paragraph, sections } from './words.ts';
 
-const MOST_DISPUTES = 3;
+const MAX_DISPUTES = 3;
 const MAX_TASK_CHARS = 150;
 const MAX_PATH_CHARS = 400;
 const MAX_VALUE_CHARS = 200;
 
-/** When there is no choice between diffs to make, what the lanes said is the result. */
+/** The lanes' answers are shown when there is only one lane, or when no lane changed a file. */
 function answers({ lanes }: Report): string[] {
   if (lanes.length > 1 && lanes.some((lane) => lane.files.length > 0)) return [];
   return lanes
@@ -51,7 +51,7 @@ function reasons(report: Report): string[] {
 function disputeText(dispute: Dispute): string[] {
   return [
     paragraph(`Disputed test ${dispute.id}: ${oneLine(dispute.test, MAX_VALUE_CHARS)}`),
-    paragraph(disputeStory(dispute), '  '),
+    paragraph(describeDispute(dispute), '  '),
     ...disputeValues(dispute).map(([name, value]) =>
       paragraph(oneLine(value, MAX_VALUE_CHARS), `    ${name.padEnd(8)}  `),
     ),
@@ -77,19 +77,21 @@ function nextSteps({ id, lanes, evidence, landed, in_place: inPlace }: Report): 
   return textTable(steps.filter((step) => Array.isArray(step)));
 }
 
-/** A race for a terminal of 80 columns. It ends with the verdict and what to do next, where the eye lands. */
+/**
+ * A race for a terminal of 80 columns. It ends with the verdict and the next steps, so that those stay on the screen.
+ */
 export function raceText(report: Report): string {
   const disputes = report.evidence?.disputes ?? [];
-  const unshown = disputes.length - MOST_DISPUTES;
+  const unshown = disputes.length - MAX_DISPUTES;
   return sections(
     [paragraph(`Race ${report.id}: ${oneLine(report.task ?? 'no task yet', MAX_TASK_CHARS)}`)],
     report.scripted ? SCRIPTED : '',
     ...answers(report),
     undoable(report),
     gridText(scoreboard(report)),
-    paragraph(footing(report)),
+    paragraph(checkAndCostLine(report)),
     gridText(matrixOf(report)),
-    ...disputes.slice(0, MOST_DISPUTES).map(disputeText),
+    ...disputes.slice(0, MAX_DISPUTES).map(disputeText),
     unshown > 0 ? `${counted(unshown, 'more disputed test')}: chimera cohorts show ${report.id} --json` : '',
     paragraph(opinionLine(report)),
     report.warnings.map((warning) => paragraph(warning, 'warning: ')),

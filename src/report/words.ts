@@ -1,13 +1,8 @@
 import wrapAnsi from 'wrap-ansi';
-import { CONTROLS, plainText } from '../events/plain-text.ts';
+import { plainText } from '../events/plain-text.ts';
 import { PAGE_WIDTH } from './table.ts';
 
 export const DASH = '–';
-
-/** Code with its control marks shown, not dropped: one that reorders text can make a diff read as other than it is. */
-export function visibleText(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(CONTROLS, '\ufffd');
-}
 
 /** `text` wrapped to the page after `lead`, with its later lines indented to match. */
 export function paragraph(text: string, lead = ''): string {

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { passInterval } from '../../src/bench/statistics/interval.ts';
-import { comparePairs } from '../../src/bench/statistics/pairs.ts';
-import { holm, signTest } from '../../src/bench/statistics/significance.ts';
+import { comparePairs, holm, signTest } from '../../src/bench/statistics/pairs.ts';
 
 const rates = (passed: number, tasks: number): number[] =>
   Array.from({ length: tasks }, (_, task) => (task < passed ? 1 : 0));

@@ -2,7 +2,7 @@ import { chromium } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { type BenchReport, benchReport } from '../../src/bench/bench-report.ts';
 import type { Run } from '../../src/bench/finished-race.ts';
-import type { Plan } from '../../src/bench/plan.ts';
+import type { BenchPlan } from '../../src/bench/plan.ts';
 import { NO_FIGURE } from '../../src/events/figure.ts';
 import { runsCsv } from '../../src/report/bench/csv.ts';
 import { benchHtml } from '../../src/report/bench/html.ts';
@@ -42,7 +42,7 @@ function benchOf(
     repeat: shape[0]?.length,
     tasks,
   };
-  return benchReport(plan as Plan, { races, discarded: NO_FIGURE });
+  return benchReport(plan as BenchPlan, { races, discarded: NO_FIGURE });
 }
 
 const THREE_LANES: Record<string, [number | null, string]> = {

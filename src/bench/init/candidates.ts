@@ -7,7 +7,7 @@ import { git } from '../../workspace/git/run.ts';
 const MAX_SLUG_CHARS = 32;
 
 /** A commit that changes both source and tests. */
-export interface Candidate {
+export interface CandidateCommit {
   name: string;
   commit: string;
   parent: string;
@@ -25,8 +25,8 @@ function nameOf(commit: string, message: string): string {
   return `${commit.slice(0, 7)}-${slug}`.replace(/-$/, '');
 }
 
-/** The candidates among the last `depth` commits of `range`, newest first. Merges and first commits have no one parent. */
-export async function* candidates(cwd: string, range: string, depth: number): AsyncGenerator<Candidate> {
+/** The candidates among the last `depth` commits of `range`, newest first. Merges and root commits are skipped. */
+export async function* candidates(cwd: string, range: string, depth: number): AsyncGenerator<CandidateCommit> {
   const shape = [
     '--min-parents=1',
     '--max-parents=1',

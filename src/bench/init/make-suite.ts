@@ -12,9 +12,15 @@ import { joinFields } from '../../workspace/git/paths.ts';
 import { git } from '../../workspace/git/run.ts';
 import type { Task } from '../suite/task.ts';
 import { SUITE_FORMAT, type SuiteEntry } from '../suite/toml-suite.ts';
-import { type Candidate, candidates } from './candidates.ts';
-import { tryCandidate } from './trial.ts';
+import { type CandidateCommit, candidates } from './candidates.ts';
+import { tryCandidate } from './try-candidate.ts';
 
+/** Go and Cargo fetch what they need as they test, and no file says how a Python project wants its environment. */
+const INSTALLS = [
+  ['package-lock.json', 'npm ci'],
+  ['pnpm-lock.yaml', 'pnpm install --frozen-lockfile'],
+  ['yarn.lock', 'yarn install --frozen-lockfile'],
+] as const;
 const HEADER = `# Made by \`chimera bench init\`. Each prompt is a commit's message. Read them: one may give the answer away,
 # or leave out a name that the hidden tests need.
 `;
@@ -32,12 +38,12 @@ export interface InitOptions {
   timeout: number | undefined;
   config: Config;
   signal: AbortSignal;
-  /** `objection` is null for a commit that became a task. */
-  onTried(name: string, objection: string | null): void;
+  /** `rejection` is null for a commit that became a task. */
+  onTried(name: string, rejection: string | null): void;
 }
 
 /** Through an index of our own, so that the user's is not touched. */
-async function writeTests({ commit, tests }: Candidate, repo: string, dir: string): Promise<string> {
+async function writeTests({ commit, tests }: CandidateCommit, repo: string, dir: string): Promise<string> {
   await mkdir(dir, { recursive: true });
   const options = { cwd: repo, env: { GIT_INDEX_FILE: join(dir, 'index') } };
   await git(['-c', 'core.splitIndex=false', 'read-tree', '--no-sparse-checkout', commit], options);
@@ -45,7 +51,7 @@ async function writeTests({ commit, tests }: Candidate, repo: string, dir: strin
   return join(dir, 'hidden');
 }
 
-async function examine(candidate: Candidate, options: InitOptions, dir: string): Promise<string | null> {
+async function keepIfUsable(candidate: CandidateCommit, options: InitOptions, dir: string): Promise<string | null> {
   const { repo, check, setup = null, timeout = null } = options;
   const { name, parent: ref, message: prompt } = candidate;
   try {
@@ -63,10 +69,10 @@ async function examine(candidate: Candidate, options: InitOptions, dir: string):
       testPatch: null,
       mustPass: [],
     };
-    const objection = await tryCandidate(candidate, task, dir, options.signal);
+    const rejection = await tryCandidate(candidate, task, dir, options.signal);
     const home = join(dirname(options.file), 'hidden', name);
-    if (objection === null) await cp(hiddenTests, home, { recursive: true, verbatimSymlinks: true });
-    return objection;
+    if (rejection === null) await cp(hiddenTests, home, { recursive: true, verbatimSymlinks: true });
+    return rejection;
   } catch (error) {
     if (error instanceof ChimeraError || options.signal.aborted) return describeError(error);
     throw error;
@@ -86,15 +92,15 @@ export async function makeSuite(options: InitOptions): Promise<{ tried: number; 
   const { repo, file, check, setup, timeout, signal } = options;
   const taken = [file, join(dirname(file), 'hidden')].find(existsSync);
   if (taken) throw new UsageError(`${taken} already exists`, ['name a suite in another folder, or remove that one']);
-  const yard = join(options.config.storageRoot, 'bench', 'trials');
-  await sweep(yard);
+  const workDir = join(options.config.storageRoot, 'bench', 'trials');
+  await sweep(workDir);
 
   const entries: SuiteEntry[] = [];
   let tried = 0;
   for await (const candidate of candidates(repo, options.range, options.depth)) {
     const { name, parent: ref, message: prompt } = candidate;
-    const objection = await examine(candidate, options, await ownedPath(yard));
-    if (objection === null) {
+    const rejection = await keepIfUsable(candidate, options, await ownedPath(workDir));
+    if (rejection === null) {
       entries.push({
         name,
         repo: pathToRepo(options),
@@ -109,8 +115,13 @@ export async function makeSuite(options: InitOptions): Promise<{ tried: number; 
     }
     if (signal.aborted) break;
     tried++;
-    options.onTried(name, objection);
+    options.onTried(name, rejection);
     if (entries.length >= options.maxTasks) break;
   }
   return { tried, kept: entries.length };
+}
+
+/** The command that gives a clean checkout of this repository its dependencies, if a lockfile says. */
+export function inferSetup(repo: string): string | undefined {
+  return INSTALLS.find(([lockfile]) => existsSync(join(repo, lockfile)))?.[1];
 }

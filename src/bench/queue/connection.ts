@@ -3,19 +3,19 @@ import { describeError, UsageError } from '../../events/errors.ts';
 
 export const QUEUE = { name: 'races', prefix: 'chimera' } as const;
 
-/** How long a parcel or a result waits for a coordinator that has gone away. */
+/** How long the server keeps a payload or a result that nobody collects. */
 export const KEEP_S = 7 * 24 * 3600;
 
 /** How long a process that is ending waits for the server. */
-export const FAREWELL_MS = 2000;
+export const SHUTDOWN_WAIT_MS = 2000;
 
 const RECONNECT_MS = 500;
 
-/** The files that a race starts from. */
-export const parcelKey = (orderId: string): string => `chimera:parcel:${orderId}`;
+/** The files that a race starts from. Workers of earlier releases read this key too. */
+export const payloadKey = (raceId: string): string => `chimera:parcel:${raceId}`;
 
-/** A race's result lives beside its job, not in it, so that it can be handed in after the server has lost the job. */
-export const resultKey = (orderId: string): string => `chimera:result:${orderId}`;
+/** A result has its own key, so that a worker can still save it after the server has lost the job. */
+export const resultKey = (raceId: string): string => `chimera:result:${raceId}`;
 
 function hostOf(url: string): string {
   const parsed = URL.canParse(url) ? new URL(url) : null;
@@ -24,7 +24,7 @@ function hostOf(url: string): string {
   throw new UsageError('--queue takes a redis:// or rediss:// URL', ['for example: --queue redis://127.0.0.1:6379']);
 }
 
-/** Fails at once if the server cannot be used. After that, commands wait out any time that it is away. */
+/** Fails at once if the server cannot be used. After that, commands wait until a lost connection is back. */
 export async function connect(url: string, say: (notice: string) => void): Promise<Redis> {
   const host = hostOf(url);
   const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS });

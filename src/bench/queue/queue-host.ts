@@ -10,16 +10,15 @@ import { CohortExistsError, importCohort } from '../../lanes/archive.ts';
 import { removeFolder } from '../../workspace/disk/files.ts';
 import { Project } from '../../workspace/project.ts';
 import type { Attempt } from '../ledger.ts';
-import type { Site } from '../local-host.ts';
-import { failedToStart, type Order } from '../order.ts';
+import type { BenchContext } from '../local-host.ts';
 import { BENCH_FORMAT } from '../plan.ts';
+import { failedToStart, type PlannedRace } from '../planned-race.ts';
 import type { RaceHost } from '../schedule.ts';
-import { FAREWELL_MS, KEEP_S, parcelKey, QUEUE, resultKey, unlessAborted } from './connection.ts';
-import { type Delivery, deliverySchema } from './delivery.ts';
-import { forTravel, pack } from './parcel.ts';
+import { KEEP_S, payloadKey, QUEUE, resultKey, SHUTDOWN_WAIT_MS, unlessAborted } from './connection.ts';
+import { type JobResult, jobResultSchema, pack, withoutLocalPaths } from './job-data.ts';
 
 const POLL_MS = 250;
-const LONELY_MS = 3000;
+const NO_WORKER_NOTICE_MS = 3000;
 
 /** A worker that lacks a lane's profile or key fails the job, and another may then take it. */
 const JOB_OPTIONS = {
@@ -34,88 +33,92 @@ const JOB_OPTIONS = {
  * server has neither its job nor its result, so that the server may restart and may forget.
  */
 export class QueueHost implements RaceHost {
-  readonly #site: Site;
+  readonly #context: BenchContext;
   readonly #redis: Redis;
-  readonly #queue: Queue<Order>;
+  readonly #queue: Queue<PlannedRace>;
   readonly #say: (notice: string) => void;
-  readonly #lonely: NodeJS.Timeout;
+  readonly #noWorkerTimer: NodeJS.Timeout;
   readonly #outstanding = new Set<string>();
 
-  constructor(site: Site, redis: Redis, say: (notice: string) => void) {
-    this.#site = site;
+  constructor(context: BenchContext, redis: Redis, say: (notice: string) => void) {
+    this.#context = context;
     this.#redis = redis;
     this.#say = say;
-    // The connection reports its own troubles.
-    this.#queue = new Queue<Order>(QUEUE.name, { prefix: QUEUE.prefix, connection: redis }).on('error', () => {});
-    this.#lonely = globalThis.setTimeout(() => this.#noteLoneliness().catch(() => {}), LONELY_MS);
+    // `connect` already reports connection errors.
+    this.#queue = new Queue<PlannedRace>(QUEUE.name, { prefix: QUEUE.prefix, connection: redis }).on('error', () => {});
+    this.#noWorkerTimer = globalThis.setTimeout(() => this.#warnIfNoWorker().catch(() => {}), NO_WORKER_NOTICE_MS);
   }
 
-  async run(order: Order, slot: number, signal: AbortSignal): Promise<Attempt> {
-    this.#outstanding.add(order.id);
+  async run(planned: PlannedRace, slot: number, signal: AbortSignal): Promise<Attempt> {
+    this.#outstanding.add(planned.id);
     while (!signal.aborted) {
-      const delivery = await unlessAborted(this.#poll(order, slot), signal);
-      if (delivery) return this.#receive(delivery, slot);
+      const jobResult = await unlessAborted(this.#poll(planned, slot), signal);
+      if (jobResult) return this.#receive(jobResult, slot);
       await setTimeout(POLL_MS);
     }
     return { stoppedAfter: NO_FIGURE };
   }
 
-  async recorded({ id }: Order, signal: AbortSignal): Promise<void> {
-    // After an abort the race may still be on a worker, and its result is for the next sitting.
+  async recorded({ id }: PlannedRace, signal: AbortSignal): Promise<void> {
+    // After an abort the race may still be on a worker, and a resume collects its result.
     if (signal.aborted) return;
     this.#outstanding.delete(id);
-    await unlessAborted(Promise.all([this.#queue.remove(id), this.#redis.del(parcelKey(id), resultKey(id))]), signal);
+    await unlessAborted(Promise.all([this.#queue.remove(id), this.#redis.del(payloadKey(id), resultKey(id))]), signal);
   }
 
   async close(): Promise<void> {
-    clearTimeout(this.#lonely);
-    await unlessAborted(this.#withdraw(), AbortSignal.timeout(FAREWELL_MS));
+    clearTimeout(this.#noWorkerTimer);
+    await unlessAborted(this.#withdraw(), AbortSignal.timeout(SHUTDOWN_WAIT_MS));
     this.#redis.disconnect();
-    const { dir, config } = this.#site;
+    const { dir, config } = this.#context;
     await removeFolder(dir);
     // Every cohort brought its own copy of the task's files.
     await (await Project.open(this.#projectDir, config.storageRoot)).store.collectGarbage();
   }
 
-  /** The project that the cohorts are filed under. Like a local stage, it is gone when the bench ends. */
+  /** The project that the cohorts are filed under. Like a local checkout, it is gone when the bench ends. */
   get #projectDir(): string {
-    return join(this.#site.dir, 'workers');
+    return join(this.#context.dir, 'workers');
   }
 
-  async #poll(order: Order, slot: number): Promise<Delivery | null> {
-    // The state is read first: a worker hands in its result before its job disappears.
-    const state = await this.#queue.getJobState(order.id);
-    const result = await this.#redis.get(resultKey(order.id));
-    if (result) return parseStored("a worker's result", JSON.parse(result), deliverySchema, BENCH_FORMAT);
+  async #poll(planned: PlannedRace, slot: number): Promise<JobResult | null> {
+    // The state is read first: a worker saves its result before its job disappears.
+    const state = await this.#queue.getJobState(planned.id);
+    const result = await this.#redis.get(resultKey(planned.id));
+    if (result) return parseStored("a worker's result", JSON.parse(result), jobResultSchema, BENCH_FORMAT);
     if (state === 'failed')
-      return this.#failure(order, `on a worker: ${(await this.#queue.getJob(order.id))?.failedReason}`);
-    return state === 'unknown' ? this.#offer(order, slot) : null;
+      return this.#failure(planned, `on a worker: ${(await this.#queue.getJob(planned.id))?.failedReason}`);
+    return state === 'unknown' ? this.#offer(planned, slot) : null;
   }
 
-  async #offer(order: Order, slot: number): Promise<Delivery | null> {
+  async #offer(planned: PlannedRace, slot: number): Promise<JobResult | null> {
     try {
-      const parcel = await pack(order.task, this.#site, join(this.#site.dir, String(slot)));
-      await this.#redis.set(parcelKey(order.id), JSON.stringify(parcel), 'EX', KEEP_S);
+      const payload = await pack(planned.task, this.#context, join(this.#context.dir, String(slot)));
+      await this.#redis.set(payloadKey(planned.id), JSON.stringify(payload), 'EX', KEEP_S);
     } catch (error) {
-      if (error instanceof ChimeraError) return this.#failure(order, describeError(error));
+      if (error instanceof ChimeraError) return this.#failure(planned, describeError(error));
       throw error;
     }
-    await this.#queue.add('race', { ...order, task: forTravel(order.task) }, { jobId: order.id, ...JOB_OPTIONS });
+    await this.#queue.add(
+      'race',
+      { ...planned, task: withoutLocalPaths(planned.task) },
+      { jobId: planned.id, ...JOB_OPTIONS },
+    );
     return null;
   }
 
-  #failure(order: Order, why: string): Delivery {
-    return { format: BENCH_FORMAT, attempt: failedToStart(order, why), cohort: null };
+  #failure(planned: PlannedRace, why: string): JobResult {
+    return { format: BENCH_FORMAT, attempt: failedToStart(planned, why), cohort: null };
   }
 
-  /** A cohort that cannot be imported does not cost the bench the race's grades. */
-  async #receive({ attempt, cohort }: Delivery, slot: number): Promise<Attempt> {
+  /** If the cohort cannot be imported, the race's grades are still recorded. */
+  async #receive({ attempt, cohort }: JobResult, slot: number): Promise<Attempt> {
     if (!('finished' in attempt) || cohort === null) return attempt;
-    const zip = join(this.#site.dir, `${slot}.zip`);
-    await mkdir(this.#site.dir, { recursive: true });
+    const zip = join(this.#context.dir, `${slot}.zip`);
+    await mkdir(this.#context.dir, { recursive: true });
     await writeFile(zip, cohort, 'base64');
     try {
-      await importCohort(zip, this.#site.config, this.#projectDir);
+      await importCohort(zip, this.#context.config, this.#projectDir);
     } catch (error) {
       if (error instanceof CohortExistsError) return attempt;
       if (!(error instanceof ChimeraError)) throw error;
@@ -125,17 +128,17 @@ export class QueueHost implements RaceHost {
     return attempt;
   }
 
-  /** Takes back what no worker has begun. The server refuses to remove a job that one is running. */
+  /** Removes the jobs that no worker has started. The server refuses to remove a job that one is running. */
   async #withdraw(): Promise<void> {
     let begun = 0;
     for (const id of this.#outstanding) {
-      if (await this.#queue.remove(id)) await this.#redis.del(parcelKey(id));
+      if (await this.#queue.remove(id)) await this.#redis.del(payloadKey(id));
       else begun++;
     }
     if (begun > 0) this.#say(`workers go on with the ${begun} they had begun; a resume collects their results`);
   }
 
-  async #noteLoneliness(): Promise<void> {
+  async #warnIfNoWorker(): Promise<void> {
     if ((await this.#queue.getWorkersCount()) === 0) this.#say('no worker yet: start `chimera worker --queue URL`');
   }
 }

@@ -8,16 +8,16 @@ import { secretMasker } from '../../process/mask.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { removeFolder } from '../../workspace/disk/files.ts';
 import { ownedPath, sweep } from '../../workspace/disk/owner.ts';
-import { orderSchema } from '../order.ts';
+import { Repositories } from '../checkout/repository.ts';
 import { BENCH_FORMAT } from '../plan.ts';
-import { Repositories } from '../stage/repository.ts';
-import { FAREWELL_MS, KEEP_S, parcelKey, QUEUE, resultKey, unlessAborted } from './connection.ts';
-import type { Delivery } from './delivery.ts';
-import { fulfil } from './fulfil.ts';
-import { parcelSchema } from './parcel.ts';
+import { plannedRaceSchema } from '../planned-race.ts';
+import { KEEP_S, payloadKey, QUEUE, resultKey, SHUTDOWN_WAIT_MS, unlessAborted } from './connection.ts';
+import type { JobResult } from './job-data.ts';
+import { payloadSchema } from './job-data.ts';
+import { runJob } from './run-job.ts';
 
-/** A race that has outlived this many workers is taken to be what kills them. */
-const MOST_DEATHS = 3;
+/** After this many workers have died during one race, the race is assumed to be the cause and is failed. */
+const MAX_WORKER_DEATHS = 3;
 
 export interface WorkerOptions {
   config: Config;
@@ -31,21 +31,27 @@ export interface WorkerOptions {
 
 /** Runs races from the queue until `signal` aborts. Then it gives back those that it has not finished. */
 export async function serveQueue({ config, redis, jobs, leaseS, signal, say }: WorkerOptions): Promise<void> {
-  const yard = join(config.storageRoot, 'bench', 'worker');
+  const workDir = join(config.storageRoot, 'bench', 'worker');
   const repositories = new Repositories(config.storageRoot, say);
   const mask = secretMasker(config.env, config.secretNames);
   const running = new Set<Promise<unknown>>();
   setMaxListeners(0, signal);
-  await sweep(yard);
+  await sweep(workDir);
 
-  async function deliver(job: Job): Promise<Delivery | null> {
-    const order = parseStored('the order', job.data, orderSchema, BENCH_FORMAT);
-    const parcel = await unlessAborted(redis.get(parcelKey(order.id)), signal);
-    if (parcel === null) return null;
-    const dir = await ownedPath(yard);
-    say(`${order.task.name} #${order.repeat} of bench ${order.bench}`);
+  async function readAndRun(job: Job): Promise<JobResult | null> {
+    const planned = parseStored('the order', job.data, plannedRaceSchema, BENCH_FORMAT);
+    const payload = await unlessAborted(redis.get(payloadKey(planned.id)), signal);
+    if (payload === null) return null;
+    const dir = await ownedPath(workDir);
+    say(`${planned.task.name} #${planned.repeat} of bench ${planned.bench}`);
     try {
-      return await fulfil(order, parcelSchema.parse(JSON.parse(parcel)), { config, repositories, dir, signal, say });
+      return await runJob(planned, payloadSchema.parse(JSON.parse(payload)), {
+        config,
+        repositories,
+        dir,
+        signal,
+        say,
+      });
     } finally {
       await removeFolder(dir);
     }
@@ -56,17 +62,17 @@ export async function serveQueue({ config, redis, jobs, leaseS, signal, say }: W
     const key = resultKey(job.id ?? '');
     // It is there when the server forgot the job while a worker was still running it.
     if ((await unlessAborted(redis.exists(key), signal)) === 1) return;
-    const delivery = await deliver(job).catch((error) => {
+    const jobResult = await readAndRun(job).catch((error) => {
       say(describeError(error));
       throw new Error(mask(describeError(error)));
     });
-    if (delivery) {
-      const handIn = redis.set(key, JSON.stringify(delivery), 'EX', KEEP_S, 'NX');
-      await unlessAborted(handIn, signal);
-      // The race is paid for, so even a worker that is stopping gives it a moment.
-      await unlessAborted(handIn, AbortSignal.timeout(FAREWELL_MS));
+    if (jobResult) {
+      const saved = redis.set(key, JSON.stringify(jobResult), 'EX', KEEP_S, 'NX');
+      await unlessAborted(saved, signal);
+      // The race is paid for, so even a worker that is stopping waits briefly for the result to be saved.
+      await unlessAborted(saved, AbortSignal.timeout(SHUTDOWN_WAIT_MS));
     } else if (signal.aborted) {
-      await unlessAborted(job.moveToWait(token), AbortSignal.timeout(FAREWELL_MS));
+      await unlessAborted(job.moveToWait(token), AbortSignal.timeout(SHUTDOWN_WAIT_MS));
       throw new WaitingError();
     }
   }
@@ -82,15 +88,15 @@ export async function serveQueue({ config, redis, jobs, leaseS, signal, say }: W
     concurrency: jobs,
     lockDuration: leaseS * 1000,
     stalledInterval: leaseS * 250,
-    maxStalledCount: MOST_DEATHS,
+    maxStalledCount: MAX_WORKER_DEATHS,
     runRetryDelay: 1000,
   });
-  // The connection reports its own troubles, and a lost lease harms nothing: the first result handed in counts.
+  // `connect` already reports connection errors. A lost lease is harmless, because only the first saved result counts.
   worker.on('error', () => {});
 
   if (!signal.aborted) await once(signal, 'abort');
   await worker.pause(true);
   await Promise.allSettled(running);
-  await unlessAborted(worker.close(true), AbortSignal.timeout(FAREWELL_MS));
+  await unlessAborted(worker.close(true), AbortSignal.timeout(SHUTDOWN_WAIT_MS));
   redis.disconnect();
 }

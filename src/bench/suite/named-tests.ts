@@ -17,7 +17,9 @@ function bothSpellings(ids: readonly string[]): Set<string> {
   return new Set(ids.flatMap((id) => [id, id.replace(/\s.*/s, '')]));
 }
 
-/** The named tests that a run did not pass. Null when the names mean nothing to its runner, so the whole run decides. */
+/**
+ * The named tests that a run did not pass. Null when the names mean nothing to its runner, so the whole run decides.
+ */
 export function testsNotPassed(names: readonly string[], run: HiddenRun): string[] | null {
   if (!arePytestIds(names)) return null;
   const [passed, failed] = [bothSpellings(run.passed), bothSpellings(run.failed)];

@@ -5,12 +5,12 @@ import { oneLine } from '../../events/plain-text.ts';
 import { expandHome } from '../../profiles/config/paths.ts';
 import { pytestCommand } from './named-tests.ts';
 import { readSweBench } from './swe-bench.ts';
-import type { Located, Task, TaskDefaults } from './task.ts';
+import type { Task, TaskDefaults, TaskInFile } from './task.ts';
 import { readTomlSuite } from './toml-suite.ts';
 
 const MAX_TASKS = 10_000;
 
-function withDefaults({ task, where }: Located, defaults: TaskDefaults): Task {
+function withDefaults({ task, where }: TaskInFile, defaults: TaskDefaults): Task {
   const check = task.check ?? defaults.check ?? pytestCommand(task.mustPass);
   if (check === null && task.mustPass.length > 0) {
     throw new UsageError(`${where()}: its tests are not named as pytest names them, so Chimera cannot run them`, [
@@ -25,7 +25,7 @@ function withDefaults({ task, where }: Located, defaults: TaskDefaults): Task {
   };
 }
 
-function assertDistinct(entries: readonly Located[]): void {
+function assertDistinct(entries: readonly TaskInFile[]): void {
   const seen = new Set<string>();
   for (const { task, where } of entries) {
     if (seen.has(task.name))
@@ -34,7 +34,7 @@ function assertDistinct(entries: readonly Located[]): void {
   }
 }
 
-function named(entries: Located[], globs: readonly string[], path: string): Located[] {
+function named(entries: TaskInFile[], globs: readonly string[], path: string): TaskInFile[] {
   if (globs.length === 0) return entries;
   const matchers = globs.map((glob) => {
     const matches = picomatch(glob, { bash: true, dot: true });

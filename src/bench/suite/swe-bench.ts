@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { describeError, UsageError } from '../../events/errors.ts';
 import { readTextFile } from '../../profiles/config/text-file.ts';
-import { filled, isUrl, type Located, seconds, type Task } from './task.ts';
+import { filled, isUrl, seconds, type Task, type TaskInFile } from './task.ts';
 
 const MAX_MIB = 128;
 const GITHUB_NAME = /^\w[\w.-]*\/[\w.-]+$/;
@@ -33,7 +33,7 @@ const rowSchema = z.object({
   timeout: seconds.nullish(),
 });
 
-type Row = z.infer<typeof rowSchema>;
+type SweBenchRow = z.infer<typeof rowSchema>;
 
 function parseJson(text: string, where: string): unknown {
   try {
@@ -43,7 +43,7 @@ function parseJson(text: string, where: string): unknown {
   }
 }
 
-function parseRow(value: unknown, where: string): Row {
+function parseRow(value: unknown, where: string): SweBenchRow {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     throw new UsageError(`${where}: a task must be a JSON object`);
   }
@@ -57,7 +57,7 @@ function parseRow(value: unknown, where: string): Row {
   throw new UsageError(`${where}: ${name}${key in fields ? `: ${issue?.message}` : ' is missing'}`);
 }
 
-function toTask(row: Row, locate: (path: string) => string): Task {
+function toTask(row: SweBenchRow, locate: (path: string) => string): Task {
   const repo = row.repo.trim();
   const onGitHub = GITHUB_NAME.test(repo) && !existsSync(locate(repo));
   const url = onGitHub ? `https://github.com/${repo}.git` : repo;
@@ -77,9 +77,9 @@ function toTask(row: Row, locate: (path: string) => string): Task {
 }
 
 /** Reads tasks in the SWE-bench layout: one on each line, or all in one JSON array. */
-export function readSweBench(path: string, locate: (path: string) => string): Located[] {
+export function readSweBench(path: string, locate: (path: string) => string): TaskInFile[] {
   const text = readTextFile(path, MAX_MIB);
-  const read = (value: unknown, where: string): Located => ({
+  const read = (value: unknown, where: string): TaskInFile => ({
     task: toTask(parseRow(value, where), locate),
     where: () => where,
   });

@@ -23,8 +23,8 @@ export const taskSchema = z.object({
 
 export type Task = z.infer<typeof taskSchema>;
 
-/** A task, and where its file has it. Finding the line takes time, so it waits for a fault. */
-export interface Located {
+/** A task, and where its file has it. Finding the line is slow, so it is done only for an error. */
+export interface TaskInFile {
   task: Task;
   where(): string;
 }

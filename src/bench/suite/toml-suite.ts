@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { UsageError } from '../../events/errors.ts';
 import { readTextFile } from '../../profiles/config/text-file.ts';
 import { TomlFile } from '../../profiles/config/toml-file.ts';
-import { filled, isUrl, type Located, seconds } from './task.ts';
+import { filled, isUrl, seconds, type TaskInFile } from './task.ts';
 
 export const SUITE_FORMAT = 1;
 const MAX_MIB = 8;
@@ -24,7 +24,7 @@ const suiteSchema = z.strictObject({ format: z.int().optional(), task: z.array(z
 export type SuiteEntry = z.input<typeof entrySchema>;
 
 /** `locate` turns a path as the file spells it into an absolute one. */
-export function readTomlSuite(path: string, locate: (path: string) => string): Located[] {
+export function readTomlSuite(path: string, locate: (path: string) => string): TaskInFile[] {
   // TOML keeps a CRLF inside a long string, where it would change a prompt and break a command.
   const file = new TomlFile(path, readTextFile(path, MAX_MIB).replaceAll('\r\n', '\n'));
   if (Number(file.data.format) > SUITE_FORMAT) {

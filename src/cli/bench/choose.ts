@@ -1,6 +1,6 @@
-import { Ledger } from '../../bench/ledger.ts';
-import { type BenchRequest, draftPlan, earlierTwin } from '../../bench/new-plan.ts';
-import { type Plan, raceCount } from '../../bench/plan.ts';
+import { BenchLedger } from '../../bench/ledger.ts';
+import { type BenchRequest, draftPlan, findSameBench } from '../../bench/new-plan.ts';
+import { type BenchPlan, raceCount } from '../../bench/plan.ts';
 import { UsageError } from '../../events/errors.ts';
 import type { Config } from '../../profiles/config/config.ts';
 
@@ -15,12 +15,12 @@ export async function chooseBench(
   suite: string | undefined,
   flags: ChoiceFlags,
   config: Config,
-): Promise<{ plan: Plan; ledger: Ledger | null }> {
+): Promise<{ plan: BenchPlan; ledger: BenchLedger | null }> {
   const { resume, models, repeat = 1 } = flags;
   if (resume !== undefined) {
     if (suite !== undefined)
       throw new UsageError('--resume takes no suite: a bench keeps the tasks that it began with');
-    const ledger = Ledger.open(config.storageRoot, resume);
+    const ledger = BenchLedger.open(config.storageRoot, resume);
     return { plan: ledger.plan, ledger };
   }
   if (suite === undefined || models === undefined) {
@@ -30,7 +30,7 @@ export async function chooseBench(
     ]);
   }
   const draft = draftPlan({ ...flags, suite, models, repeat }, config);
-  const twin = flags.fresh ? null : earlierTwin(draft, config.storageRoot);
+  const twin = flags.fresh ? null : findSameBench(draft, config.storageRoot);
   const goesOn = twin && (flags.retryErrors || (await twin.read()).races.length < raceCount(twin.plan));
   return goesOn ? { plan: twin.plan, ledger: twin } : { plan: draft, ledger: null };
 }

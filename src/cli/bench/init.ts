@@ -1,6 +1,5 @@
 import { basename, join, resolve } from 'node:path';
-import { inferSetup } from '../../bench/init/infer-setup.ts';
-import { makeSuite } from '../../bench/init/make-suite.ts';
+import { inferSetup, makeSuite } from '../../bench/init/make-suite.ts';
 import type { TaskDefaults } from '../../bench/suite/task.ts';
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import { oneLine } from '../../events/plain-text.ts';
@@ -46,7 +45,7 @@ export async function initSuite(given: string | undefined, flags: InitFlags): Pr
     makeSuite({
       ...{ repo, file, check, setup, config, signal },
       ...{ range: flags.ref, depth: flags.commits, maxTasks: flags.tasks, timeout: flags.timeout },
-      onTried: (name, objection) => say(objection ? `skipped ${name}: ${oneLine(objection, 200)}` : `kept    ${name}`),
+      onTried: (name, rejection) => say(rejection ? `skipped ${name}: ${oneLine(rejection, 200)}` : `kept    ${name}`),
     }),
   );
 

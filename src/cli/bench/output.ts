@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import { type BenchReport, benchReport } from '../../bench/bench-report.ts';
-import { Ledger } from '../../bench/ledger.ts';
+import { BenchLedger } from '../../bench/ledger.ts';
 import { UsageError } from '../../events/errors.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { runsCsv, standingsCsv } from '../../report/bench/csv.ts';
@@ -38,7 +38,7 @@ export function assertWritable(flags: OutputFlags): void {
   }
 }
 
-export async function printBench(ledger: Ledger, flags: OutputFlags): Promise<BenchReport> {
+export async function printBench(ledger: BenchLedger, flags: OutputFlags): Promise<BenchReport> {
   const report = benchReport(ledger.plan, await ledger.read());
   const asked = FORMATS.find(({ flag }) => flags[flag] === true);
   if (asked) process.stdout.write(asked.render(report));
@@ -55,5 +55,5 @@ export async function printBench(ledger: Ledger, flags: OutputFlags): Promise<Be
 
 export async function showBench(id: string, flags: OutputFlags): Promise<void> {
   assertWritable(flags);
-  await printBench(Ledger.open(loadConfig().storageRoot, id), flags);
+  await printBench(BenchLedger.open(loadConfig().storageRoot, id), flags);
 }

@@ -1,5 +1,5 @@
 import type { FinishedRace } from '../../bench/finished-race.ts';
-import type { Progress } from '../../bench/schedule.ts';
+import type { BenchProgress } from '../../bench/schedule.ts';
 import { showCost } from '../../events/figure.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { say } from '../print.ts';
@@ -31,7 +31,7 @@ export class ProgressBar {
     this.#draw(this.#bar);
   };
 
-  readonly update = ({ done, total, spent, latest }: Progress): void => {
+  readonly update = ({ done, total, spent, latest }: BenchProgress): void => {
     if (this.#budget && spent.partial && !this.#warned) {
       this.#warned = true;
       this.say('warning: some cost goes unreported, and --budget cannot count it');

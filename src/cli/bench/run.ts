@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import type { BenchReport } from '../../bench/bench-report.ts';
+import { Repositories } from '../../bench/checkout/repository.ts';
 import { isUngraded } from '../../bench/finished-race.ts';
-import { Ledger } from '../../bench/ledger.ts';
-import { LocalHost, type Site } from '../../bench/local-host.ts';
+import { BenchLedger } from '../../bench/ledger.ts';
+import { type BenchContext, LocalHost } from '../../bench/local-host.ts';
 import { pinned } from '../../bench/new-plan.ts';
-import type { Plan } from '../../bench/plan.ts';
-import { type RaceHost, runRaces, takeStock } from '../../bench/schedule.ts';
-import { Repositories } from '../../bench/stage/repository.ts';
+import type { BenchPlan } from '../../bench/plan.ts';
+import { type RaceHost, remainingRaces, runRaces } from '../../bench/schedule.ts';
 import { UsageError } from '../../events/errors.ts';
 import { collectGarbageSooner } from '../../process/heap.ts';
 import { parseBudget, showBudget } from '../../profiles/config/budget.ts';
@@ -39,15 +39,15 @@ function maxCostOf(budget: string | undefined): number | undefined {
   ]);
 }
 
-async function openHost(site: Site, url: string | undefined, bar: ProgressBar): Promise<RaceHost> {
-  if (url === undefined) return new LocalHost(site);
+async function openHost(context: BenchContext, url: string | undefined, bar: ProgressBar): Promise<RaceHost> {
+  if (url === undefined) return new LocalHost(context);
   const { connect } = await import('../../bench/queue/connection.ts');
   const { QueueHost } = await import('../../bench/queue/queue-host.ts');
-  return new QueueHost(site, await connect(url, bar.say), bar.say);
+  return new QueueHost(context, await connect(url, bar.say), bar.say);
 }
 
 /** Throws for a lane that cannot run here. On a queue that is for the workers to say, who have the profiles and keys. */
-function launchNotices({ models }: Plan, { queue }: BenchFlags, config: Config): string[] {
+function launchNotices({ models }: BenchPlan, { queue }: BenchFlags, config: Config): string[] {
   return [
     ...config.warnings,
     ...(queue === undefined ? planLanes(parseLaneSpecs(models, config), config).notices : []),
@@ -72,14 +72,14 @@ export async function runBench(suite: string | undefined, flags: BenchFlags): Pr
   const bar = new ProgressBar(chosen.plan.labels, maxCost);
   const repositories = new Repositories(config.storageRoot, bar.say);
   const plan = chosen.ledger?.plan ?? (await pinned(chosen.plan, repositories, { offline: flags.dryRun }));
-  const done = chosen.ledger ? (await takeStock(chosen.ledger, retryErrors))[0].done : 0;
+  const done = chosen.ledger ? (await remainingRaces(chosen.ledger, retryErrors))[0].done : 0;
   if (flags.dryRun) return printDryRun(plan, done, flags.json);
 
-  const ledger = chosen.ledger ?? Ledger.create(config.storageRoot, plan);
-  const site = { config, repositories, dir: join(ledger.dir, 'stage'), withheld: plan.withheld };
+  const ledger = chosen.ledger ?? BenchLedger.create(config.storageRoot, plan);
+  const context = { config, repositories, dir: join(ledger.dir, 'stage'), withheld: plan.withheld };
   const lock = await ledger.lock();
   await interruptible(async (signal) => {
-    const host = await openHost(site, queue, bar);
+    const host = await openHost(context, queue, bar);
     for (const notice of [...notices, describeSize(plan, done)]) say(notice);
     await runRaces(ledger, host, { jobs, maxCost, retryErrors, signal, onProgress: bar.update }).finally(() =>
       host.close(),

@@ -3,69 +3,71 @@ import type { Progress } from '../../events/usage.ts';
 import type { WriteRegion } from '../../guard/write-region.ts';
 import { waitAtMost } from '../../process/deadline.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
-import { NEW_CONTEXT, type Outcome } from '../agent/agent-driver.ts';
+import { type AgentResult, NEW_CONTEXT } from '../agent/agent-driver.ts';
 import type { AgentTurn, Ending } from '../agent/turn.ts';
 import type { Connection } from './connection.ts';
-import { Exchange } from './exchange.ts';
-import { endingFor, explain, isRefusal } from './faults.ts';
-import { type Opened, openSession } from './handshake.ts';
-import { type Reply, replySchema, steeringSchema } from './messages.ts';
-import { Patience } from './patience.ts';
+import { endingForError, endingForStopReason, isRefusal } from './errors.ts';
+import { type OpenedSession, openSession } from './handshake.ts';
+import { HandshakeTimeout } from './handshake-timeout.ts';
+import { type PromptResponse, promptResponseSchema, steeringSchema } from './messages.ts';
 import { AcpTranslation } from './translation.ts';
+import { TurnHandler } from './turn-handler.ts';
 
 /** How long an agent has to answer `session/cancel` before its process is ended. */
 const CANCEL_MS = 3000;
 /** How long the end of a turn waits to learn whether a last message got through. */
 const STEER_MS = 1000;
 
-/** The driver's state, which outlasts a process. The turn keeps it current. */
-interface Standing {
+/** The driver's state, which is kept when the agent's process ends. The turn updates it. */
+interface DriverState {
   readonly profile: ExternalProfile;
-  readonly hasPast: boolean;
+  readonly hasEarlierTurns: boolean;
   session: Session | null;
   progress: Progress | null;
 }
 
-export interface Place {
+export interface AgentFolders {
   workdir: string;
   root: string;
   region: WriteRegion;
 }
 
-/** One turn over ACP: open a session if the process is new, send the prompt, and see it to its end. */
+/** One turn over ACP: open a session if the process is new, send the prompt, and wait for the response. */
 export class AcpTurn {
   readonly #turn: AgentTurn;
   readonly #connection: Connection;
-  readonly #standing: Standing;
-  readonly #place: Place;
-  readonly #exchange: Exchange;
+  readonly #driver: DriverState;
+  readonly #folders: AgentFolders;
+  readonly #handler: TurnHandler;
   readonly #deliveries: Promise<void>[] = [];
-  #patience: Patience | null = null;
-  #reply: Reply | null = null;
+  #timeout: HandshakeTimeout | null = null;
+  #reply: PromptResponse | null = null;
   /** Whether the process can take another turn. If not, the next turn starts one and loads the session into it. */
-  #isFit = false;
+  #isReusable = false;
 
-  constructor(turn: AgentTurn, connection: Connection, standing: Standing, place: Place) {
+  constructor(turn: AgentTurn, connection: Connection, driver: DriverState, folders: AgentFolders) {
     this.#turn = turn;
     this.#connection = connection;
-    this.#standing = standing;
-    this.#place = place;
-    const onJunk = (line: string): void => this.#patience?.heardJunk(line);
-    this.#exchange = new Exchange({ ...place, turn, onJunk, onBatch: () => this.#keepUp() });
+    this.#driver = driver;
+    this.#folders = folders;
+    const onJunk = (line: string): void => this.#timeout?.onJunk(line);
+    this.#handler = new TurnHandler({ ...folders, turn, onJunk, onBatch: () => this.#updateDriver() });
   }
 
   /** `onPrompt` runs once the agent has the task, when it can be steered. */
-  async run(task: string, onPrompt: () => void): Promise<Outcome> {
+  async run(task: string, onPrompt: () => void): Promise<AgentResult> {
     const connection = this.#connection;
-    connection.exchange = this.#exchange;
-    const answered = this.#prompt(task, onPrompt).catch((error) => explain(error, this.#standing.profile, connection));
+    connection.handler = this.#handler;
+    const answered = this.#prompt(task, onPrompt).catch((error) =>
+      endingForError(error, this.#driver.profile, connection),
+    );
     const ending = await Promise.race([answered, this.#turn.stopped]);
-    this.#patience?.end();
+    this.#timeout?.end();
 
     if (this.#turn.stoppedBy) await this.#interrupt(answered);
     await waitAtMost(STEER_MS, Promise.all(this.#deliveries));
-    if (!this.#isFit || this.#turn.stoppedBy?.error) await connection.close();
-    connection.exchange = null;
+    if (!this.#isReusable || this.#turn.stoppedBy?.error) await connection.close();
+    connection.handler = null;
     return this.#outcome(ending);
   }
 
@@ -86,65 +88,65 @@ export class AcpTurn {
     const sessionId = (this.#connection.opened ?? (await this.#open())).session.id;
     if (this.#turn.stoppedBy) return this.#turn.stoppedBy;
 
-    const earlierCostUsd = this.#standing.session?.costUsd ?? 0;
-    const translation = new AcpTranslation({ emit: this.#turn.emit, root: this.#place.root, earlierCostUsd });
-    this.#exchange.prompt = { sessionId, translation };
+    const earlierCostUsd = this.#driver.session?.costUsd ?? 0;
+    const translation = new AcpTranslation({ emit: this.#turn.emit, root: this.#folders.root, earlierCostUsd });
+    this.#handler.prompt = { sessionId, translation };
     const reply = this.#connection.agent.request('session/prompt', {
       sessionId,
       prompt: [{ type: 'text', text: task }],
     });
     onPrompt();
     try {
-      this.#reply = replySchema.parse(await reply);
+      this.#reply = promptResponseSchema.parse(await reply);
     } catch (error) {
-      this.#isFit = isRefusal(error);
+      this.#isReusable = isRefusal(error);
       throw error;
     }
-    this.#isFit = true;
-    return endingFor(this.#reply.stopReason);
+    this.#isReusable = true;
+    return endingForStopReason(this.#reply.stopReason);
   }
 
-  async #open(): Promise<Opened> {
-    const { profile, session: earlier, hasPast } = this.#standing;
-    const patience = new Patience(this.#turn, profile);
-    this.#patience = patience;
+  async #open(): Promise<OpenedSession> {
+    const { profile, session: earlier, hasEarlierTurns } = this.#driver;
+    const timeout = new HandshakeTimeout(this.#turn, profile);
+    this.#timeout = timeout;
     const opened = await openSession(this.#connection.agent, {
-      cwd: this.#place.workdir,
+      cwd: this.#folders.workdir,
       earlier,
       mode: profile.acp?.mode,
-      onGreeting: () => patience.heardAcp(),
+      onInitialized: () => timeout.onAcp(),
     });
-    patience.end();
+    timeout.end();
     this.#connection.opened = opened;
-    this.#standing.session = opened.session;
+    this.#driver.session = opened.session;
     this.#turn.note('external agent ready');
-    if (!opened.loaded && hasPast) this.#turn.note(NEW_CONTEXT);
+    if (!opened.loaded && hasEarlierTurns) this.#turn.note(NEW_CONTEXT);
     return opened;
   }
 
   async #interrupt(answered: Promise<Ending>): Promise<void> {
-    const { prompt } = this.#exchange;
+    const { prompt } = this.#handler;
     if (!prompt) return;
     this.#connection.agent.notify('session/cancel', { sessionId: prompt.sessionId }).catch(() => {});
     await waitAtMost(CANCEL_MS, answered);
-    // Codex answers the cancel but lets its command run on, which would then write behind the turn's last snapshot.
-    if (prompt.translation.hasOpenCommand) this.#isFit = false;
+    // Codex answers the cancel but lets its command run on, which could then write after the turn's last snapshot.
+    if (prompt.translation.hasOpenCommand) this.#isReusable = false;
   }
 
-  #keepUp(): void {
-    const { session } = this.#standing;
-    const translation = this.#exchange.prompt?.translation;
+  #updateDriver(): void {
+    const { session } = this.#driver;
+    const translation = this.#handler.prompt?.translation;
     if (!translation || !session) return;
-    this.#standing.progress = translation.progress;
+    this.#driver.progress = translation.progress;
     const { model = session.model, totalCostUsd: costUsd = session.costUsd } = translation;
-    if (model !== session.model || costUsd !== session.costUsd) this.#standing.session = { ...session, model, costUsd };
+    if (model !== session.model || costUsd !== session.costUsd) this.#driver.session = { ...session, model, costUsd };
   }
 
-  #outcome(ending: Ending): Outcome {
-    const { profile } = this.#standing;
-    const { prompt, autoApproved, refusedWrites } = this.#exchange;
+  #outcome(ending: Ending): AgentResult {
+    const { profile } = this.#driver;
+    const { prompt, autoApproved, refusedWrites } = this.#handler;
     prompt?.translation.finish(this.#reply);
-    this.#keepUp();
+    this.#updateDriver();
     const { usage = null, costUsd = null } = prompt?.translation.progress ?? {};
     const stopReason = this.#turn.stoppedBy ? undefined : this.#reply?.stopReason;
     return {

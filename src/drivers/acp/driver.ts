@@ -4,10 +4,10 @@ import { UsageError } from '../../events/errors.ts';
 import { realPath } from '../../guard/real-path.ts';
 import { WriteRegion } from '../../guard/write-region.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
-import { AgentDriver, type Outcome, outcomeOf } from '../agent/agent-driver.ts';
+import { AgentDriver, type AgentResult, emptyResult } from '../agent/agent-driver.ts';
 import type { AgentOptions } from '../agent/launch.ts';
 import type { AgentTurn } from '../agent/turn.ts';
-import type { AcpTurn, Place } from './acp-turn.ts';
+import type { AcpTurn, AgentFolders } from './acp-turn.ts';
 import type { Connection } from './connection.ts';
 import { Pool } from './pool.ts';
 
@@ -27,7 +27,7 @@ export interface AcpOptions extends AgentOptions {
 
 /** An agent that speaks the Agent Client Protocol. One process serves all the turns of a conversation. */
 export class AcpDriver extends AgentDriver {
-  readonly #options: AgentOptions & Place;
+  readonly #options: AgentOptions & AgentFolders;
   readonly #pool: Pool;
   #connection: Connection | null = null;
   #steerable: AcpTurn | null = null;
@@ -62,7 +62,7 @@ export class AcpDriver extends AgentDriver {
     await this.#connection?.close();
   }
 
-  protected async work(task: string, turn: AgentTurn): Promise<Outcome> {
+  protected async work(task: string, turn: AgentTurn): Promise<AgentResult> {
     const earlySteers: string[] = [];
     this.#earlySteers = earlySteers;
     if (this.#connection) this.#pool.markBusy(this.#connection);
@@ -70,7 +70,7 @@ export class AcpDriver extends AgentDriver {
       // The SDK takes long to load, and most runs never need it.
       const [{ AcpTurn }, { Connection }] = await Promise.all([import('./acp-turn.ts'), import('./connection.ts')]);
       const connection = await this.#connect(turn, () => new Connection(this.profile, this.#options));
-      if (!connection) return outcomeOf(await turn.stopped);
+      if (!connection) return emptyResult(await turn.stopped);
       const acpTurn = new AcpTurn(turn, connection, this, this.#options);
       return await acpTurn.run(task, () => {
         this.#steerable = acpTurn;
@@ -80,7 +80,7 @@ export class AcpDriver extends AgentDriver {
       this.#steerable = null;
       this.#earlySteers = null;
       for (const _ of earlySteers) turn.note(NOT_DELIVERED);
-      this.#rest();
+      this.#markIdle();
     }
   }
 
@@ -99,7 +99,7 @@ export class AcpDriver extends AgentDriver {
   }
 
   /** An idle agent does not keep a library user's program from exiting. The watchdog then ends it. */
-  #rest(): void {
+  #markIdle(): void {
     if (!this.#connection?.isOpen) return;
     this.#connection.process.child.keepAlive(false);
     this.#pool.markIdle(this.#connection);

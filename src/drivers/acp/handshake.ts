@@ -2,48 +2,48 @@ import { type ClientContext, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Session } from '../../events/driver.ts';
 import { ChimeraError } from '../../events/errors.ts';
-import { isRefusal } from './faults.ts';
-import { type Greeting, greetingSchema, sessionSchema } from './messages.ts';
+import { isRefusal } from './errors.ts';
+import { type InitializeResponse, initializeSchema, sessionSchema } from './messages.ts';
 
-export interface Opened {
+export interface OpenedSession {
   session: Session & { id: string };
   /** The session is the earlier one, with its context. */
   loaded: boolean;
   canSteer: boolean;
 }
 
-export interface Wishes {
+export interface SessionRequest {
   cwd: string;
   earlier: Session | null;
   mode: string | undefined;
   /** Called once the agent has shown that it speaks the protocol. */
-  onGreeting(): void;
+  onInitialized(): void;
 }
 
-/** Greets a new process, and takes up the earlier session if the agent can, or else begins one. */
-export async function openSession(agent: ClientContext, wishes: Wishes): Promise<Opened> {
-  const { cwd, earlier, mode } = wishes;
-  const greeting = greetingSchema.parse(
+/** Initializes a new process, then loads the earlier session if the agent can, or else starts a new one. */
+export async function openSession(agent: ClientContext, request: SessionRequest): Promise<OpenedSession> {
+  const { cwd, earlier, mode } = request;
+  const initialized = initializeSchema.parse(
     await agent.request('initialize', {
       protocolVersion: PROTOCOL_VERSION,
       clientInfo: { name: 'chimera', version: manifest.version },
       clientCapabilities: { fs: { readTextFile: true, writeTextFile: true }, terminal: false },
     }),
   );
-  wishes.onGreeting();
-  if (greeting.protocolVersion !== PROTOCOL_VERSION) {
-    const versions = `the agent speaks ACP version ${greeting.protocolVersion}, and Chimera ${PROTOCOL_VERSION}`;
+  request.onInitialized();
+  if (initialized.protocolVersion !== PROTOCOL_VERSION) {
+    const versions = `the agent speaks ACP version ${initialized.protocolVersion}, and Chimera ${PROTOCOL_VERSION}`;
     throw new ChimeraError(versions, ['update the older of the two']);
   }
 
-  const place = { cwd, mcpServers: [] };
-  const method = wayBack(greeting);
+  const params = { cwd, mcpServers: [] };
+  const method = resumeMethod(initialized);
   const loadedReply =
     earlier?.id && method
-      ? await agent.request(method, { ...place, sessionId: earlier.id }).catch(unlessLost)
+      ? await agent.request(method, { ...params, sessionId: earlier.id }).catch(ignoreUnknownSession)
       : undefined;
   const loaded = loadedReply !== undefined;
-  const state = sessionSchema.parse(loaded ? loadedReply : await agent.request('session/new', place));
+  const state = sessionSchema.parse(loaded ? loadedReply : await agent.request('session/new', params));
   const id = loaded ? earlier?.id : state.sessionId;
   if (!id) throw new ChimeraError('the agent began a session and gave it no id');
 
@@ -53,22 +53,22 @@ export async function openSession(agent: ClientContext, wishes: Wishes): Promise
   }
 
   const model = state.configOptions?.[0]?.currentValue ?? state.models?.currentModelId ?? null;
-  const agentVersion = greeting.agentInfo?.version ?? null;
+  const agentVersion = initialized.agentInfo?.version ?? null;
   return {
     session: { id, model, agentVersion, costUsd: loaded ? earlier?.costUsd : undefined },
     loaded,
-    canSteer: greeting._meta?.steering?.supported ?? false,
+    canSteer: initialized._meta?.steering?.supported ?? false,
   };
 }
 
 /** An agent that cannot replay a session's history may still be able to go on with it. */
-function wayBack({ agentCapabilities: can }: Greeting): 'session/load' | 'session/resume' | null {
+function resumeMethod({ agentCapabilities: can }: InitializeResponse): 'session/load' | 'session/resume' | null {
   if (can?.loadSession) return 'session/load';
   return can?.sessionCapabilities?.resume ? 'session/resume' : null;
 }
 
-/** Agents share no error code for a session that they do not have. */
-function unlessLost(error: unknown): undefined {
+/** Agents use different error codes for an unknown session, so any refusal is taken to mean that. */
+function ignoreUnknownSession(error: unknown): undefined {
   if (!isRefusal(error)) throw error;
   return undefined;
 }

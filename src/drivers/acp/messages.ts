@@ -1,17 +1,17 @@
 // The parts of an agent's messages that Chimera reads. The SDK's own schemas are strict where real agents are not.
 import * as z from 'zod';
-import { amount, listOf, maybe, words } from '../agent/json-line.ts';
+import { lenient, listOf, optionalNumber, optionalText } from '../agent/json-line.ts';
 import { toUsage } from '../agent/spending.ts';
 
-const usage = maybe(
+const usage = lenient(
   z
     .object({
-      inputTokens: amount,
-      outputTokens: amount,
-      cachedReadTokens: amount,
-      cachedWriteTokens: amount,
-      thoughtTokens: amount,
-      totalTokens: amount,
+      inputTokens: optionalNumber,
+      outputTokens: optionalNumber,
+      cachedReadTokens: optionalNumber,
+      cachedWriteTokens: optionalNumber,
+      thoughtTokens: optionalNumber,
+      totalTokens: optionalNumber,
     })
     .transform((given) =>
       toUsage({
@@ -25,37 +25,37 @@ const usage = maybe(
     ),
 );
 
-const diffBlock = z.object({ type: z.literal('diff'), path: z.string(), oldText: words, newText: z.string() });
+const diffBlock = z.object({ type: z.literal('diff'), path: z.string(), oldText: optionalText, newText: z.string() });
 const textBlock = z.object({ type: z.literal('content'), content: z.object({ text: z.string() }) });
 
 const toolCallSchema = z.object({
   toolCallId: z.string(),
-  title: words,
-  kind: words,
-  status: words,
-  content: maybe(listOf(z.discriminatedUnion('type', [diffBlock, textBlock]))),
-  rawInput: maybe(z.record(z.string(), z.unknown())),
-  rawOutput: words,
+  title: optionalText,
+  kind: optionalText,
+  status: optionalText,
+  content: lenient(listOf(z.discriminatedUnion('type', [diffBlock, textBlock]))),
+  rawInput: lenient(z.record(z.string(), z.unknown())),
+  rawOutput: optionalText,
   /** Codex sends a command's output here. */
-  _meta: maybe(z.object({ terminal_output_delta: maybe(z.object({ data: z.string() })) })),
+  _meta: lenient(z.object({ terminal_output_delta: lenient(z.object({ data: z.string() })) })),
 });
 
 const chunk = z.object({
   sessionUpdate: z.literal(['agent_message_chunk', 'agent_thought_chunk']),
   content: z.object({ text: z.string().catch('') }),
-  messageId: words,
+  messageId: optionalText,
   /** Qwen Code reports each reply's tokens here, on a chunk with no text. */
-  _meta: maybe(z.object({ usage })),
+  _meta: lenient(z.object({ usage })),
 });
 
 const usageUpdate = z.object({
   sessionUpdate: z.literal('usage_update'),
   /** The size of the context, not a running total. */
-  used: amount,
-  size: amount,
+  used: optionalNumber,
+  size: optionalNumber,
   /** Of the whole conversation. */
-  cost: maybe(z.object({ amount: z.number().nonnegative(), currency: z.literal('USD') })),
-  _meta: maybe(z.object({ '_claude/model': words })),
+  cost: lenient(z.object({ amount: z.number().nonnegative(), currency: z.literal('USD') })),
+  _meta: lenient(z.object({ '_claude/model': optionalText })),
 });
 
 /** Of a session's options, only the model matters here. */
@@ -76,38 +76,41 @@ export const permissionSchema = z.object({
   options: listOf(z.object({ optionId: z.string(), kind: z.string() })),
 });
 
-export const greetingSchema = z.object({
+export const initializeSchema = z.object({
   protocolVersion: z.number(),
-  agentInfo: maybe(z.object({ version: words })),
-  agentCapabilities: maybe(
+  agentInfo: lenient(z.object({ version: optionalText })),
+  agentCapabilities: lenient(
     z.object({
-      loadSession: maybe(z.boolean()),
-      sessionCapabilities: maybe(z.object({ resume: maybe(z.object({})) })),
+      loadSession: lenient(z.boolean()),
+      sessionCapabilities: lenient(z.object({ resume: lenient(z.object({})) })),
     }),
   ),
-  _meta: maybe(z.object({ steering: maybe(z.object({ supported: z.boolean() })) })),
+  _meta: lenient(z.object({ steering: lenient(z.object({ supported: z.boolean() })) })),
 });
 
 export const sessionSchema = z
   .object({
-    sessionId: words,
-    modes: maybe(z.object({ currentModeId: words, availableModes: listOf(z.object({ id: z.string() })) })),
-    models: maybe(z.object({ currentModelId: words })),
-    configOptions: maybe(modelOptions),
+    sessionId: optionalText,
+    modes: lenient(z.object({ currentModeId: optionalText, availableModes: listOf(z.object({ id: z.string() })) })),
+    models: lenient(z.object({ currentModelId: optionalText })),
+    configOptions: lenient(modelOptions),
   })
   .catch({});
 
-export const replySchema = z.object({ stopReason: z.string(), usage });
+export const promptResponseSchema = z.object({ stopReason: z.string(), usage });
 export const errorDetailSchema = z
-  .union([z.string(), z.object({ details: words, message: words }).transform((it) => it.details ?? it.message ?? '')])
+  .union([
+    z.string(),
+    z.object({ details: optionalText, message: optionalText }).transform((it) => it.details ?? it.message ?? ''),
+  ])
   .catch('');
-export const steeringSchema = z.object({ outcome: words }).catch({});
+export const steeringSchema = z.object({ outcome: optionalText }).catch({});
 
 export type Update = z.output<typeof notificationSchema>['update'];
-export type Greeting = z.output<typeof greetingSchema>;
-export type Chunk = z.output<typeof chunk>;
+export type InitializeResponse = z.output<typeof initializeSchema>;
+export type ChunkUpdate = z.output<typeof chunk>;
 export type UsageUpdate = z.output<typeof usageUpdate>;
 export type ToolCallUpdate = z.output<typeof toolCallSchema>;
 export type DiffBlock = z.output<typeof diffBlock>;
 export type PermissionRequest = z.output<typeof permissionSchema>;
-export type Reply = z.output<typeof replySchema>;
+export type PromptResponse = z.output<typeof promptResponseSchema>;

@@ -1,11 +1,11 @@
-export interface Member {
+export interface PooledAgent {
   close(): Promise<void>;
   /** Resolves when its process has ended, for whatever reason. */
   readonly closed: Promise<unknown>;
 }
 
-export interface Waiting {
-  /** Gives the wait up. */
+export interface WaitOptions {
+  /** The wait is cancelled when this resolves. */
   until: Promise<unknown>;
   /** Runs once, if every live agent is in a turn. */
   onFull(): void;
@@ -15,9 +15,9 @@ export interface Waiting {
 export class Pool {
   readonly #size: number;
   readonly #idleMs: number;
-  readonly #live = new Set<Member>();
+  readonly #live = new Set<PooledAgent>();
   /** The one that has been idle for longest comes first. */
-  readonly #idle = new Map<Member, NodeJS.Timeout>();
+  readonly #idle = new Map<PooledAgent, NodeJS.Timeout>();
   #waiting: (() => void)[] = [];
 
   constructor(size: number, idleMs: number) {
@@ -26,7 +26,7 @@ export class Pool {
   }
 
   /** Calls `start` once there is room. Returns null if the wait was given up. */
-  async admit<New extends Member>(start: () => New, { until, onFull }: Waiting): Promise<New | null> {
+  async admit<New extends PooledAgent>(start: () => New, { until, onFull }: WaitOptions): Promise<New | null> {
     const gaveUp = until.then(() => true);
     let hasWaited = false;
     while (this.#live.size >= this.#size) {
@@ -36,32 +36,32 @@ export class Pool {
       const change = oldest ? this.#evict(oldest) : new Promise<void>((wake) => this.#waiting.push(wake));
       if (await Promise.race([gaveUp, change])) return null;
     }
-    const member = start();
-    this.#live.add(member);
-    void member.closed.then(() => this.#remove(member));
-    return member;
+    const agent = start();
+    this.#live.add(agent);
+    void agent.closed.then(() => this.#remove(agent));
+    return agent;
   }
 
-  markBusy(member: Member): void {
-    clearTimeout(this.#idle.get(member));
-    this.#idle.delete(member);
+  markBusy(agent: PooledAgent): void {
+    clearTimeout(this.#idle.get(agent));
+    this.#idle.delete(agent);
   }
 
-  markIdle(member: Member): void {
-    if (!this.#live.has(member)) return;
-    this.#idle.set(member, setTimeout(() => this.#evict(member), this.#idleMs).unref());
+  markIdle(agent: PooledAgent): void {
+    if (!this.#live.has(agent)) return;
+    this.#idle.set(agent, setTimeout(() => this.#evict(agent), this.#idleMs).unref());
     this.#wakeAll();
   }
 
-  async #evict(member: Member): Promise<void> {
-    this.markBusy(member);
-    await member.close();
-    this.#remove(member);
+  async #evict(agent: PooledAgent): Promise<void> {
+    this.markBusy(agent);
+    await agent.close();
+    this.#remove(agent);
   }
 
-  #remove(member: Member): void {
-    this.markBusy(member);
-    this.#live.delete(member);
+  #remove(agent: PooledAgent): void {
+    this.markBusy(agent);
+    this.#live.delete(agent);
     this.#wakeAll();
   }
 

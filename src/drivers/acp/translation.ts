@@ -3,7 +3,7 @@ import { addUsage, type Progress, type Usage } from '../../events/usage.ts';
 import type { ClippedText } from '../../process/clipped-text.ts';
 import { newAnswer } from '../agent/answer.ts';
 import { costSince } from '../agent/spending.ts';
-import type { Chunk, Reply, ToolCallUpdate, Update, UsageUpdate } from './messages.ts';
+import type { ChunkUpdate, PromptResponse, ToolCallUpdate, Update, UsageUpdate } from './messages.ts';
 import { ToolCalls } from './tool-calls.ts';
 
 export interface AcpContext {
@@ -54,8 +54,8 @@ export class AcpTranslation {
     }
   }
 
-  /** A request for permission may be the first word of a call. Returns the call's title. */
-  askedAbout(call: ToolCallUpdate): string {
+  /** A request for permission may be the first mention of a call. Returns the call's title. */
+  onPermissionRequest(call: ToolCallUpdate): string {
     this.#calls.update(call, false);
     return this.#calls.titleOf(call);
   }
@@ -65,19 +65,19 @@ export class AcpTranslation {
     return this.#calls.hasOpenCommand;
   }
 
-  /** Chunks that arrive together go on as one event, when this is called. */
+  /** Emits the chunks that have arrived since the last call, as one event. */
   flush(): void {
     if (this.#unsent) this.#context.emit(this.#unsent);
     this.#unsent = null;
   }
 
-  finish(reply: Reply | null): void {
+  finish(reply: PromptResponse | null): void {
     this.#endText();
     this.flush();
     if (reply?.usage) this.#report({ usage: reply.usage });
   }
 
-  #chunk({ sessionUpdate, content: { text }, messageId, _meta }: Chunk): void {
+  #chunk({ sessionUpdate, content: { text }, messageId, _meta }: ChunkUpdate): void {
     if (_meta?.usage) this.#addUsage(_meta.usage);
     if (text === '') return;
     const type = sessionUpdate === 'agent_thought_chunk' ? 'thinking_chunk' : 'assistant_chunk';

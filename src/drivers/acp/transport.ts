@@ -4,7 +4,7 @@ import { readPaced } from '../../process/paced-reader.ts';
 import { parseObject } from '../agent/json-line.ts';
 import { LineSplitter } from '../agent/line-splitter.ts';
 
-export interface Listener {
+export interface TransportListener {
   /** The parameters of a `session/update`. */
   update(params: unknown): void;
   /** A line that is not part of the protocol. */
@@ -20,7 +20,7 @@ export interface Listener {
  * limit, swallows lines that are not JSON and logs stray replies over the screen. Only requests and replies go through
  * the SDK; updates, which come in floods, go straight to `listener`.
  */
-export function transportOver(child: Child, listener: Listener): Stream {
+export function transportOver(child: Child, listener: TransportListener): Stream {
   const awaited = new Set<unknown>();
   let incoming: ReadableStreamDefaultController<AnyMessage> | null = null;
 

@@ -7,16 +7,18 @@ import { setDeadline } from '../../process/deadline.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { AgentTurn, CANCELLED, type Ending, failure } from './turn.ts';
 
-/** The history is for people to read; the agent keeps its own. The journal has every word. */
+/**
+ * This history is only for people to read, so it is capped. The agent keeps its own, and the journal has everything.
+ */
 const MAX_HISTORY_MESSAGES = 200;
 const MAX_MESSAGE_CHARS = 64 * 1024;
 
 export const NEW_CONTEXT = 'the agent could not take up its earlier conversation, so its context is new';
 
-/** A turn's result, less what is the same for every agent. */
-export type Outcome = Omit<TurnResult, 'messages' | 'durationMs'>;
+/** A turn's result, without the fields that `AgentDriver` fills in. */
+export type AgentResult = Omit<TurnResult, 'messages' | 'durationMs'>;
 
-export function outcomeOf(ending: Ending): Outcome {
+export function emptyResult(ending: Ending): AgentResult {
   return { ...ending, answer: '', usage: null, costUsd: null, turnCount: null };
 }
 
@@ -34,20 +36,20 @@ export abstract class AgentDriver implements Driver {
   }
 
   /** Whether there was a conversation before the running turn, whose own task is already in the history. */
-  get hasPast(): boolean {
+  get hasEarlierTurns(): boolean {
     return this.history.length > 1 || this.session?.id !== undefined;
   }
 
   /** Has the agent work until it is done, or `turn` is stopped. */
-  protected abstract work(task: string, turn: AgentTurn): Promise<Outcome>;
+  protected abstract work(task: string, turn: AgentTurn): Promise<AgentResult>;
 
   send(task: string): AsyncIterable<LoopEvent> {
     if (this.#running) {
       const refused = new AgentTurn(this.#turns);
-      this.#conclude(refused, outcomeOf(failure(`${this.profile.name} is still in its previous turn`)), 0);
+      this.#emitResult(refused, emptyResult(failure(`${this.profile.name} is still in its previous turn`)), 0);
       return refused.events;
     }
-    // A consumer that leaves in mid-turn must not leave the agent at work unseen.
+    // A consumer that leaves in mid-turn stops the turn, or the agent would go on with nobody watching.
     const turn: AgentTurn = new AgentTurn(++this.#turns, () => {
       turn.stop(CANCELLED);
       return finished;
@@ -92,12 +94,12 @@ export abstract class AgentDriver implements Driver {
       const hint = `to allow more, set timeout under [external_agents.${name}] in config.toml`;
       turn.stop({ ...failure(`${name} timed out: no answer within ${timeoutS} s`, hint), reason: 'timeout' });
     });
-    const outcome = await this.work(task, turn).catch((error) => outcomeOf(failure(describeError(error))));
+    const outcome = await this.work(task, turn).catch((error) => emptyResult(failure(describeError(error))));
     clearDeadline();
 
     if (outcome.answer) this.#remember({ role: 'assistant', content: outcome.answer });
     this.#running = null;
-    this.#conclude(turn, outcome, performance.now() - startedAt);
+    this.#emitResult(turn, outcome, performance.now() - startedAt);
   }
 
   #remember({ role, content }: Message): void {
@@ -105,7 +107,7 @@ export abstract class AgentDriver implements Driver {
     this.history = [...this.history, message].slice(-MAX_HISTORY_MESSAGES);
   }
 
-  #conclude(turn: AgentTurn, outcome: Outcome, durationMs: number): void {
+  #emitResult(turn: AgentTurn, outcome: AgentResult, durationMs: number): void {
     const { name } = this.profile;
     const facts = { external: name, route_meta: { provider: name, external: true }, ...outcome.facts };
     if (outcome.error !== null) turn.emit({ type: 'error', data: outcome.error });

@@ -1,6 +1,6 @@
 import { ClippedText } from '../../process/clipped-text.ts';
 
-/** The events carry every word. What is kept of one text is only its end. */
+/** Only the end of a long answer is kept. The events carry all of it. */
 const MAX_ANSWER_CHARS = 256 * 1024;
 
 export function newAnswer(start = ''): ClippedText {

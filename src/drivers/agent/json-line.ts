@@ -11,15 +11,18 @@ export function parseObject(line: string): Record<string, unknown> | null {
   }
 }
 
-/** Agents differ and change. A field that is missing or of another type is absent, and the rest of the line stands. */
-export function maybe<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+/**
+ * Agents differ and change. A field that is missing or of another type reads as undefined, and the rest of the line is
+ * still used.
+ */
+export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
   return schema.optional().catch(undefined);
 }
 
 /** A list without the entries that `schema` does not know. */
 export function listOf<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema>[]> {
-  return z.array(maybe(schema)).transform((entries) => entries.filter((entry) => entry !== undefined));
+  return z.array(lenient(schema)).transform((entries) => entries.filter((entry) => entry !== undefined));
 }
 
-export const words = maybe(z.string());
-export const amount = maybe(z.number().nonnegative());
+export const optionalText = lenient(z.string());
+export const optionalNumber = lenient(z.number().nonnegative());

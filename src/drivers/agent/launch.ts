@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { UsageError } from '../../events/errors.ts';
 import { plainText } from '../../events/plain-text.ts';
 import { type Child, type ChildOptions, type Exit, startChild } from '../../process/child.ts';
 import { ClippedText } from '../../process/clipped-text.ts';
@@ -6,9 +7,10 @@ import { describeExit, describeSpawnError } from '../../process/describe-exit.ts
 import { allowlisted, type Env, userEnvironment, without, withoutSecrets } from '../../process/environment.ts';
 import { readPaced } from '../../process/paced-reader.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
-import { assertSafeForLauncher } from './batch-launcher.ts';
 import { type Ending, failure } from './turn.ts';
 
+/** Windows runs a .cmd or .bat file through cmd.exe, which no escaping reliably keeps from acting on these. */
+const SPECIAL_TO_CMD = /[&|<>^%]/;
 const STDERR_TAIL_CHARS = 2000;
 
 export interface AgentOptions {
@@ -25,7 +27,7 @@ export interface AgentOptions {
 
 export interface AgentProcess {
   child: Child;
-  /** An end that nobody asked for, as an error with the end of stderr. */
+  /** Describes an unexpected exit as an error, with the end of stderr. */
   crash(exit: Exit, circumstance?: string): Ending;
 }
 
@@ -73,4 +75,14 @@ function spawnHint({ code }: NodeJS.ErrnoException, { name, installHint }: Exter
   if (code === 'ENOENT') return installHint && `install it with: ${installHint}`;
   if (code !== 'E2BIG' && code !== 'ERR_INVALID_ARG_VALUE') return undefined;
   return `send the task on stdin: set stdin = true under [external_agents.${name}], in place of {task}`;
+}
+
+export function assertSafeForLauncher([program = '', ...args]: readonly string[], platform: NodeJS.Platform): void {
+  // Windows ignores dots and spaces at the end of a file's name.
+  if (platform !== 'win32' || !/\.(cmd|bat)[. ]*$/i.test(program)) return;
+  const unsafe = args.find((argument) => SPECIAL_TO_CMD.test(argument));
+  if (unsafe === undefined) return;
+  throw new UsageError(`refusing to pass ${JSON.stringify(unsafe)} to ${program}: cmd.exe would act on & | < > ^ %`, [
+    'name the program that the launcher starts, or run Chimera in WSL',
+  ]);
 }

@@ -10,7 +10,7 @@ export interface Ending {
 export const COMPLETED: Ending = { reason: 'completed', error: null };
 export const CANCELLED: Ending = { reason: 'cancelled', error: null };
 
-/** An error, with its ways out indented below it. */
+/** An error, with its hints indented below it. */
 export function failure(message: string, ...hints: (string | undefined)[]): Ending {
   return { reason: 'error', error: [message, ...hints.filter(Boolean)].join('\n  ') };
 }
@@ -42,7 +42,7 @@ export class AgentTurn {
     this.emit({ type: 'system', data: text });
   }
 
-  /** The first cause stands. */
+  /** If it is called twice, the first ending is kept. */
   stop(ending: Ending): void {
     this.#stoppedBy ??= ending;
     this.#announceStop(this.#stoppedBy);

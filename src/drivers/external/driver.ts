@@ -3,7 +3,7 @@ import { describeError, UsageError } from '../../events/errors.ts';
 import type { Exit } from '../../process/child.ts';
 import { readPaced } from '../../process/paced-reader.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
-import { AgentDriver, NEW_CONTEXT, type Outcome } from '../agent/agent-driver.ts';
+import { AgentDriver, type AgentResult, NEW_CONTEXT } from '../agent/agent-driver.ts';
 import { type AgentOptions, type AgentProcess, fillIn, launch } from '../agent/launch.ts';
 import { type AgentTurn, type Ending, failure } from '../agent/turn.ts';
 import { StreamJsonTranslation } from './stream-json.ts';
@@ -15,7 +15,7 @@ const TRANSLATIONS = {
   text: translateText,
 };
 
-/** A saved session may come from an imported cohort, and its id becomes an argument. It must not pass for a flag. */
+/** A saved session may come from an imported cohort, and its id becomes an argument. It must not look like a flag. */
 const SESSION_ID = /^\w[\w.-]*$/;
 
 /** An agent that is started afresh for each turn, and prints stream-json or text. */
@@ -31,7 +31,7 @@ export class ExternalAgentDriver extends AgentDriver {
     this.#options = { ...options, workdir: resolve(options.workdir) };
   }
 
-  protected async work(task: string, turn: AgentTurn): Promise<Outcome> {
+  protected async work(task: string, turn: AgentTurn): Promise<AgentResult> {
     const { resumeArgs } = this.profile;
     const { id = '', costUsd = 0 } = this.session ?? {};
     if (resumeArgs && SESSION_ID.test(id)) {
@@ -39,7 +39,7 @@ export class ExternalAgentDriver extends AgentDriver {
       // An agent that has lost the session fails before it begins, and so before it has spent anything.
       if (began || outcome.error === null || turn.stoppedBy) return outcome;
     }
-    if (resumeArgs && this.hasPast) turn.note(NEW_CONTEXT);
+    if (resumeArgs && this.hasEarlierTurns) turn.note(NEW_CONTEXT);
     return (await this.#run(task, turn, null)).outcome;
   }
 
@@ -47,7 +47,7 @@ export class ExternalAgentDriver extends AgentDriver {
     task: string,
     turn: AgentTurn,
     resume: { args: string[]; costUsd: number } | null,
-  ): Promise<{ outcome: Outcome; began: boolean }> {
+  ): Promise<{ outcome: AgentResult; began: boolean }> {
     const { profile } = this;
     const command = [...fillIn(profile.command, { task, workdir: this.#options.workdir }), ...(resume?.args ?? [])];
     const agent = launch(profile, command, { ...this.#options, input: profile.stdin ? task : undefined });
@@ -60,19 +60,19 @@ export class ExternalAgentDriver extends AgentDriver {
       } catch (error) {
         turn.stop(failure(describeError(error)));
       }
-      this.#keepUpWith(translation);
+      this.#updateFrom(translation);
       return turn.events.drained();
     });
     void turn.stopped.then(agent.child.stop);
 
     const exit = await agent.child.exited;
     const { ending, ...rest } = translation.finish();
-    this.#keepUpWith(translation);
+    this.#updateFrom(translation);
     const outcome = { ...rest, ...(turn.stoppedBy ?? endingOf(agent, exit, ending)) };
     return { outcome, began: translation.session !== null || Boolean(rest.turnCount) };
   }
 
-  #keepUpWith({ progress, session, tools }: Translation): void {
+  #updateFrom({ progress, session, tools }: Translation): void {
     this.progress = progress;
     if (!session) return;
     this.session = session;
@@ -80,7 +80,7 @@ export class ExternalAgentDriver extends AgentDriver {
   }
 }
 
-/** The agent's own account of a failure says more than its exit status. Its word that all went well does not. */
+/** A failure that the agent reported is used as it is. A reported success counts only with exit status 0. */
 function endingOf(agent: AgentProcess, exit: Exit, said: Ending | null): Ending {
   if (said && (said.error !== null || exit.code === 0)) return said;
   return agent.crash(exit, said ? '' : ' without a result');

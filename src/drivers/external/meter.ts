@@ -1,4 +1,4 @@
-import { addUsage, type Progress, type Usage } from '../../events/usage.ts';
+import { addUsage, type Progress, promptTokens, type Usage } from '../../events/usage.ts';
 import { costSince } from '../agent/spending.ts';
 import { type AssistantLine, type ResultLine, succeeded } from './stream-json-lines.ts';
 
@@ -16,17 +16,16 @@ function costOf(uses: ModelUses): number {
   return Object.values(uses).reduce((total, { costUsd = 0 }) => total + costUsd, 0);
 }
 
-function promptSize(usage: Usage): number {
-  return usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
-}
-
 /** Qwen Code puts zeros on every block of a reply but the last. */
-export function measured(usage: Usage | null | undefined): Usage | null {
-  return usage && promptSize(usage) + usage.output_tokens > 0 ? usage : null;
+export function nonZeroUsage(usage: Usage | null | undefined): Usage | null {
+  return usage && promptTokens(usage) + usage.output_tokens > 0 ? usage : null;
 }
 
-/** Counts the steps, tokens and cost of one stream-json run. A `result` line settles what came before it. */
-export class Meter {
+/**
+ * Counts the steps, tokens and cost of one stream-json run. A `result` line gives the final figures for what came
+ * before it.
+ */
+export class StreamJsonMeter {
   readonly #earlierCostUsd: number | null;
   #costBeforeRun: number | undefined;
   #costUsd: number | null = null;
@@ -54,7 +53,7 @@ export class Meter {
     };
   }
 
-  /** Until a `result` line settles them, the counts on replies are not final. */
+  /** The counts on replies are not final until a `result` line comes. */
   get isProvisional(): boolean {
     return this.#open.usage !== null;
   }
@@ -66,20 +65,20 @@ export class Meter {
       this.#replies++;
       this.#open.steps++;
     }
-    const usage = measured(given);
+    const usage = nonZeroUsage(given);
     this.#reply.id = id;
     this.#reply.over = usage !== null || !given;
     if (!usage || this.#reply.counted) return;
     this.#reply.counted = true;
     this.#open.usage = plus(this.#open.usage, usage);
-    this.#contextTokens = promptSize(usage);
+    this.#contextTokens = promptTokens(usage);
   }
 
   endReply(): void {
     if (this.#reply) this.#reply.over = true;
   }
 
-  settle(result: ResultLine, model: string | null): void {
+  countResult(result: ResultLine, model: string | null): void {
     this.#settleCost(result);
     this.#settled = { steps: this.#stepsAfter(result), usage: this.#usageAfter(result) };
     this.#open = { steps: 0, usage: null };

@@ -1,16 +1,16 @@
 // The lines of Claude Code's stream-json format that Chimera reads. Qwen Code and others print it too.
 import * as z from 'zod';
-import { amount, listOf, maybe, words } from '../agent/json-line.ts';
+import { lenient, listOf, optionalNumber, optionalText } from '../agent/json-line.ts';
 import { toUsage } from '../agent/spending.ts';
 
-const usage = maybe(
+const usage = lenient(
   z
     .object({
-      input_tokens: amount,
-      output_tokens: amount,
-      cache_read_input_tokens: amount,
-      cache_creation_input_tokens: amount,
-      total_tokens: amount,
+      input_tokens: optionalNumber,
+      output_tokens: optionalNumber,
+      cache_read_input_tokens: optionalNumber,
+      cache_creation_input_tokens: optionalNumber,
+      total_tokens: optionalNumber,
     })
     .transform((given) =>
       toUsage({
@@ -25,12 +25,12 @@ const usage = maybe(
 
 const modelUse = z
   .object({
-    inputTokens: amount,
-    outputTokens: amount,
-    cacheReadInputTokens: amount,
-    cacheCreationInputTokens: amount,
-    costUSD: amount,
-    contextWindow: amount,
+    inputTokens: optionalNumber,
+    outputTokens: optionalNumber,
+    cacheReadInputTokens: optionalNumber,
+    cacheCreationInputTokens: optionalNumber,
+    costUSD: optionalNumber,
+    contextWindow: optionalNumber,
   })
   .transform((given) => ({
     usage: toUsage({
@@ -67,25 +67,25 @@ const toolResultBlock = z.object({
 
 const systemLine = z.object({
   type: z.literal('system'),
-  subtype: words,
-  session_id: words,
-  model: words,
-  claude_code_version: words,
-  qwen_code_version: words,
-  tools: maybe(z.array(z.string())),
-  attempt: amount,
-  error_status: amount,
+  subtype: optionalText,
+  session_id: optionalText,
+  model: optionalText,
+  claude_code_version: optionalText,
+  qwen_code_version: optionalText,
+  tools: lenient(z.array(z.string())),
+  attempt: optionalNumber,
+  error_status: optionalNumber,
 });
 
 const assistantLine = z.object({
   type: z.literal('assistant'),
   /** Set on a subagent's lines. */
-  parent_tool_use_id: words,
-  /** Set when the program speaks of a failed request in the model's place. */
-  error: words,
+  parent_tool_use_id: optionalText,
+  /** Set when the text is the program's report of a failed request, not the model's reply. */
+  error: optionalText,
   message: z.object({
-    id: words,
-    model: words,
+    id: optionalText,
+    model: optionalText,
     usage,
     content: z.union([listOf(assistantBlock), z.string().transform((text) => [{ type: 'text' as const, text }])]),
   }),
@@ -93,7 +93,7 @@ const assistantLine = z.object({
 
 const userLine = z.object({
   type: z.literal('user'),
-  parent_tool_use_id: words,
+  parent_tool_use_id: optionalText,
   message: z.object({ content: listOf(toolResultBlock).catch([]) }),
 });
 
@@ -101,15 +101,15 @@ const resultLine = z.object({
   type: z.literal('result'),
   subtype: z.string().catch('success'),
   is_error: z.boolean().catch(false),
-  result: words,
-  error: maybe(z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)])),
-  errors: maybe(z.array(z.string())),
-  api_error_status: amount,
-  num_turns: amount,
+  result: optionalText,
+  error: lenient(z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)])),
+  errors: lenient(z.array(z.string())),
+  api_error_status: optionalNumber,
+  num_turns: optionalNumber,
   /** The whole conversation, earlier runs included, as is `modelUsage`. */
-  total_cost_usd: amount,
-  modelUsage: maybe(z.record(z.string(), modelUse)),
-  model_usage_since_last_result: maybe(z.record(z.string(), modelUse)),
+  total_cost_usd: optionalNumber,
+  modelUsage: lenient(z.record(z.string(), modelUse)),
+  model_usage_since_last_result: lenient(z.record(z.string(), modelUse)),
   /** Without subagents. */
   usage,
 });

@@ -7,7 +7,7 @@ import { newAnswer } from '../agent/answer.ts';
 import { parseObject } from '../agent/json-line.ts';
 import { LineSplitter } from '../agent/line-splitter.ts';
 import { COMPLETED, type Ending, failure } from '../agent/turn.ts';
-import { Meter, measured } from './meter.ts';
+import { nonZeroUsage, StreamJsonMeter } from './meter.ts';
 import {
   type AssistantLine,
   LINE_TYPES,
@@ -28,7 +28,7 @@ export class StreamJsonTranslation implements Translation {
   session: Session | null = null;
   tools: readonly string[] = [];
   readonly #context: TranslationContext;
-  readonly #meter: Meter;
+  readonly #meter: StreamJsonMeter;
   readonly #lines = new LineSplitter({ line: (line) => this.#line(line), skipped: (note) => this.#note(note) });
   readonly #openCalls = new Map<string, ToolCall>();
   #usageShownFor: string | undefined;
@@ -38,7 +38,7 @@ export class StreamJsonTranslation implements Translation {
 
   constructor(context: TranslationContext) {
     this.#context = context;
-    this.#meter = new Meter(context.earlierCostUsd);
+    this.#meter = new StreamJsonMeter(context.earlierCostUsd);
   }
 
   feed(text: string): void {
@@ -102,7 +102,7 @@ export class StreamJsonTranslation implements Translation {
     this.#usageShownFor = id;
     if (/\S/.test(content)) [this.#textBefore, this.#lastText] = [this.#lastText, content];
     this.#context.emit({ type: 'assistant_chunk', data: content });
-    this.#context.emit({ type: 'assistant', data: { content, usage: isRepeat ? null : measured(usage) } });
+    this.#context.emit({ type: 'assistant', data: { content, usage: isRepeat ? null : nonZeroUsage(usage) } });
   }
 
   #call(call: ToolCall): void {
@@ -121,7 +121,7 @@ export class StreamJsonTranslation implements Translation {
   }
 
   #result(line: ResultLine): void {
-    this.#meter.settle(line, this.session?.model ?? null);
+    this.#meter.countResult(line, this.session?.model ?? null);
     this.progress = this.#meter.progress;
     if (this.session && line.total_cost_usd !== undefined) {
       this.session = { ...this.session, costUsd: line.total_cost_usd };

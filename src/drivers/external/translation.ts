@@ -1,15 +1,15 @@
 import type { Session } from '../../events/driver.ts';
 import type { LoopEventBody } from '../../events/loop-event.ts';
 import type { Progress } from '../../events/usage.ts';
-import type { Outcome } from '../agent/agent-driver.ts';
+import type { AgentResult } from '../agent/agent-driver.ts';
 import type { Ending } from '../agent/turn.ts';
 
 /** Turns what one run of an agent prints into events. It knows nothing of the process. */
 export interface Translation {
   /** Takes the next piece of stdout. Throws when there is no point in letting the agent go on. */
   feed(text: string): void;
-  /** After the last piece: what the output came to. `ending` is null if it never said how the turn ended. */
-  finish(): Omit<Outcome, keyof Ending> & { ending: Ending | null };
+  /** Gives the result, after the last piece. `ending` is null if it never said how the turn ended. */
+  finish(): Omit<AgentResult, keyof Ending> & { ending: Ending | null };
   readonly progress: Progress | null;
   /** Null until the agent has said who it is. */
   readonly session: Session | null;
@@ -20,6 +20,6 @@ export interface TranslationContext {
   emit(event: LoopEventBody): void;
   /** The cost that the agent last reported for the conversation that this run continues. Null for a new one. */
   earlierCostUsd: number | null;
-  /** What to tell a user whom the provider turns away. */
+  /** The hint to show when the provider rejects the login. */
   loginHint?: string;
 }

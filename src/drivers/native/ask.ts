@@ -2,7 +2,7 @@ import type { TurnUse } from '../../events/usage.ts';
 import type { Route } from '../../profiles/models/routing.ts';
 import { Meter } from './model/meter.ts';
 import { Model } from './model/model.ts';
-import { silently } from './work.ts';
+import { withoutEvents } from './streamed.ts';
 
 export interface Question {
   system: string;
@@ -15,6 +15,6 @@ export async function ask(route: Route, question: Question): Promise<{ text: str
   const { system, prompt, signal = new AbortController().signal } = question;
   const meter = new Meter();
   const model = await Model.open(route, { meter, signal });
-  const text = await silently(model.ask(system, prompt));
+  const text = await withoutEvents(model.ask(system, prompt));
   return { text, ...meter.use };
 }

@@ -6,13 +6,13 @@ import type { Message } from '../../events/message.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import type { Progress } from '../../events/usage.ts';
 import { Conversation } from './conversation/conversation.ts';
-import { userEntry } from './conversation/entry.ts';
+import { userMessage } from './conversation/message.ts';
 import type { EarlyEnding } from './conversation/unfinished-turn.ts';
 import type { NativeOptions } from './options.ts';
-import { type Inbox, play } from './play.ts';
-import { type Settings, settle } from './settings.ts';
+import { type Inbox, runAgent } from './run-agent.ts';
+import { type LoopSettings, resolveSettings } from './settings.ts';
+import { note, type Streamed } from './streamed.ts';
 import { Turn } from './turn.ts';
-import { note, type Work } from './work.ts';
 
 /**
  * Chimera's own loop. It advances only as its events are read: `stream_start` comes before each request and
@@ -22,19 +22,19 @@ export class NativeDriver implements Driver {
   readonly tools: readonly string[];
   progress: Progress | null = null;
   session: Session | null = null;
-  readonly #settings: Settings;
+  readonly #settings: LoopSettings;
   readonly #inbox: Inbox = { steering: [], followUps: [] };
   #conversation = new Conversation();
   #turn: Turn | null = null;
   #turns = 0;
 
   constructor(options: NativeOptions) {
-    this.#settings = settle(options);
+    this.#settings = resolveSettings(options);
     this.tools = this.#settings.tools;
   }
 
   get history(): readonly Message[] {
-    return this.#conversation.entries;
+    return this.#conversation.messages;
   }
 
   send(task: string, writes?: WriteLog): AsyncIterable<LoopEvent> {
@@ -72,7 +72,7 @@ export class NativeDriver implements Driver {
     await this.#turn?.end();
   }
 
-  async *#report(turn: Turn, work: Work, number: number): AsyncIterable<LoopEvent> {
+  async *#report(turn: Turn, work: Streamed, number: number): AsyncIterable<LoopEvent> {
     try {
       for await (const event of work) {
         turn.observe(event);
@@ -80,13 +80,13 @@ export class NativeDriver implements Driver {
         yield stamp(event, number);
       }
     } finally {
-      // The reader may have walked away in mid-turn.
+      // The consumer may have stopped reading in mid-turn.
       await turn.end();
     }
   }
 
-  async *#take(turn: Turn, conversation: Conversation, text: string): Work {
-    const task = userEntry(text);
+  async *#take(turn: Turn, conversation: Conversation, text: string): Streamed {
+    const task = userMessage(text);
     const isBlank = !text.trim();
     let reason: 'completed' | EarlyEnding;
     let error: string | null = null;
@@ -94,7 +94,7 @@ export class NativeDriver implements Driver {
     try {
       await turn.writes.begin();
       if (isBlank) throw new Error('the task is empty');
-      reason = yield* play(turn, conversation, task, this.#inbox);
+      reason = yield* runAgent(turn, conversation, task, this.#inbox);
       turn.signal.throwIfAborted();
     } catch (thrown) {
       reason = turn.signal.aborted ? 'cancelled' : 'error';
@@ -106,7 +106,7 @@ export class NativeDriver implements Driver {
     for (const unread of [...this.#inbox.steering.splice(0), ...this.#inbox.followUps.splice(0)]) {
       yield note(`the turn ended first — message not delivered: ${oneLine(unread, 80)}`);
     }
-    yield { type: 'result', data: { ...turn.result(reason, error), messages: [...conversation.entries] } };
+    yield { type: 'result', data: { ...turn.result(reason, error), messages: [...conversation.messages] } };
   }
 
   #publish({ progress, reportedModel: model }: Turn): void {

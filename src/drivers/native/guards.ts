@@ -7,24 +7,26 @@ import { openSandbox, type Sandbox } from '../../guard/sandbox.ts';
 import { TaintLedger } from '../../guard/taint.ts';
 import { type CommandOptions, type CommandResult, runCommand } from '../../process/run-command.ts';
 import type { ToolName } from '../../profiles/models/presets.ts';
-import type { Settings } from './settings.ts';
+import type { LoopSettings } from './settings.ts';
 
-/** Nobody is there to answer a prompt or to close an editor, and a model would take npm's advice to update as a task. */
+/**
+ * Nobody is there to answer a prompt or to close an editor, and a model would take npm's advice to update as a task.
+ */
 const UNATTENDED = { GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true', npm_config_update_notifier: 'false' };
 
 interface GuardedTurn {
-  settings: Settings;
+  settings: LoopSettings;
   signal: AbortSignal;
   facts: Partial<WorkerFacts>;
 }
 
 interface RunOptions extends Pick<CommandOptions, 'timeoutS' | 'maxOutput'> {
   cwd?: string;
-  /** Its output is the text of files, so a complaint in it is no sign of a refused write. */
+  /** Its output is the text of files, so "permission denied" in it does not mean that a write was refused. */
   quotesFiles?: boolean;
 }
 
-/** Stands between one turn's tools and the machine, and puts what it refuses on the receipt. */
+/** Checks every path and command of one turn's tools, and lists on the receipt the writes that it refused. */
 export class Guards {
   /** The preset's tools, less those that the posture or the lack of a sandbox takes away. */
   readonly tools: ToolName[];
@@ -55,14 +57,14 @@ export class Guards {
     return `${note}; ${writeRegion?.length ? 'to keep to the write region, this turn runs no commands' : 'commands are not confined'}`;
   }
 
-  /** Throws if the turn has read something that it must not now act on. */
-  admit(tool: ToolName): void {
+  /** Throws if the turn has read untrusted content, and the posture forbids this tool after that. */
+  assertAllowed(tool: ToolName): void {
     const refusal = this.#ledger.refusal(tool);
     if (refusal) throw new RefusedError(refusal);
   }
 
-  /** Notes that what `tool` said of `subject` is going to the model. */
-  witness(tool: ToolName, subject: string): void {
+  /** Records that the model is given the output of `tool` for `subject`, which may taint the turn. */
+  recordTaint(tool: ToolName, subject: string): void {
     this.#ledger.record(tool, subject);
     const { sources } = this.#ledger;
     if (sources.length > 0) Object.assign(this.#turn.facts, { tainted: true, tainted_by: sources });

@@ -1,13 +1,13 @@
 import { ChimeraError } from '../../events/errors.ts';
 import type { Agent } from './agent.ts';
 import { respondWithinWindow } from './conversation/compaction.ts';
-import { type Entry, reminder, userEntry } from './conversation/entry.ts';
+import { type LoopMessage, reminder, userMessage } from './conversation/message.ts';
 import { isEmpty } from './conversation/repair.ts';
 import { Repetition } from './conversation/repetition.ts';
 import type { Reply } from './model/reply.ts';
-import type { Work } from './work.ts';
+import type { Streamed } from './streamed.ts';
 
-export type Ending = 'completed' | 'max_turns' | 'loop_detected';
+export type LoopEnding = 'completed' | 'max_turns' | 'loop_detected';
 
 const WARN_AFTER_ROUNDS = 3;
 const STOP_AFTER_ROUNDS = 5;
@@ -18,19 +18,19 @@ const CUT_OFF = 'Your reply ran into the output limit. Carry on from where it st
 const EMPTY = 'Your reply was empty. Carry on with the task, or if it is done, give your account of it.';
 
 /** Asks the model and runs its calls until it has nothing more to call. A cancel or a provider's failure throws. */
-export async function* runLoop(agent: Agent): Work<Ending> {
+export async function* runLoop(agent: Agent): Streamed<LoopEnding> {
   const { conversation, toolbox, steps, steering } = agent;
   const repetition = new Repetition();
   let previous: Reply | undefined;
 
   while (!steps.exhausted) {
-    conversation.add(...steering.splice(0).map(userEntry));
+    conversation.add(...steering.splice(0).map(userMessage));
 
     const reply = yield* respondWithinWindow(agent);
     steps.count(reply);
     conversation.addReply(reply);
     yield { type: 'assistant', data: { content: reply.text, usage: reply.usage } };
-    throwAtDeadEnd(reply, previous, agent.model.name);
+    assertCanContinue(reply, previous, agent.model.name);
     previous = reply;
     // Models at times reply with nothing. The same request would get the same again, so words are added to it.
     if (isBlank(reply)) conversation.add(reminder(EMPTY));
@@ -39,25 +39,25 @@ export async function* runLoop(agent: Agent): Work<Ending> {
       continue;
     }
 
-    const results: Entry[] = [];
+    const results: LoopMessage[] = [];
     yield* toolbox.run(reply.calls, (result) => {
       results.push(result);
       conversation.add(result);
     });
     if (reply.cutBy) conversation.add(reminder(CUT_OFF));
 
-    const rounds = repetition.add(reply.entry, results);
+    const rounds = repetition.add(reply.message, results);
     if (rounds >= STOP_AFTER_ROUNDS) return 'loop_detected';
     if (rounds === WARN_AFTER_ROUNDS) conversation.add(reminder(REPEATING));
   }
   return 'max_turns';
 }
 
-function isBlank({ entry, cutBy }: Reply): boolean {
-  return isEmpty(entry) && !cutBy;
+function isBlank({ message, cutBy }: Reply): boolean {
+  return isEmpty(message) && !cutBy;
 }
 
-function throwAtDeadEnd(reply: Reply, previous: Reply | undefined, model: string): void {
+function assertCanContinue(reply: Reply, previous: Reply | undefined, model: string): void {
   const hints = ['word the task another way, or try another model'];
   if (reply.cutBy === 'content-filter') throw new ChimeraError(`the provider's filter stopped ${model}'s reply`, hints);
   if (previous && [previous, reply].every(isBlank))

@@ -12,7 +12,7 @@ import type { NativeOptions } from './options.ts';
 const COMPACT_AT = 0.75;
 
 /** The options, checked, with their defaults filled in and their folders' links resolved. */
-export interface Settings extends NativeOptions {
+export interface LoopSettings extends NativeOptions {
   root: string;
   projectRoot: string;
   inPlace: boolean;
@@ -26,7 +26,7 @@ export interface Settings extends NativeOptions {
 }
 
 /** Throws a UsageError for anything that would otherwise fail in mid-turn, such as a role's missing key. */
-export function settle(options: NativeOptions): Settings {
+export function resolveSettings(options: NativeOptions): LoopSettings {
   const workdir = realFolder(options.workdir);
   const root = realFolder(options.root ?? workdir);
   const projectRoot = options.projectRoot ?? root;
@@ -37,21 +37,21 @@ export function settle(options: NativeOptions): Settings {
     throw new UsageError(`the context budget is ${contextBudget}`, ['give a share of the window, above 0 and up to 1']);
   }
 
-  const locate: Settings['locate'] = (model) => {
+  const locate: LoopSettings['locate'] = (model) => {
     const own = model === options.model ? options : null;
     return {
       route: own?.route ?? routeModel(model, config),
       window: own?.contextWindow ?? splitWindow(model).contextWindow,
     };
   };
-  const cast = [
+  const models = [
     options.model,
     ...ROLE_NAMES.map((role) => roles?.[role]),
     ...(fusion?.panel ?? []),
     fusion?.judge,
     fusion?.synthesizer,
   ];
-  for (const model of cast) if (model) locate(model);
+  for (const model of models) if (model) locate(model);
 
   return {
     ...options,

@@ -2,7 +2,7 @@ import type { Reply } from './model/reply.ts';
 
 type Step = Pick<Reply, 'usage' | 'model'>;
 
-/** The replies that an agent has had, against the number that it may have. */
+/** Counts an agent's replies against its limit. */
 export class Steps {
   readonly limit: number;
   readonly taken: Step[] = [];

@@ -1,12 +1,11 @@
 import type { WriteLog } from '../../events/driver.ts';
 import type { LoopEventBody, TurnResult } from '../../events/loop-event.ts';
 import type { WorkerFacts } from '../../events/receipt.ts';
-import type { Progress } from '../../events/usage.ts';
+import { type Progress, promptTokens } from '../../events/usage.ts';
 import { Guards } from './guards.ts';
-import { promptTokens } from './model/catalog.ts';
 import { Meter } from './model/meter.ts';
 import { Model } from './model/model.ts';
-import type { Settings } from './settings.ts';
+import type { LoopSettings } from './settings.ts';
 import { Steps } from './steps.ts';
 
 /** In a lane's own folder every change is the worker's, so nobody needs to be told. */
@@ -18,10 +17,10 @@ const UNLOGGED: WriteLog = {
 
 /** One turn of the own loop: what it may still do, and what it has done and used so far. */
 export class Turn {
-  readonly settings: Settings;
+  readonly settings: LoopSettings;
   readonly writes: WriteLog;
   readonly meter = new Meter();
-  /** The main agent's. A role's replies are paid for, but are not steps. */
+  /** The main agent's replies. A role's replies count towards the cost, but not as steps. */
   readonly steps: Steps;
   /** Each part of the turn writes here what it did, once it has done it. */
   readonly facts: Partial<WorkerFacts> = {};
@@ -35,7 +34,7 @@ export class Turn {
   #answer = '';
   #writing = false;
 
-  constructor(settings: Settings, writes = UNLOGGED) {
+  constructor(settings: LoopSettings, writes = UNLOGGED) {
     this.writes = writes;
     this.settings = settings;
     this.steps = new Steps(settings.maxSteps);
@@ -58,12 +57,12 @@ export class Turn {
   /** Stops whatever is still going on, and waits until the turn has no process left. */
   async end(): Promise<void> {
     this.cancel();
-    // A failure to open them has already ended the turn, and one to tidy up must not cost it its result.
+    // If the guards failed to open, the turn has already failed. If they fail to close, it must still give its result.
     this.#ended ??= this.#guards?.then((guards) => guards.close()).catch(() => {});
     await this.#ended;
   }
 
-  /** The model of that name, answering on this turn's account. */
+  /** The model of that name. Its requests count towards this turn. */
   model(name: string): Promise<Model> {
     const { route, window } = this.settings.locate(name);
     const model = this.#models.get(name) ?? Model.open(route, this, window);

@@ -9,7 +9,7 @@ import { type ExternalProfile, profileNames, resolveExternalProfile } from './ex
 export interface Readiness {
   available: boolean;
   problem: string | null;
-  /** The line that mends the problem. */
+  /** The command or setting that fixes the problem. */
   install_hint: string;
 }
 

@@ -7,13 +7,13 @@ const NPM_PLACEHOLDER = /no test specified/;
 const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'package-lock.json': 'npm' };
 const PYTEST_SECTIONS = { 'pyproject.toml': /^\s*\[tool\.pytest[.\]]/m, 'setup.cfg': /^\s*\[tool:pytest\]/m };
 
-interface Clue {
+interface InferredCheck {
   file: string;
   command: string;
 }
 
 /** `folders` leads from the start folder up to the top of the project. */
-type Finder = (dir: string, folders: string[]) => Clue | null;
+type Finder = (dir: string, folders: string[]) => InferredCheck | null;
 
 function textOf(dir: string, file: string): string {
   try {

@@ -9,7 +9,7 @@ export function defaultModelName(config: Config): string {
   return config.env.ANTHROPIC_MODEL?.trim() || FALLBACK_MODEL;
 }
 
-/** Parts `glm-5.2[1m]` into the name that is sent and the context window that it states. */
+/** Splits `glm-5.2[1m]` into the name that is sent and the context window that it states. */
 export function splitWindow(model: string): { name: string; contextWindow: number | null } {
   const [suffix = '', amount, unit] = WINDOW_SUFFIX.exec(model) ?? [];
   const name = model.slice(0, model.length - suffix.length);

@@ -32,7 +32,7 @@ const CASTS: Record<RoleProfile, (tiers: Tiers) => Roles> = {
 };
 const NO_ROLES: Roles = { explore: null, plan: null, edit: null, review: null, fuse_plan: false, fuse_review: false };
 
-type Choices<Full> = { [Key in keyof Full]?: Full[Key] | null };
+type Overrides<Full> = { [Key in keyof Full]?: Full[Key] | null };
 
 /** The models of `[tiers]`. Chimera never picks a model that the user did not name, so an unset tier is `model`. */
 export function tiers(config: Config, model = defaultModelName(config)): Tiers {
@@ -40,11 +40,11 @@ export function tiers(config: Config, model = defaultModelName(config)): Tiers {
   return { weak, mid, top };
 }
 
-/** The roles of a profile, or of none, with `chosen` laid over them. */
+/** The roles of a profile, or of none, with `chosen` overriding them. */
 export function rolesFor(
   profile: RoleProfile | null,
   config: Config,
-  chosen: Choices<Roles> = {},
+  chosen: Overrides<Roles> = {},
   model?: string,
 ): Roles {
   const given = Object.entries(chosen).filter(([, value]) => value !== null && value !== undefined);
@@ -52,7 +52,7 @@ export function rolesFor(
 }
 
 /** By default the three tiers answer, and the top one judges and writes. */
-export function fusionFor(config: Config, chosen: Choices<Fusion> = {}, model?: string): Fusion {
+export function fusionFor(config: Config, chosen: Overrides<Fusion> = {}, model?: string): Fusion {
   const { weak, mid, top } = tiers(config, model);
   return {
     panel: chosen.panel?.length ? chosen.panel : [weak, mid, top],

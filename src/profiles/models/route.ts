@@ -54,7 +54,7 @@ function ollamaUrl(host: string): string {
   return `http://${host.startsWith(':') ? 'localhost' : ''}${host}${/:\d+\/?$/.test(host) ? '' : ':11434'}`;
 }
 
-/** A URL that is fit to print: people put keys before the host and in the query. */
+/** A URL that is safe to print: people put keys before the host and in the query. */
 export function showEndpoint(url: string): string {
   if (!isHttpUrl(url)) return 'an address that is not a URL';
   const { origin, pathname } = new URL(url);

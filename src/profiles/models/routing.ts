@@ -13,7 +13,7 @@ export type { Route };
 
 const SELF_HOSTED: Provider[] = [PROVIDERS.ollama, PROVIDERS.vllm, PROVIDERS.sglang];
 
-/** These keep to their own provider even when ANTHROPIC_BASE_URL names a gateway. The first match wins. */
+/** These models use their own provider even when ANTHROPIC_BASE_URL names a gateway. The first match wins. */
 const BEFORE_GATEWAY: [RegExp, Provider][] = [
   [/:|^gpt-oss/i, PROVIDERS.ollama],
   [/^(gpt|o[134]|codex)/i, PROVIDERS.openai],
@@ -57,7 +57,7 @@ export function routeModel(model: string, config: Config): Route {
     ]);
   }
 
-  // A slip in the name of a private server must not send the code to a hosted one.
+  // A typo in the name of a private server must not send the code to a hosted one.
   const meant = closest(prefix, [...config.providers.keys(), ...SELF_HOSTED.map((one) => one.name)]);
   if (prefix && meant) throw new UsageError(`unknown provider "${prefix}"`, [`did you mean ${meant}/${rest}?`]);
   return routeTo(providerByName(name, config), name, config.env);

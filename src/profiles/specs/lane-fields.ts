@@ -26,7 +26,7 @@ export function splitFields(text: string): LaneFields {
 
 function isTag(name: string, word: string): boolean {
   if (PRESET_NAMES.some((preset) => preset === word)) return false;
-  // A name with its provider in front is taken at its word.
+  // With an explicit provider, a word that is not a preset is the model's tag.
   if (name.includes('/') || REAL_TAGS.includes(word)) return true;
 
   const asTag = `if it is an Ollama tag, write ollama/${name}:${word}`;

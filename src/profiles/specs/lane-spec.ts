@@ -12,7 +12,7 @@ const MAX_LANES = 64;
 const MAX_SPEC_CHARS = 500;
 const EXAMPLE = 'for example: --models ext:claude,glm-5.2';
 
-interface Identity {
+interface LaneSpecBase {
   id: string;
   label: string;
   /** As the report shows it: `ext:<profile>`, or the model with its window suffix. */
@@ -20,13 +20,13 @@ interface Identity {
   budget: Budget;
 }
 
-export interface ExternalLaneSpec extends Identity {
+export interface ExternalLaneSpec extends LaneSpecBase {
   kind: 'external';
   preset: 'external';
   profile: string;
 }
 
-export interface NativeLaneSpec extends Identity {
+export interface NativeLaneSpec extends LaneSpecBase {
   kind: 'native';
   preset: PresetName;
   loop: LoopName | null;
@@ -81,7 +81,7 @@ export function nativeSpec(model: string, config: Config, defaults: LaneDefaults
     throw new UsageError(`${model} is an agent, not a model`, [`use --models ${model} --isolation inplace`]);
   }
   const spec = fromFields({ model: model.trim(), preset: '', loop: '', budget: '' }, config, defaults);
-  // In a race, memory would favour one lane unasked. A lane on its own has no rival.
+  // Memory is off by default in a race, where it would favour one lane, and on for a single lane.
   return config.lanes.has(model.trim()) ? spec : { ...spec, memory: true };
 }
 

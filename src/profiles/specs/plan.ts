@@ -10,13 +10,13 @@ import { type Route, showEndpoint } from '../models/route.ts';
 import { routeModel } from '../models/routing.ts';
 import { type ExternalLaneSpec, inLane, type LaneSpec, type NativeLaneSpec } from './lane-spec.ts';
 
-interface Access {
-  /** Fit to print. */
+interface LaneAccess {
+  /** Safe to print: it holds no key. */
   endpoint: string;
   keyVariable: string | null;
 }
 
-export interface ExternalPlan extends Access {
+export interface ExternalPlan extends LaneAccess {
   kind: 'external';
   spec: ExternalLaneSpec;
   profile: ExternalProfile;
@@ -24,7 +24,7 @@ export interface ExternalPlan extends Access {
   withhold: string[];
 }
 
-export interface NativePlan extends Access {
+export interface NativePlan extends LaneAccess {
   kind: 'native';
   spec: NativeLaneSpec;
   route: Route;
@@ -69,7 +69,7 @@ export function assertInstalled(
   ]);
 }
 
-/** One error for all lanes, so that the user does not mend one fault only to meet the next. */
+/** One error for all lanes, so that the user sees every problem at once. */
 function collectFaults(specs: LaneSpec[], plan: (spec: LaneSpec) => Planned): Planned[] {
   const faults: UsageError[] = [];
   const planned = specs.flatMap((spec) => {
@@ -153,7 +153,7 @@ function inheritedEnv({ builtIn, protocol, env: declared }: ExternalProfile, con
 }
 
 /** Other agents choose their endpoint in settings of their own, so only the keys that they are given are known. */
-function declaredAccess({ env: declared, setEnv }: ExternalProfile, env: Env): Access & { warnings: string[] } {
+function declaredAccess({ env: declared, setEnv }: ExternalProfile, env: Env): LaneAccess & { warnings: string[] } {
   const keys = [...Object.keys(setEnv), ...(declared ?? [])].filter((name) => isSecret(name) && env[name]);
   return {
     endpoint: 'the endpoint in its own settings',

@@ -2,22 +2,22 @@ import type { BenchReport } from '../../bench/bench-report.ts';
 import { toCost } from '../../bench/statistics/cost.ts';
 import { plainText } from '../../events/plain-text.ts';
 
-type Cell = string | number | boolean | null;
+type CsvValue = string | number | boolean | null;
 
 /** Without it, Excel reads the file in the machine's own code page. */
 const BYTE_ORDER_MARK = '\ufeff';
 
-/** Where a spreadsheet may see a formula: at the start, or after a mark at which some locale splits cells. */
+/** Where a spreadsheet may see a formula: at the start, or after a character at which some locale splits cells. */
 const FORMULA = /(^|[;\t\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
 
-function field(cell: Cell): string {
+function field(cell: CsvValue): string {
   if (typeof cell === 'number') return String(Number(cell.toPrecision(10)));
   if (typeof cell !== 'string') return String(cell ?? '');
   const text = plainText(cell).replace(FORMULA, "$1'");
   return /[",;\t\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function csv(rows: Cell[][]): string {
+function csv(rows: CsvValue[][]): string {
   return BYTE_ORDER_MARK + rows.map((row) => `${row.map(field).join(',')}\r\n`).join('');
 }
 

@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import type { LaneStanding } from '../../bench/bench-report.ts';
+import type { BenchLane } from '../../bench/bench-report.ts';
 import { exactValue } from '../../events/figure.ts';
 import { listed } from '../../verdict/ranking/phrases.ts';
 import type { Markup } from '../page.ts';
@@ -11,14 +11,14 @@ const LETTER_WIDTH = 7;
 /** The golden angle, which keeps any number of colours far apart. */
 const HUE_STEP = 137.5;
 
-interface Point {
+interface PlotPoint {
   label: string;
   cost: number;
   rate: number;
-  interval: LaneStanding['interval'];
+  interval: BenchLane['interval'];
 }
 
-interface Place {
+interface LabelBox {
   x: number;
   y: number;
   width: number;
@@ -34,28 +34,28 @@ function ticksUpTo(most: number): number[] {
 }
 
 /** `wanted`, or the nearest line towards the middle of the plot on which no other label or point stands. */
-function freePlace(wanted: Place, taken: readonly Place[]): Place {
+function freeBox(wanted: LabelBox, taken: readonly LabelBox[]): LabelBox {
   const step = wanted.y < (TOP + BOTTOM) / 2 ? LINE_HEIGHT : -LINE_HEIGHT;
-  const place = { ...wanted };
-  const overlaps = (other: Place): boolean =>
-    Math.abs(other.y - place.y) < LINE_HEIGHT && other.x < place.x + place.width && place.x < other.x + other.width;
-  while (taken.some(overlaps)) place.y += step;
-  return place;
+  const box = { ...wanted };
+  const overlaps = (other: LabelBox): boolean =>
+    Math.abs(other.y - box.y) < LINE_HEIGHT && other.x < box.x + box.width && box.x < other.x + other.width;
+  while (taken.some(overlaps)) box.y += step;
+  return box;
 }
 
-function plot(points: readonly Point[]): Markup {
+function plot(points: readonly PlotPoint[]): Markup {
   const ticks = ticksUpTo(Math.max(0.001, ...points.map((point) => point.cost)));
   const xOf = (cost: number): number => Math.round(LEFT + (cost / Math.max(...ticks)) * (RIGHT - LEFT));
-  const taken = points.map(({ cost, rate }): Place => ({ x: xOf(cost) - 5, y: yOf(rate) + 4, width: 10 }));
+  const taken = points.map(({ cost, rate }): LabelBox => ({ x: xOf(cost) - 5, y: yOf(rate) + 4, width: 10 }));
   const digits = Math.max(2, -Math.floor(Math.log10(ticks[1] ?? 1)));
 
   const marks = points.map(({ label, cost, rate, interval: [low, high] }, index) => {
     const [x, name] = [xOf(cost), clip(label, 22)];
-    const place = freePlace({ x: x + 10, y: yOf(rate) + 4, width: name.length * LETTER_WIDTH }, taken);
-    taken.push(place);
+    const box = freeBox({ x: x + 10, y: yOf(rate) + 4, width: name.length * LETTER_WIDTH }, taken);
+    taken.push(box);
     return html`<g class="point" style="--hue: ${(255 + index * HUE_STEP) % 360}"><title>${label}</title>
 <line x1="${x}" x2="${x}" y1="${yOf(low)}" y2="${yOf(high)}"/><circle cx="${x}" cy="${yOf(rate)}" r="5"/>
-<text x="${place.x}" y="${place.y}">${name}</text></g>`;
+<text x="${box.x}" y="${box.y}">${name}</text></g>`;
   });
   const rates = [0, 0.25, 0.5, 0.75, 1].map(
     (rate) => html`<line x1="${LEFT}" x2="${RIGHT}" y1="${yOf(rate)}" y2="${yOf(rate)}"/>
@@ -70,9 +70,9 @@ ${rates}${costs}<text x="${(LEFT + RIGHT) / 2}" y="${BOTTOM + 46}" text-anchor="
 ${marks}</svg>`;
 }
 
-/** Pass rate against cost. A lane whose cost is not wholly known is named, not drawn, where it would look cheap. */
-export function costPlot(lanes: readonly LaneStanding[]): Markup {
-  const points = lanes.flatMap(({ label, pass_rate: rate, interval, cost_per_run }): Point[] => {
+/** Pass rate against cost. A lane whose cost is partly unknown would look too cheap, so it is listed and not drawn. */
+export function costPlot(lanes: readonly BenchLane[]): Markup {
+  const points = lanes.flatMap(({ label, pass_rate: rate, interval, cost_per_run }): PlotPoint[] => {
     const cost = exactValue(cost_per_run);
     return cost === null || rate === null ? [] : [{ label, cost, rate, interval }];
   });

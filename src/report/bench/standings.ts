@@ -1,16 +1,16 @@
 import type { BenchReport } from '../../bench/bench-report.ts';
 import { costFigure } from '../../bench/statistics/cost.ts';
 import type { Interval } from '../../bench/statistics/interval.ts';
-import type { Pair } from '../../bench/statistics/pairs.ts';
+import type { LanePair } from '../../bench/statistics/pairs.ts';
 import { showCost, showSeconds } from '../../events/figure.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import type { Grid } from '../grid.ts';
 import { DASH } from '../words.ts';
 
-const MOST_ERRORS = 5;
+const MAX_ERRORS = 5;
 
-/** Only all is 100%, and only none is 0%. */
+/** Never rounds to 100% or to 0%. */
 function percent(share: number): number {
   return Number.isInteger(share) ? share * 100 : Math.min(99, Math.max(1, Math.round(share * 100)));
 }
@@ -54,7 +54,7 @@ export function standingsGrid({ lanes }: BenchReport): Grid {
 export const STANDINGS_NOTE =
   'The rate and its range count each task once, however often it ran, and leave errors out. Time is the median run.';
 
-export function pairsGrid(pairs: readonly Pair[]): Grid {
+export function pairsGrid(pairs: readonly LanePair[]): Grid {
   return {
     head: ['Pair', 'Wins', 'Losses', 'Ties', 'p', 'Difference'],
     rows: pairs.map(({ lanes, wins, losses, ties, p_adjusted: p, could_be_chance: chance }) => [
@@ -90,6 +90,6 @@ export function errorLines({ races, lanes }: BenchReport): string[] {
   const lines = [...causes]
     .sort(([, a], [, b]) => b.count - a.count)
     .map(([why, { count, example }]) => `${counted(count, 'run')}: ${why} (${example})`);
-  const more = lines.length - MOST_ERRORS;
-  return more > 0 ? [...lines.slice(0, MOST_ERRORS), `and ${counted(more, 'other cause')}; --json has all`] : lines;
+  const more = lines.length - MAX_ERRORS;
+  return more > 0 ? [...lines.slice(0, MAX_ERRORS), `and ${counted(more, 'other cause')}; --json has all`] : lines;
 }

@@ -34,7 +34,7 @@ export function matrixOf({ evidence, lanes }: Report): Matrix {
   };
 }
 
-export function disputeStory({ file, author, passes, fails, answer }: Dispute): string {
+export function describeDispute({ file, author, passes, fails, answer }: Dispute): string {
   const ruling = answer ? ` You marked it ${answer}.` : '';
   return `${author} has it in ${file}. It passes on ${listed(passes)} and fails on ${listed(fails)}.${ruling}`;
 }

@@ -65,7 +65,7 @@ export function scoreboard(report: Report): Grid {
 }
 
 /** The check and the total cost, as far as there are any. */
-export function footing({ evidence, lanes }: Report): string {
+export function checkAndCostLine({ evidence, lanes }: Report): string {
   const cost = showCost(lanes.map((lane) => lane.totals).reduce(addTotals, NO_TOTALS).costUsd);
   const red = evidence?.base === 'failed' ? ', which fails on the base' : '';
   return [
@@ -76,7 +76,7 @@ export function footing({ evidence, lanes }: Report): string {
     .join(' ');
 }
 
-/** Why a lane stands where it does, then whatever else a reader must know of it. */
+/** The reason for a lane's rank, then its stop reason, flags, identical lanes and landing. */
 export function remarks(lane: LaneReport, report: Report): string[] {
   const twins = report.evidence?.lanes.find(({ id }) => id === lane.id)?.identicalTo ?? [];
   const flags = lane.flags.filter((flag) => flag !== 'no_change');

@@ -1,6 +1,6 @@
 import type { Report } from '../../lanes/report.ts';
-import { disputeStory, disputeValues, matrixOf } from '../../report/race/cross-tests.ts';
-import { footing, headline, opinionLine, ranked, remarks, summary } from '../../report/race/findings.ts';
+import { describeDispute, disputeValues, matrixOf } from '../../report/race/cross-tests.ts';
+import { checkAndCostLine, headline, opinionLine, ranked, remarks, summary } from '../../report/race/findings.ts';
 import type { Dispute, Verdict } from '../../verdict/verdict.ts';
 import type { KeyMap } from '../keys/key-map.ts';
 import { highlight, languageOf } from '../text/highlight.ts';
@@ -75,7 +75,7 @@ export function disputeRows({ dispute, place, keys, maxLines }: DisputeCard, wid
   ]);
   return [
     ...wrap([span(`Disputed test${place}: `, theme.warn), span(safeLine(dispute.test), theme.strong)], width),
-    ...wrap([span(safeLine(disputeStory(dispute)), theme.dim)], width),
+    ...wrap([span(safeLine(describeDispute(dispute)), theme.dim)], width),
     ...values,
     ...wrap(ask, width),
     ...code,
@@ -85,7 +85,7 @@ export function disputeRows({ dispute, place, keys, maxLines }: DisputeCard, wid
 export function footnoteRows(report: Report, width: number, theme: Theme): Line[] {
   const aside = report.evidence?.setAside ?? [];
   const notes = [
-    footing(report),
+    checkAndCostLine(report),
     aside.length > 0 ? `Set aside, red everywhere: ${aside.join(', ')}` : '',
     opinionLine(report),
   ];

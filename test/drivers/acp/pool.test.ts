@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { type Member, Pool } from '../../../src/drivers/acp/pool.ts';
+import { Pool, type PooledAgent } from '../../../src/drivers/acp/pool.ts';
 
 const FOR_EVER = { until: new Promise(() => {}), onFull() {} };
 
-class Agent implements Member {
+class Agent implements PooledAgent {
   isOpen = true;
   readonly #ended = new AbortController();
   readonly closed = new Promise((resolve) => this.#ended.signal.addEventListener('abort', resolve));

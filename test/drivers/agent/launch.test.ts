@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { assertSafeForLauncher } from '../../../src/drivers/agent/batch-launcher.ts';
-import { agentEnvironment } from '../../../src/drivers/agent/launch.ts';
+import { agentEnvironment, assertSafeForLauncher } from '../../../src/drivers/agent/launch.ts';
 import { resolveExternalProfile } from '../../../src/profiles/agents/external-profile.ts';
 import { profileOf } from '../../kit/agent/turns.ts';
 

@@ -1,60 +1,60 @@
 import type { Message } from '../../../events/message.ts';
-import { promptTokens } from '../model/catalog.ts';
+import { promptTokens } from '../../../events/usage.ts';
 import type { Reply } from '../model/reply.ts';
-import type { Entry } from './entry.ts';
+import type { LoopMessage } from './message.ts';
 import { isEmpty, repair } from './repair.ts';
 import { tokensIn } from './size.ts';
 import { type EarlyEnding, endsInMidTurn, unfinishedTurnNotice } from './unfinished-turn.ts';
 
 /** What the model has been told and has said. `entries` is a new array after every change. */
 export class Conversation {
-  #entries: readonly Entry[];
+  #messages: readonly LoopMessage[];
   /** The provider's count for the latest request, and how many entries that request held. */
-  #counted: { tokens: number; entries: number } | null = null;
+  #counted: { tokens: number; messages: number } | null = null;
 
   constructor(history: readonly Message[] = []) {
-    this.#entries = repair(history);
+    this.#messages = repair(history);
   }
 
-  get entries(): readonly Entry[] {
-    return this.#entries;
+  get messages(): readonly LoopMessage[] {
+    return this.#messages;
   }
 
   /** The size of the next prompt: the provider's last count, and an estimate for what has come since. */
   get tokens(): number {
-    const { tokens = 0, entries = 0 } = this.#counted ?? {};
+    const { tokens = 0, messages = 0 } = this.#counted ?? {};
     // Some servers leave the part that they had cached out of their count.
-    return Math.max(tokens + tokensIn(this.#entries.slice(entries)), tokensIn(this.#entries));
+    return Math.max(tokens + tokensIn(this.#messages.slice(messages)), tokensIn(this.#messages));
   }
 
-  add(...entries: Entry[]): void {
-    if (entries.length > 0) this.#entries = [...this.#entries, ...entries];
+  add(...messages: LoopMessage[]): void {
+    if (messages.length > 0) this.#messages = [...this.#messages, ...messages];
   }
 
-  addReply({ entry, usage }: Reply): void {
-    if (usage) this.#counted = { tokens: promptTokens(usage), entries: this.#entries.length };
-    if (!isEmpty(entry)) this.add(entry);
+  addReply({ message, usage }: Reply): void {
+    if (usage) this.#counted = { tokens: promptTokens(usage), messages: this.#messages.length };
+    if (!isEmpty(message)) this.add(message);
   }
 
-  startTurn(task: Entry): void {
-    if (endsInMidTurn(this.#entries)) this.endTurnEarly('interrupted');
+  startTurn(task: LoopMessage): void {
+    if (endsInMidTurn(this.#messages)) this.endTurnEarly('interrupted');
     this.add(task);
   }
 
   /** Answers the calls that the turn left open, and tells the model that the turn did not finish. */
   endTurnEarly(ending: EarlyEnding): void {
-    this.#entries = [...repair(this.#entries), unfinishedTurnNotice(ending)];
+    this.#messages = [...repair(this.#messages), unfinishedTurnNotice(ending)];
   }
 
-  /** A copy for the next turn, which a turn that is still winding down cannot write to. */
+  /** A copy for the next turn, so that a cancelled turn which is still running cannot add to it. */
   continued(): Conversation {
-    const next = new Conversation(this.#entries);
+    const next = new Conversation(this.#messages);
     next.#counted = this.#counted;
     return next;
   }
 
-  replace(entries: Entry[]): void {
-    this.#entries = entries;
+  replace(messages: LoopMessage[]): void {
+    this.#messages = messages;
     this.#counted = null;
   }
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Entry } from './entry.ts';
+import type { LoopMessage } from './message.ts';
 
 /** The longest cycle of steps that is looked for. */
 const MAX_PERIOD = 4;
@@ -11,7 +11,7 @@ export class Repetition {
   readonly #steps: string[] = [];
 
   /** Adds a step, and says how many times in a row the cycle that it ends has now been gone through. */
-  add(reply: Entry, results: readonly Entry[]): number {
+  add(reply: LoopMessage, results: readonly LoopMessage[]): number {
     const calls = reply.tool_calls?.map((call) => [call.name, call.arguments]) ?? reply.content;
     const outputs = results.map(({ content }) => content.replace(DURATION, ''));
     this.#steps.push(

@@ -1,5 +1,5 @@
 // Without a notice, the model reads a stopped task and the next one as a single instruction, and carries out both.
-import { type Entry, reminder } from './entry.ts';
+import { type LoopMessage, reminder } from './message.ts';
 
 const WHAT_HAPPENED = {
   cancelled: 'was cancelled before it finished, by the user or by a budget',
@@ -13,13 +13,13 @@ const WHAT_TO_DO =
 
 export type EarlyEnding = keyof typeof WHAT_HAPPENED;
 
-export function unfinishedTurnNotice(ending: EarlyEnding): Entry {
+export function unfinishedTurnNotice(ending: EarlyEnding): LoopMessage {
   const notice = reminder(`The turn above ${WHAT_HAPPENED[ending]}. ${WHAT_TO_DO}`);
   return { ...notice, provider_data: { format: 1, endsTurn: true } };
 }
 
 /** Whether a history stops with neither a final reply nor a notice, as it does after a kill. */
-export function endsInMidTurn(entries: readonly Entry[]): boolean {
-  const last = entries.at(-1);
+export function endsInMidTurn(messages: readonly LoopMessage[]): boolean {
+  const last = messages.at(-1);
   return last !== undefined && last.role !== 'assistant' && !last.provider_data?.endsTurn;
 }

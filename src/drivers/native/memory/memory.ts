@@ -43,7 +43,8 @@ export class Memory {
     if (text === '' || text.length > MAX_FACT_CHARS) {
       throw new UsageError(`a fact has 1 to ${MAX_FACT_CHARS} characters, and this has ${text.length}`);
     }
-    // Sameness goes no further than case and the closing stop: one other word, such as "not", can turn a fact around.
+    // Two facts are the same only if they differ in case or final punctuation: one word, such as "not", can reverse a
+    // fact.
     const fact = { id: digest(text.toLowerCase().replace(/[.!]$/, ''), 8), text, created_at: new Date().toISOString() };
     let consolidated = 0;
     await changeFacts(this.file, this.#project, (facts) => {

@@ -56,7 +56,7 @@ function keywords(text: string): Set<string> {
   return new Set(words.filter((word) => !COMMON_WORDS.has(word)).map(stem));
 }
 
-/** Enough for "deploys", "deployed" and "deploying" to meet. */
+/** Just enough that "deploys", "deployed" and "deploying" match. */
 function stem(word: string): string {
   return word.replace(/(?<=.{3})(ing|ed|es|(?<!s)s|e)$/, '');
 }

@@ -1,14 +1,14 @@
-import { NO_USAGE, type Usage } from '../../../events/usage.ts';
+import { NO_USAGE, promptTokens, type Usage } from '../../../events/usage.ts';
 import type { Route } from '../../../profiles/models/routing.ts';
 
 /** What the price table knows of a model. */
-export interface Listing {
+export interface ModelInfo {
   window: number | null;
   /** The cost of one request. Prices have tiers by the size of the prompt, so a sum of requests cannot be priced. */
   costOf(usage: Usage): number | null;
 }
 
-export async function lookUp({ modelId, priceProvider }: Route): Promise<Listing> {
+export async function lookUp({ modelId, priceProvider }: Route): Promise<ModelInfo> {
   if (priceProvider === null) return { window: null, costOf: () => null };
   const { calcPrice } = await import('@pydantic/genai-prices');
   const price = (usage: Usage): ReturnType<typeof calcPrice> => {
@@ -24,9 +24,4 @@ export async function lookUp({ modelId, priceProvider }: Route): Promise<Listing
     window: price(NO_USAGE)?.model.context_window ?? null,
     costOf: (usage) => price(usage)?.total_price ?? null,
   };
-}
-
-/** The whole prompt, cached or not. */
-export function promptTokens(usage: Usage): number {
-  return usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
 }

@@ -2,7 +2,7 @@ import type { LanguageModelV3, LanguageModelV3CallOptions } from '@ai-sdk/provid
 import type { Route } from '../../../profiles/models/routing.ts';
 import { connectOllama } from './ollama.ts';
 import { post } from './post.ts';
-import type { Connection } from './request.ts';
+import type { SendRequest } from './request.ts';
 
 const MAX_OUTPUT_TOKENS = 32_000;
 
@@ -10,7 +10,7 @@ const MAX_OUTPUT_TOKENS = 32_000;
  * Each provider's package loads at first use. A route with no key passes an empty one:
  * given none, a package would send the vendor's key from the environment to whatever host the route names.
  */
-const CONNECTORS: Record<Route['protocol'], (route: Route, window: number) => Promise<Connection>> = {
+const CONNECTORS: Record<Route['protocol'], (route: Route, window: number) => Promise<SendRequest>> = {
   async anthropic({ baseUrl, modelId, key, bearer }, window) {
     const { createAnthropic } = await import('@ai-sdk/anthropic');
     const credentials = bearer && key ? { authToken: key } : { apiKey: key ?? '' };
@@ -49,11 +49,11 @@ const CONNECTORS: Record<Route['protocol'], (route: Route, window: number) => Pr
   ollama: async (route, window) => connectOllama(route, window),
 };
 
-export function connect(route: Route, window: number): Promise<Connection> {
+export function connect(route: Route, window: number): Promise<SendRequest> {
   return CONNECTORS[route.protocol](route, window);
 }
 
-async function stream(model: LanguageModelV3, call: LanguageModelV3CallOptions): ReturnType<Connection> {
+async function stream(model: LanguageModelV3, call: LanguageModelV3CallOptions): ReturnType<SendRequest> {
   return (await model.doStream(call)).stream;
 }
 

@@ -4,13 +4,16 @@ import { ChimeraError } from '../../../events/errors.ts';
 import { oneLine } from '../../../events/plain-text.ts';
 import type { Route } from '../../../profiles/models/routing.ts';
 
-/** Providers share no codes for these, so they are known by the words of the message or of the body around it. */
+/**
+ * Providers use different codes for these errors, so they are recognised by the text of the message or the response
+ * body.
+ */
 const TOO_LONG =
   /(prompt|input) (is )?too long|context[ _](length|window|size|limit)|exceeds the maximum number of tokens|input tokens.* exceed|maximum prompt length|prompt exceeds max/i;
-/** Google says so with a 400. */
+/** Google reports a bad key with a 400. */
 const BAD_KEY = /API_KEY_INVALID/;
-/** OpenAI and Z.ai say so with a 429, which no wait mends. */
-const NO_CREDIT = /insufficient[_ ](quota|balance)|credit balance is too low/i;
+/** OpenAI and Z.ai report missing credit with a 429, but a retry does not help. */
+const NO_CREDIT = /insufficient[_ ](quota|balance)|recordRole balance is too low/i;
 const UNREACHABLE = ['ECONNREFUSED', 'ENOTFOUND'];
 /** Node's codes for a certificate that it refuses. */
 const UNTRUSTED = /(^|_)CERT(_|$)|^UNABLE_TO_VERIFY_LEAF_SIGNATURE$/;
@@ -20,12 +23,12 @@ const causeSchema = z
   .object({ message: z.string(), code: z.unknown(), cause: z.unknown(), error: z.unknown() })
   .partial();
 
-type Fault = 'unreachable' | 'untrusted' | 'bad_key' | 'no_credit' | 'too_long' | 'not_found';
+type FailureCause = 'unreachable' | 'untrusted' | 'bad_key' | 'no_credit' | 'too_long' | 'not_found';
 
 /** A request that the provider did not answer, in words for the user. */
 export class ModelFailure extends ChimeraError {
-  /** `passing` may go away by itself; `too_long` needs a shorter prompt. */
-  readonly kind: 'passing' | 'too_long' | 'lasting';
+  /** A `temporary` failure is worth a retry; `too_long` needs a shorter prompt. */
+  readonly kind: 'temporary' | 'too_long' | 'permanent';
   /** How long the provider asked us to wait. */
   readonly retryAfterMs: number | null;
 
@@ -42,12 +45,12 @@ export class ModelFailure extends ChimeraError {
     const said = route.key ? words.replaceAll(route.key, '[masked]') : words;
     const codes = causes.map(({ code }) => String(code));
     const refused = status >= 300;
-    const fault = faultOf(status, codes, [said, ...codes, refused ? responseBody : ''].join('\n'));
-    const what = refused ? `answered ${status}` : fault === 'unreachable' ? 'cannot be reached' : 'failed';
-    super(`${route.modelId} at ${new URL(route.baseUrl).host} ${what}: ${said}`, fault ? [wayOut(fault, route)] : []);
+    const known = causeOf(status, codes, [said, ...codes, refused ? responseBody : ''].join('\n'));
+    const what = refused ? `answered ${status}` : known === 'unreachable' ? 'cannot be reached' : 'failed';
+    super(`${route.modelId} at ${new URL(route.baseUrl).host} ${what}: ${said}`, known ? [hintFor(known, route)] : []);
 
-    if (fault === 'too_long') this.kind = fault;
-    else this.kind = fault || (refused && !isRetryable) ? 'lasting' : 'passing';
+    if (known === 'too_long') this.kind = known;
+    else this.kind = known || (refused && !isRetryable) ? 'permanent' : 'temporary';
     this.retryAfterMs = retryAfterMs(responseHeaders, responseBody);
   }
 }
@@ -57,19 +60,19 @@ function causesOf(error: unknown): z.infer<typeof causeSchema>[] {
   return data ? [data, ...causesOf(data.cause ?? data.error)] : [];
 }
 
-function faultOf(status: number, codes: string[], text: string): Fault | null {
+function causeOf(status: number, codes: string[], text: string): FailureCause | null {
   if (codes.some((code) => UNREACHABLE.includes(code))) return 'unreachable';
   if (codes.some((code) => UNTRUSTED.test(code))) return 'untrusted';
   if (status === 401 || status === 403 || BAD_KEY.test(text)) return 'bad_key';
   if (NO_CREDIT.test(text)) return 'no_credit';
-  // A limit on tokens a minute is told in much the same words.
+  // A rate limit on tokens (429) is worded much like a prompt that is too long.
   if (status !== 429 && (status === 413 || TOO_LONG.test(text))) return 'too_long';
   return status === 404 ? 'not_found' : null;
 }
 
-function wayOut(fault: Fault, { protocol, keyVariable, modelId }: Route): string {
+function hintFor(known: FailureCause, { protocol, keyVariable, modelId }: Route): string {
   const isOllama = protocol === 'ollama';
-  switch (fault) {
+  switch (known) {
     case 'unreachable':
       return isOllama ? 'start it with `ollama serve`, or set OLLAMA_HOST' : 'check the endpoint, and your network';
     case 'untrusted':

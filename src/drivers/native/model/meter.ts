@@ -8,7 +8,7 @@ export class Meter {
   #unpriced = false;
   #answeringMs = 0;
 
-  /** Null `usage` is a request that was paid for and never accounted: a reply cut short, or a silent provider. */
+  /** Null `usage` is a request whose cost is unknown: the reply was cut short, or the provider reported no usage. */
   record(usage: Usage | null, costUsd: number | null, durationMs: number): void {
     if (!usage) {
       this.#partial = true;

@@ -3,7 +3,7 @@ import { APICallError, type LanguageModelV3Message, type LanguageModelV3StreamPa
 import * as z from 'zod';
 import type { Route } from '../../../profiles/models/routing.ts';
 import { post } from './post.ts';
-import type { Connection } from './request.ts';
+import type { SendRequest } from './request.ts';
 
 const callSchema = z.object({
   id: z.string().default(''),
@@ -22,7 +22,7 @@ const lineSchema = z.object({
   eval_count: z.number().optional(),
 });
 
-export function connectOllama({ baseUrl, modelId, key }: Route, window: number): Connection {
+export function connectOllama({ baseUrl, modelId, key }: Route, window: number): SendRequest {
   const url = `${baseUrl.replace(/\/$/, '')}/api/chat`;
   const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) };
 

@@ -9,15 +9,15 @@ import * as z from 'zod';
 import type { LoopEventBody } from '../../../events/loop-event.ts';
 import type { ToolCall } from '../../../events/message.ts';
 import type { Usage } from '../../../events/usage.ts';
-import type { Entry } from '../conversation/entry.ts';
-import type { Work } from '../work.ts';
+import type { LoopMessage } from '../conversation/message.ts';
+import type { Streamed } from '../streamed.ts';
 import type { ReplyPart } from './provider-data.ts';
 
 /** Stands in for arguments that are not a JSON object, so that the call can be kept and answered with an error. */
 export const UNREADABLE_ARGUMENTS = 'unreadable_arguments';
 
 export interface Reply {
-  entry: Entry;
+  message: LoopMessage;
   text: string;
   calls: ToolCall[];
   usage: Usage | null;
@@ -27,28 +27,35 @@ export interface Reply {
   model: string | null;
 }
 
-type Words = Extract<ReplyPart, { text: string }>;
-type WordsEvent = Extract<LanguageModelV3StreamPart, { type: `${Words['type']}-${string}` }>;
+type TextPart = Extract<ReplyPart, { text: string }>;
+type TextEvent = Extract<LanguageModelV3StreamPart, { type: `${TextPart['type']}-${string}` }>;
 
 const FAILED = /error|abort|exceeded|insufficient/;
 const argumentsSchema = z.record(z.string(), z.unknown());
 
 /** Reads a reply as it streams. Throws if the stream reports an error or ends before the reply does. */
-export async function* readReply(stream: AsyncIterable<LanguageModelV3StreamPart>, origin: string): Work<Reply> {
-  const draft = new Draft();
+export async function* readReply(stream: AsyncIterable<LanguageModelV3StreamPart>, origin: string): Streamed<Reply> {
+  const builder = new ReplyBuilder();
   let model: string | null = null;
   let finish: Extract<LanguageModelV3StreamPart, { type: 'finish' }> | undefined;
   for await (const event of stream) {
     if (event.type === 'error') throw event.error;
     if (event.type === 'response-metadata') model = event.modelId ?? model;
     if (event.type === 'finish') finish = event;
-    if (event.type === 'tool-call') draft.addCall(event);
-    if (isWords(event)) yield* draft.addWords(event);
+    if (event.type === 'tool-call') builder.addCall(event);
+    if (isTextEvent(event)) yield* builder.addText(event);
   }
   if (!finish) throw new Error('the reply broke off');
   const cutBy = cutOf(finish.finishReason);
-  const entry = draft.toEntry(origin);
-  return { entry, text: entry.content, calls: entry.tool_calls ?? [], usage: toUsage(finish.usage), cutBy, model };
+  const message = builder.toLoopMessage(origin);
+  return {
+    message,
+    text: message.content,
+    calls: message.tool_calls ?? [],
+    usage: toUsage(finish.usage),
+    cutBy,
+    model,
+  };
 }
 
 /** Z.ai, DeepSeek and vLLM report a failure in mid-stream only by a finish reason of their own. */
@@ -61,29 +68,29 @@ function cutOf({ unified, raw }: LanguageModelV3FinishReason): Reply['cutBy'] {
   return null;
 }
 
-function isWords(event: LanguageModelV3StreamPart): event is WordsEvent {
+function isTextEvent(event: LanguageModelV3StreamPart): event is TextEvent {
   return event.type.startsWith('text-') || event.type.startsWith('reasoning-');
 }
 
-class Draft {
+class ReplyBuilder {
   readonly #parts: ReplyPart[] = [];
-  readonly #open = new Map<string, Words>();
+  readonly #open = new Map<string, TextPart>();
   readonly #calls: ToolCall[] = [];
 
-  *addWords(event: WordsEvent): Iterable<LoopEventBody> {
+  *addText(event: TextEvent): Iterable<LoopEventBody> {
     const type = event.type.startsWith('text-') ? 'text' : 'reasoning';
     const key = `${type} ${event.id}`;
-    let words = this.#open.get(key);
-    if (!words) {
-      words = { type, text: '' };
-      this.#open.set(key, words);
-      this.#parts.push(words);
+    let part = this.#open.get(key);
+    if (!part) {
+      part = { type, text: '' };
+      this.#open.set(key, part);
+      this.#parts.push(part);
     }
     if ('delta' in event && event.delta) {
-      words.text += event.delta;
+      part.text += event.delta;
       yield { type: type === 'text' ? 'assistant_chunk' : 'thinking_chunk', data: event.delta };
     }
-    if (event.providerMetadata) words.providerOptions = event.providerMetadata;
+    if (event.providerMetadata) part.providerOptions = event.providerMetadata;
     if (event.type.endsWith('-end')) this.#open.delete(key);
   }
 
@@ -95,15 +102,15 @@ class Draft {
     this.#parts.push({ type: 'tool-call', toolCallId: id, providerOptions: providerMetadata });
   }
 
-  toEntry(origin: string): Entry {
+  toLoopMessage(origin: string): LoopMessage {
     const parts = this.#parts;
     const content = parts.map((part) => (part.type === 'text' ? part.text : '')).join('');
-    const entry: Entry = { role: 'assistant', content };
-    if (this.#calls.length > 0) entry.tool_calls = this.#calls;
+    const message: LoopMessage = { role: 'assistant', content };
+    if (this.#calls.length > 0) message.tool_calls = this.#calls;
     if (parts.some((part) => part.type === 'reasoning' || part.providerOptions)) {
-      entry.provider_data = { format: 1, replay: { origin, parts } };
+      message.provider_data = { format: 1, replay: { origin, parts } };
     }
-    return entry;
+    return message;
   }
 }
 

@@ -6,17 +6,17 @@ import type {
   LanguageModelV3StreamPart,
 } from '@ai-sdk/provider';
 import type { Route } from '../../../profiles/models/routing.ts';
-import type { Entry } from '../conversation/entry.ts';
+import type { LoopMessage } from '../conversation/message.ts';
 import type { ReplyPart } from './provider-data.ts';
 
 export interface ModelRequest {
   system: string;
-  messages: readonly Entry[];
+  messages: readonly LoopMessage[];
   tools?: LanguageModelV3FunctionTool[];
 }
 
 /** Sends one request. It resolves once the provider has begun to answer. */
-export type Connection = (call: LanguageModelV3CallOptions) => Promise<AsyncIterable<LanguageModelV3StreamPart>>;
+export type SendRequest = (call: LanguageModelV3CallOptions) => Promise<AsyncIterable<LanguageModelV3StreamPart>>;
 
 type AssistantContent = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'];
 
@@ -36,19 +36,22 @@ export function toPrompt(request: ModelRequest, route: Route): { prompt: Languag
   const toolNames = new Map<string, string>();
   const prompt: LanguageModelV3Message[] = [{ role: 'system', content: system }];
   bindTo([system, tools]);
-  for (const entry of messages) {
-    for (const { id, name } of entry.tool_calls ?? []) toolNames.set(id, name);
-    if (entry.role === 'user') prompt.push({ role: 'user', content: [{ type: 'text', text: entry.content }] });
-    else if (entry.role === 'assistant') prompt.push({ role: 'assistant', content: replyContent(entry, origin()) });
-    else addResult(prompt, entry, toolNames);
-    bindTo([entry.content, entry.tool_calls]);
+  for (const message of messages) {
+    for (const { id, name } of message.tool_calls ?? []) toolNames.set(id, name);
+    if (message.role === 'user') prompt.push({ role: 'user', content: [{ type: 'text', text: message.content }] });
+    else if (message.role === 'assistant') prompt.push({ role: 'assistant', content: replyContent(message, origin()) });
+    else addResult(prompt, message, toolNames);
+    bindTo([message.content, message.tool_calls]);
   }
   // A request with no tools is never continued, so the surcharge for writing it to the cache would buy nothing.
   if (tools?.length) markCachePoints(prompt);
   return { prompt, origin: origin() };
 }
 
-function replyContent({ content, tool_calls: calls = [], provider_data }: Entry, origin: string): AssistantContent {
+function replyContent(
+  { content, tool_calls: calls = [], provider_data }: LoopMessage,
+  origin: string,
+): AssistantContent {
   const plain: ReplyPart[] = [
     { type: 'text', text: content },
     ...calls.map(({ id }) => ({ type: 'tool-call' as const, toolCallId: id })),
@@ -62,8 +65,8 @@ function replyContent({ content, tool_calls: calls = [], provider_data }: Entry,
 }
 
 /** Gemini wants all the results of one reply in one message. */
-function addResult(prompt: LanguageModelV3Message[], entry: Entry, toolNames: Map<string, string>): void {
-  const { call_id: toolCallId = '', content: value, provider_data } = entry;
+function addResult(prompt: LanguageModelV3Message[], message: LoopMessage, toolNames: Map<string, string>): void {
+  const { call_id: toolCallId = '', content: value, provider_data } = message;
   const output = { type: provider_data?.failed ? 'error-text' : 'text', value } as const;
   const result = { type: 'tool-result', toolCallId, toolName: toolNames.get(toolCallId) ?? '', output } as const;
   const last = prompt.at(-1);

@@ -1,9 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import { ImportResolver } from './imports.ts';
-import { rankByImports } from './rank.ts';
 import { readSource, type SourceFile, sourceFiles } from './source-files.ts';
 
+const DAMPING = 0.5;
+const ROUNDS = 12;
 const MAX_CHARS = 4000;
 const MAX_SYMBOLS_A_FILE = 12;
 const MAX_PARSED_FILES = 400;
@@ -41,4 +42,22 @@ async function importGraph(root: string): Promise<Map<SourceFile, SourceFile[]>>
     if (graph.size % FILES_BETWEEN_PAUSES === 0) await setImmediate();
   }
   return graph;
+}
+
+/**
+ * PageRank: a file ranks higher when high-ranking files import it. Equal files keep their order. The damping is low,
+ * or a small helper would outrank the much-imported module that is its only user.
+ */
+function rankByImports<File>(imports: Map<File, File[]>): File[] {
+  const files = [...imports.keys()];
+  let scores = new Map(files.map((file) => [file, 1]));
+  for (let round = 0; round < ROUNDS; round++) {
+    const next = new Map(files.map((file) => [file, 1 - DAMPING]));
+    for (const [file, targets] of imports) {
+      const share = (DAMPING * (scores.get(file) ?? 0)) / targets.length;
+      for (const target of targets) next.set(target, (next.get(target) ?? 0) + share);
+    }
+    scores = next;
+  }
+  return files.sort((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
 }

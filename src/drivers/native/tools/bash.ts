@@ -12,6 +12,6 @@ export const bash = defineTool({
     command: z.string(),
     timeout: z.coerce.number().positive().default(DEFAULT_TIMEOUT_S).describe('Seconds'),
   }),
-  run: ({ command, timeout }, place) =>
-    commandOutcome([findProgram('bash') ?? '/bin/sh', '-c', command], place, Math.min(timeout, MAX_TIMEOUT_S)),
+  run: ({ command, timeout }, context) =>
+    commandOutcome([findProgram('bash') ?? '/bin/sh', '-c', command], context, Math.min(timeout, MAX_TIMEOUT_S)),
 });

@@ -7,11 +7,11 @@ export const editFile = defineTool({
   description:
     'Replace old_string with new_string. old_string must occur exactly once in the file, whitespace included.',
   input: z.object({ path: z.string(), old_string: z.string().min(1), new_string: z.string() }),
-  async run({ path: given, old_string, new_string }, place) {
+  async run({ path: given, old_string, new_string }, context) {
     if (old_string === new_string) throw new Error('old_string and new_string are the same');
-    const path = place.guards.writable(given);
+    const path = context.guards.writable(given);
     const before = await readExisting(path);
     const { after, line } = editExactly(before, old_string, new_string);
-    return applyChange({ path, before, after, output: `Edited ${given} at line ${line}` }, place);
+    return applyChange({ path, before, after, output: `Edited ${given} at line ${line}` }, context);
   },
 });

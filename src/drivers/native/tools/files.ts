@@ -3,10 +3,10 @@ import { chmod, mkdir, readFile, rename, rm, stat, writeFile } from 'node:fs/pro
 import { dirname, join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { FilePatch, ToolOutcome } from '../../../events/loop-event.ts';
-import type { Workplace } from './tool.ts';
+import type { ToolContext } from './tool.ts';
 
 const MAX_FILE_MB = 20;
-/** A diff takes time by the square of the change, so a huge one is left to the turn's snapshots. */
+/** The time of a diff grows with the square of the change, so a huge one is left to the turn's snapshots. */
 const MAX_PATCH_LINES = 1000;
 
 /** A file's bytes, or null if there is none. Devices and pipes are refused, because reading one may never end. */
@@ -27,7 +27,7 @@ export async function readExisting(path: string): Promise<Buffer> {
   return bytes;
 }
 
-export interface Change {
+export interface FileWrite {
   /** A path that `Guards.writable` gave. */
   path: string;
   before: Buffer | null;
@@ -36,8 +36,11 @@ export interface Change {
   output: string;
 }
 
-export async function applyChange({ path, before, after, output }: Change, place: Workplace): Promise<ToolOutcome> {
-  await place.writes.file(path, after, async () => {
+export async function applyChange(
+  { path, before, after, output }: FileWrite,
+  context: ToolContext,
+): Promise<ToolOutcome> {
+  await context.writes.file(path, after, async () => {
     // The user may have saved the file since the tool read it.
     if (!isDeepStrictEqual(await readBytes(path), before)) throw new Error(`${path} has just changed; read it again`);
     await replaceFile(path, after, before && (await stat(path)).mode);
@@ -46,20 +49,20 @@ export async function applyChange({ path, before, after, output }: Change, place
     output,
     error: null,
     success: true,
-    patches: await patchesFor(relative(place.settings.root, path), before, after),
+    patches: await patchesFor(relative(context.settings.root, path), before, after),
   };
 }
 
 /** Renames a new file into place: a kill leaves no half file, and a hard link does not carry the write elsewhere. */
 async function replaceFile(path: string, bytes: Buffer, mode: number | null): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  const draft = join(dirname(path), `.chimera-${randomUUID()}`);
+  const builder = join(dirname(path), `.chimera-${randomUUID()}`);
   try {
-    await writeFile(draft, bytes, { flag: 'wx', mode: mode ?? undefined });
-    if (mode !== null) await chmod(draft, mode);
-    await rename(draft, path);
+    await writeFile(builder, bytes, { flag: 'wx', mode: mode ?? undefined });
+    if (mode !== null) await chmod(builder, mode);
+    await rename(builder, path);
   } finally {
-    await rm(draft, { force: true });
+    await rm(builder, { force: true });
   }
 }
 

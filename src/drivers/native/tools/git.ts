@@ -6,8 +6,8 @@ import { defineTool } from './tool.ts';
 export const git = defineTool({
   description: 'Run git with these arguments, such as "diff --stat". No shell is involved.',
   input: z.object({ command: z.string() }),
-  run({ command }, place) {
+  run({ command }, context) {
     const words = split(command);
-    return commandOutcome(['git', ...(words[0] === 'git' ? words.slice(1) : words)], place);
+    return commandOutcome(['git', ...(words[0] === 'git' ? words.slice(1) : words)], context);
   },
 });

@@ -1,4 +1,4 @@
-import { GREP, outputOf, Scope, scopeInput } from './scope.ts';
+import { GREP, outputOf, SearchScope, scopeInput } from './scope.ts';
 import { defineTool } from './tool.ts';
 
 /** The files that lack a pattern which nothing can match. */
@@ -8,8 +8,8 @@ export const listFiles = defineTool({
   description: 'List the files below a folder, at every depth.',
   input: scopeInput,
   readOnly: true,
-  async run(where, place) {
-    const scope = new Scope(where, place);
+  async run(where, context) {
+    const scope = new SearchScope(where, context);
     let listed = await scope.git(['ls-files', '-z', '--cached', '--others']);
     // Outside a repository only grep knows the ignore rules. It is slower, because it opens every file.
     if (listed.exitCode === 128) listed = await scope.git(LIST_BY_GREP);

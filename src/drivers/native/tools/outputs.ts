@@ -1,4 +1,4 @@
-import { clip } from '../conversation/transcript.ts';
+import { clip } from '../conversation/as-text.ts';
 
 const MAX_CHARS = 30_000;
 /** One result may fill about a seventh of the window. */

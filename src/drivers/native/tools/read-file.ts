@@ -19,9 +19,9 @@ export const readFile = defineTool({
   description: 'Read a text file. Each line starts with its number and a tab, which are not part of the file.',
   input,
   readOnly: true,
-  async run(request, place) {
-    const text = place.outputs.get(request.path) ?? asText(await readExisting(place.guards.readable(request.path)));
-    return text === '' ? '(empty file)' : page(text, request, place.outputs.maxChars);
+  async run(request, context) {
+    const text = context.outputs.get(request.path) ?? asText(await readExisting(context.guards.readable(request.path)));
+    return text === '' ? '(empty file)' : page(text, request, context.outputs.maxChars);
   },
 });
 

@@ -10,8 +10,8 @@ export const replaceInFile = defineTool({
   description:
     'Replace every match of a JavaScript regular expression in a file. ^ and $ match at each line; $1 is a group.',
   input: z.object({ path: z.string(), pattern: z.string().min(1), replacement: z.string() }),
-  async run({ path: given, pattern, replacement }, place) {
-    const path = place.guards.writable(given);
+  async run({ path: given, pattern, replacement }, context) {
+    const path = context.guards.writable(given);
     const before = await readExisting(path);
     if (!isUtf8(before)) throw new Error(`${given} is not UTF-8; edit_file can change it without harm`);
 
@@ -26,12 +26,12 @@ export const replaceInFile = defineTool({
     const after = Buffer.from(mark + (crlf ? result.replace(/\r?\n/g, '\r\n') : result));
     return applyChange(
       { path, before, after, output: `Replaced ${count} ${count === 1 ? 'match' : 'matches'} in ${given}` },
-      place,
+      context,
     );
   },
 });
 
-/** A pattern can backtrack for years, and only a script's time limit can interrupt it. */
+/** A pattern can backtrack almost without end, and only a script's time limit can interrupt it. */
 function replaceAll(text: string, pattern: RegExp, replacement: string): { count: number; result: string } {
   const script = '({ count: text.match(pattern)?.length ?? 0, result: text.replace(pattern, replacement) })';
   return runInNewContext(script, { text, pattern, replacement }, { timeout: TIMEOUT_MS });

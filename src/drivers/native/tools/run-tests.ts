@@ -11,12 +11,12 @@ const NPM_SCRIPT = /^npm (?!.* --( |$))/;
 export const runTests = defineTool({
   description: "Run the project's tests, or those at one path.",
   input: z.object({ path: z.string().optional() }),
-  async run({ path }, place) {
-    const { testCommand, config, workdir, root } = place.settings;
+  async run({ path }, context) {
+    const { testCommand, config, workdir, root } = context.settings;
     const command = testCommand ?? config.race.check ?? inferCheck(workdir, root)?.command;
     if (!command) throw new Error('this project has no known test command; run its tests with bash');
     const line = path ? `${command}${NPM_SCRIPT.test(command) ? ' --' : ''} ${quote(path)}` : command;
-    const outcome = await commandOutcome(['/bin/sh', '-c', line], place, TIMEOUT_S);
+    const outcome = await commandOutcome(['/bin/sh', '-c', line], context, TIMEOUT_S);
     return { ...outcome, output: `$ ${line}\n${outcome.output}` };
   },
 });

@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import * as z from 'zod';
 import type { Guards } from '../guards.ts';
 import { DEFAULT_TIMEOUT_S } from './command.ts';
-import type { Workplace } from './tool.ts';
+import type { ToolContext } from './tool.ts';
 
 /** The arguments that say which files `search` and `list_files` look at. */
 export const scopeInput = z.object({
@@ -17,16 +17,16 @@ const MAX_OUTPUT_CHARS = 16 * 2 ** 20;
 const MAX_FILES = 1000;
 
 /** The files at a path that fit a glob, as git finds them inside a repository or out. */
-export class Scope {
-  readonly #place: Workplace;
+export class SearchScope {
+  readonly #context: ToolContext;
   readonly #folder: string;
   readonly #selection: string[];
   readonly #fits: (file: string) => boolean;
 
-  constructor({ path, glob, ignored }: z.infer<typeof scopeInput>, place: Workplace) {
-    const target = place.guards.readable(path);
+  constructor({ path, glob, ignored }: z.infer<typeof scopeInput>, context: ToolContext) {
+    const target = context.guards.readable(path);
     const isFolder = statSync(target).isDirectory();
-    this.#place = place;
+    this.#context = context;
     this.#folder = isFolder ? target : dirname(target);
     this.#selection = isFolder
       ? [...(ignored ? [] : ['--exclude-standard']), '--', '.']
@@ -37,7 +37,7 @@ export class Scope {
   /** Git runs programs that a repository's config names, so even these calls go through the sandbox. */
   git(args: string[]): ReturnType<Guards['run']> {
     const argv = ['git', '-c', 'core.fsmonitor=false', ...args, ...this.#selection];
-    return this.#place.guards.run(argv, {
+    return this.#context.guards.run(argv, {
       cwd: this.#folder,
       timeoutS: DEFAULT_TIMEOUT_S,
       maxOutput: MAX_OUTPUT_CHARS,
@@ -50,7 +50,7 @@ export class Scope {
    * knows them. Of too many, the ones nearest the top are kept, and `more` is a line that says so.
    */
   select(files: Iterable<string>): { names: Map<string, string>; more: string[] } {
-    const { settings, guards } = this.#place;
+    const { settings, guards } = this.#context;
     const prefix = relative(settings.workdir, this.#folder);
     const nameOf = (file: string): string => join(/^\.\.(\/|$)/.test(prefix) ? this.#folder : prefix, file);
     const fitting = [...new Set(files)].filter((file) => file && (this.#fits(file) || this.#fits(nameOf(file))));

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { GREP, outputOf, Scope, scopeInput } from './scope.ts';
+import { GREP, outputOf, SearchScope, scopeInput } from './scope.ts';
 import { defineTool } from './tool.ts';
 
 const MAX_LINE_CHARS = 300;
@@ -10,9 +10,10 @@ export const search = defineTool({
     'Find lines that match a regular expression, in a file or below a folder. Start with (?i) to ignore case.',
   input: z.object({ pattern: z.string().min(1), ...scopeInput.shape }),
   readOnly: true,
-  async run({ pattern, ...where }, place) {
-    const scope = new Scope(where, place);
-    const grep = (syntax: string): ReturnType<Scope['git']> => scope.git([...GREP, '-n', '-I', syntax, '-e', pattern]);
+  async run({ pattern, ...where }, context) {
+    const scope = new SearchScope(where, context);
+    const grep = (syntax: string): ReturnType<SearchScope['git']> =>
+      scope.git([...GREP, '-n', '-I', syntax, '-e', pattern]);
     let found = await grep('--perl-regexp');
     // Some builds of git have no PCRE.
     if (found.exitCode === 128 && found.output.includes('USE_LIBPCRE')) found = await grep('--extended-regexp');

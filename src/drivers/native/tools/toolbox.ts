@@ -5,14 +5,14 @@ import type { ToolOutcome } from '../../../events/loop-event.ts';
 import type { ToolCall } from '../../../events/message.ts';
 import { describeCall } from '../../../events/plain-text.ts';
 import type { ToolName } from '../../../profiles/models/presets.ts';
-import { type Entry, resultEntry } from '../conversation/entry.ts';
+import { type LoopMessage, toolResultMessage } from '../conversation/message.ts';
 import type { Guards } from '../guards.ts';
 import { UNREADABLE_ARGUMENTS } from '../model/reply.ts';
+import type { Streamed } from '../streamed.ts';
 import type { Turn } from '../turn.ts';
-import type { Work } from '../work.ts';
 import { Outputs } from './outputs.ts';
 import { TOOLS } from './registry.ts';
-import { type Arguments, failure, type Tool, type Workplace } from './tool.ts';
+import { type Arguments, failure, type Tool, type ToolContext } from './tool.ts';
 
 const MAX_AT_ONCE = 8;
 const MAX_SUBJECT_CHARS = 300;
@@ -22,31 +22,31 @@ export class Toolbox {
   readonly definitions: LanguageModelV3FunctionTool[];
   mayHaveChangedFiles = false;
   readonly #names: readonly ToolName[];
-  readonly #place: Workplace;
+  readonly #context: ToolContext;
 
   constructor(names: readonly ToolName[], { settings, signal, writes }: Turn, guards: Guards, window: number) {
     this.definitions = names.map(define);
     this.#names = names;
-    this.#place = { settings, signal, guards, writes, outputs: new Outputs(window) };
+    this.#context = { settings, signal, guards, writes, outputs: new Outputs(window) };
   }
 
   /** Runs a reply's calls in order, neighbouring reads together. Each result is kept before it is reported. */
-  async *run(calls: readonly ToolCall[], keep: (result: Entry) => void): Work {
+  async *run(calls: readonly ToolCall[], keep: (result: LoopMessage) => void): Streamed {
     for (const batch of this.#batches(calls)) {
       const running: [ToolCall, Promise<ToolOutcome>][] = [];
       for (const call of batch) {
-        if (this.#place.signal.aborted) break;
+        if (this.#context.signal.aborted) break;
         yield { type: 'tool_use', data: call };
         running.push([call, this.#attempt(call)]);
       }
       for (const [call, attempt] of running) {
         const whole = await attempt;
-        const outcome = { ...whole, output: this.#place.outputs.fit(whole.output, call.id) };
+        const outcome = { ...whole, output: this.#context.outputs.fit(whole.output, call.id) };
         const text = [outcome.error && `Error: ${outcome.error}`, outcome.output].filter(Boolean).join('\n');
-        keep(resultEntry(call.id, text, !outcome.success));
+        keep(toolResultMessage(call.id, text, !outcome.success));
         yield { type: 'tool_result', data: [call, outcome] };
       }
-      this.#place.signal.throwIfAborted();
+      this.#context.signal.throwIfAborted();
     }
   }
 
@@ -62,16 +62,16 @@ export class Toolbox {
   }
 
   async #attempt(call: ToolCall): Promise<ToolOutcome> {
-    if (this.#place.signal.aborted) return failure('not run: the turn was stopped');
+    if (this.#context.signal.aborted) return failure('not run: the turn was stopped');
     const name = this.#names.find((offered) => offered === call.name);
     if (!name) return failure(`there is no tool "${call.name}" in this turn; the tools are: ${this.#names.join(', ')}`);
     const tool = TOOLS[name];
     try {
       const input = parseInput(tool.input, call.arguments);
-      this.#place.guards.admit(name);
+      this.#context.guards.assertAllowed(name);
       this.mayHaveChangedFiles ||= !tool.readOnly;
-      const result = await tool.run(input, this.#place);
-      this.#place.guards.witness(name, describeCall({ ...call, name: '', arguments: input }, MAX_SUBJECT_CHARS));
+      const result = await tool.run(input, this.#context);
+      this.#context.guards.recordTaint(name, describeCall({ ...call, name: '', arguments: input }, MAX_SUBJECT_CHARS));
       return typeof result === 'string' ? { output: result, error: null, success: true } : result;
     } catch (error) {
       return failure(describeError(error));

@@ -33,7 +33,12 @@ function pathsInside(folder: string, subdir: string, withheld: readonly string[]
  * Makes at `root` a repository with the files of the task's commit and nothing else: no history, no remote, and no
  * object of a withheld file. Whatever a lane does with git, the answer is not there to find.
  */
-export async function seal(task: Task, source: string, root: string, withheld: readonly string[]): Promise<void> {
+export async function createStartRepository(
+  task: Task,
+  source: string,
+  root: string,
+  withheld: readonly string[],
+): Promise<void> {
   const layout = ['rev-parse', '--path-format=absolute', '--git-path', 'objects', '--show-object-format'];
   const found = await line(git([...layout, `${task.ref}^{tree}`], { cwd: source }));
   const [objects, format, files = ''] = found.split('\n');
@@ -44,14 +49,14 @@ export async function seal(task: Task, source: string, root: string, withheld: r
   });
 
   const env = { ...SIGNATURE, GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects), GIT_LITERAL_PATHSPECS: '1' };
-  const borrowing = (args: string[], input?: GitOptions['input']): Promise<Buffer> =>
+  const gitWithSourceObjects = (args: string[], input?: GitOptions['input']): Promise<Buffer> =>
     git(args, { cwd: root, env, input });
-  await borrowing(['read-tree', files]);
+  await gitWithSourceObjects(['read-tree', files]);
   const cut = pathsInside(source, task.subdir, withheld);
   const remove = ['rm', '-rqf', '--cached', '--ignore-unmatch', '--pathspec-from-file=-', '--pathspec-file-nul'];
-  if (cut.length > 0) await borrowing(remove, joinFields(cut));
-  const tree = await line(borrowing(['write-tree']));
-  const commit = await line(borrowing(['commit-tree', '--no-gpg-sign', '-m', 'Start', tree]));
-  await borrowing(['pack-objects', '-q', '--revs', '--window=0', '.git/objects/pack/pack'], `${commit}\n`);
+  if (cut.length > 0) await gitWithSourceObjects(remove, joinFields(cut));
+  const tree = await line(gitWithSourceObjects(['write-tree']));
+  const commit = await line(gitWithSourceObjects(['commit-tree', '--no-gpg-sign', '-m', 'Start', tree]));
+  await gitWithSourceObjects(['pack-objects', '-q', '--revs', '--window=0', '.git/objects/pack/pack'], `${commit}\n`);
   await git(['update-ref', 'HEAD', commit], { cwd: root });
 }

@@ -1,10 +1,10 @@
 import type { Agent } from '../agent.ts';
-import { transcript } from '../conversation/transcript.ts';
+import { messagesAsText } from '../conversation/as-text.ts';
 import type { Guards } from '../guards.ts';
 import type { Turn } from '../turn.ts';
 
 /** What a role needs besides the main agent. */
-export interface Stage {
+export interface RoleContext {
   turn: Turn;
   guards: Guards;
   /** The part of the system prompt that describes the project. */
@@ -15,7 +15,7 @@ export interface Stage {
 const BRIEF_TOKENS = 16_000;
 
 /** The main conversation so far, as a question for a model that took no part in it. */
-export function briefOf({ conversation: { entries }, task }: Agent): string {
-  if (entries.length === 1) return task.content;
-  return `The conversation so far:\n\n${transcript(entries, BRIEF_TOKENS)}\n\nThe task now:\n${task.content}`;
+export function conversationAsQuestion({ conversation: { messages }, task }: Agent): string {
+  if (messages.length === 1) return task.content;
+  return `The conversation so far:\n\n${messagesAsText(messages, BRIEF_TOKENS)}\n\nThe task now:\n${task.content}`;
 }

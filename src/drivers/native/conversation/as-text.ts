@@ -5,7 +5,7 @@ import { BYTES_PER_TOKEN } from './size.ts';
 const MIN_MESSAGE_CHARS = 300;
 
 /** Messages as text for a model to read, in about `maxTokens`. The longest lose their middles first. */
-export function transcript(messages: readonly Message[], maxTokens: number): string {
+export function messagesAsText(messages: readonly Message[], maxTokens: number): string {
   const texts = messages.map(show);
   const whole = texts.join('\n\n');
   const maxChars = Math.floor(maxTokens * BYTES_PER_TOKEN * (whole.length / Buffer.byteLength(whole) || 1));

@@ -1,15 +1,14 @@
 import { type Agent, respond } from './agent.ts';
 import type { Conversation } from './conversation/conversation.ts';
-import { type Entry, userEntry } from './conversation/entry.ts';
-import { type Ending, runLoop } from './loop.ts';
-import { STRATEGIES } from './loops/strategies.ts';
-import { projectContext } from './prompt/project-context.ts';
-import { WORKER_PROMPT } from './prompt/worker-prompt.ts';
-import { withFusion } from './roles/fused-turn.ts';
+import { type LoopMessage, userMessage } from './conversation/message.ts';
+import { type LoopEnding, runLoop } from './loop.ts';
+import { withFusion } from './roles/fusion.ts';
 import { withRoles } from './roles/roles.ts';
+import { STRATEGIES } from './strategies.ts';
+import { note, type Streamed } from './streamed.ts';
+import { projectContext, WORKER_PROMPT } from './system-prompt.ts';
 import { Toolbox } from './tools/toolbox.ts';
 import type { Turn } from './turn.ts';
-import { note, type Work } from './work.ts';
 
 /** What the user has written in mid-turn. */
 export interface Inbox {
@@ -20,7 +19,12 @@ export interface Inbox {
 }
 
 /** Puts the agent together from the settings, and has it work the task and then whatever the user has added. */
-export async function* play(turn: Turn, conversation: Conversation, task: Entry, inbox: Inbox): Work<Ending> {
+export async function* runAgent(
+  turn: Turn,
+  conversation: Conversation,
+  task: LoopMessage,
+  inbox: Inbox,
+): Streamed<LoopEnding> {
   const { settings, steps } = turn;
   const { steering, followUps } = inbox;
   const guards = await turn.guards();
@@ -40,13 +44,13 @@ export async function* play(turn: Turn, conversation: Conversation, task: Entry,
     respond,
   };
 
-  const stage = { turn, guards, context };
+  const roleContext = { turn, guards, context };
   const strategy = settings.loop ? STRATEGIES[settings.loop] : runLoop;
-  const work = withFusion(stage, withRoles(stage, strategy));
+  const work = withFusion(roleContext, withRoles(roleContext, strategy));
   let ending = yield* work(agent);
   while (ending === 'completed' && steering.length + followUps.length > 0) {
     if (steps.exhausted) return 'max_turns';
-    const next = userEntry(steering.shift() ?? followUps.shift() ?? '');
+    const next = userMessage(steering.shift() ?? followUps.shift() ?? '');
     conversation.add(next);
     ending = yield* work({ ...agent, task: next });
   }

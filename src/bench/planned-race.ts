@@ -2,13 +2,13 @@ import * as z from 'zod';
 import { NO_FIGURE } from '../events/figure.ts';
 import type { Run } from './finished-race.ts';
 import type { Attempt } from './ledger.ts';
-import { BENCH_FORMAT, type Plan } from './plan.ts';
+import { BENCH_FORMAT, type BenchPlan } from './plan.ts';
 import { taskSchema } from './suite/task.ts';
 
 /** All that is needed to run one race of a bench. It names lanes, but holds no profile and no key. */
-export const orderSchema = z.object({
+export const plannedRaceSchema = z.object({
   format: z.literal(BENCH_FORMAT),
-  /** The same in every sitting of the bench. */
+  /** It stays the same when the bench is resumed. */
   id: z.string(),
   bench: z.string(),
   task: taskSchema,
@@ -20,10 +20,10 @@ export const orderSchema = z.object({
   maxCost: z.number().positive().nullable(),
 });
 
-export type Order = z.infer<typeof orderSchema>;
+export type PlannedRace = z.infer<typeof plannedRaceSchema>;
 
-/** Every task once before any is repeated, so that a bench which stops early has covered the most ground. */
-export function* ordersOf(plan: Plan): Generator<Order> {
+/** Every task once before any is repeated, so that a bench which stops early has covered as many tasks as it could. */
+export function* plannedRaces(plan: BenchPlan): Generator<PlannedRace> {
   const { format, id: bench, models, labels, laneBudget } = plan;
   for (let repeat = 1; repeat <= plan.repeat; repeat++) {
     for (const [index, task] of plan.tasks.entries()) {
@@ -34,7 +34,7 @@ export function* ordersOf(plan: Plan): Generator<Order> {
 }
 
 /** A race in which no lane got to work. */
-export function failedToStart({ task, repeat, lanes }: Order, why: string): Attempt {
+export function failedToStart({ task, repeat, lanes }: PlannedRace, why: string): Attempt {
   const run: Run = { outcome: 'error', why, cost: NO_FIGURE, elapsed_s: 0, agent_version: null, model: null };
   return { finished: { task: task.name, repeat, cohort: null, runs: Array.from({ length: lanes }, () => run) } };
 }

@@ -7,7 +7,7 @@ import { readTextFile, writeTextFile } from './files.ts';
 import { notificationSchema, type PermissionRequest } from './messages.ts';
 import type { AcpTranslation } from './translation.ts';
 
-export interface ExchangeContext {
+export interface TurnHandlerContext {
   turn: AgentTurn;
   workdir: string;
   region: WriteRegion;
@@ -16,15 +16,17 @@ export interface ExchangeContext {
   onBatch(): void;
 }
 
-/** Chimera's side of one turn: it hears the agent's updates, answers its requests and keeps the record of both. */
-export class Exchange {
+/**
+ * Handles what the agent sends in one turn: passes on its updates, answers its requests, and records what was allowed.
+ */
+export class TurnHandler {
   readonly autoApproved: string[] = [];
   readonly refusedWrites: string[] = [];
   /** Null until the prompt is sent, so the history that a loaded session replays is not taken for new work. */
   prompt: { sessionId: string; translation: AcpTranslation } | null = null;
-  readonly #context: ExchangeContext;
+  readonly #context: TurnHandlerContext;
 
-  constructor(context: ExchangeContext) {
+  constructor(context: TurnHandlerContext) {
     this.#context = context;
   }
 
@@ -50,10 +52,13 @@ export class Exchange {
     return this.#context.turn.events.drained();
   }
 
-  /** A wider grant would let later calls go ahead unasked, and so off the receipt. */
-  permit({ toolCall, options }: PermissionRequest): acp.RequestPermissionResponse {
+  /**
+   * Allows only this one call. After "allow always", later calls would not be asked about, and the receipt would miss
+   * them.
+   */
+  answerPermission({ toolCall, options }: PermissionRequest): acp.RequestPermissionResponse {
     if (this.#context.turn.stoppedBy) return { outcome: { outcome: 'cancelled' } };
-    const title = this.prompt?.translation.askedAbout(toolCall) ?? toolCall.title ?? toolCall.toolCallId;
+    const title = this.prompt?.translation.onPermissionRequest(toolCall) ?? toolCall.title ?? toolCall.toolCallId;
     const allow = options.find(({ kind }) => kind === 'allow_once');
     if (allow) this.autoApproved.push(title);
     else this.#note(`not approved, because the agent offered no way to allow it just once: ${title}`);

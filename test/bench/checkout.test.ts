@@ -1,9 +1,9 @@
 import { chmodSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { forTravel, pack, unpack } from '../../src/bench/queue/parcel.ts';
-import { Repositories } from '../../src/bench/stage/repository.ts';
-import { stage } from '../../src/bench/stage/stage.ts';
+import { Repositories } from '../../src/bench/checkout/repository.ts';
+import { checkOutTask } from '../../src/bench/checkout/task-checkout.ts';
+import { pack, unpack, withoutLocalPaths } from '../../src/bench/queue/job-data.ts';
 import type { Task } from '../../src/bench/suite/task.ts';
 import { loadConfig } from '../../src/profiles/config/config.ts';
 import { contentsOf, folderWith, read, writeFiles } from '../kit/files.ts';
@@ -26,23 +26,23 @@ test('a task in a folder of a repository reaches a worker byte for byte, less wh
   const repositories = new Repositories(folderWith());
   const task = await repositories.pin(taskOn(join(repo, 'pkg'), { hiddenTests }));
 
-  const parcel = await pack(
+  const payload = await pack(
     task,
     { config: loadConfig(), repositories, dir: '', withheld: [hiddenTests] },
     folderWith(),
   );
-  const arrived = await unpack(forTravel(task), parcel, folderWith());
-  const staged = await stage(arrived, arrived.repo, folderWith(), []);
+  const arrived = await unpack(withoutLocalPaths(task), payload, folderWith());
+  const checkout = await checkOutTask(arrived, arrived.repo, folderWith(), []);
 
-  expect(JSON.stringify(forTravel(task))).not.toContain(repo);
-  expect(contentsOf(staged.root)).toEqual(visible);
-  expect(staged.workdir).toBe(join(staged.root, 'pkg/'));
-  expect(contentsOf(staged.hiddenTests ?? '')).toEqual(contentsOf(hiddenTests));
+  expect(JSON.stringify(withoutLocalPaths(task))).not.toContain(repo);
+  expect(contentsOf(checkout.root)).toEqual(visible);
+  expect(checkout.workdir).toBe(join(checkout.root, 'pkg/'));
+  expect(contentsOf(checkout.hiddenTests ?? '')).toEqual(contentsOf(hiddenTests));
   expect(git(join(arrived.repo), 'cat-file', '--batch-all-objects', '--batch')).not.toContain('secret');
 });
 
 test('a URL travels as it is, unless it holds a password', () => {
-  const travels = (url: string): boolean => forTravel(taskOn(url)).repo === url;
+  const travels = (url: string): boolean => withoutLocalPaths(taskOn(url)).repo === url;
 
   expect(['https://a.test/x.git', 'git@a.test:x.git', 'ssh://git@a.test/x'].map(travels)).toEqual([true, true, true]);
   expect(['https://token@a.test/x.git', 'ssh://me:pw@a.test/x'].map(travels)).toEqual([false, false]);
@@ -54,7 +54,7 @@ test('a test patch becomes hidden files, and leaves no object in the repository'
   commit(repo, { 'test_a.py': 'secret\n', 'tests/test_b.py': 'secret too\n' });
   const task = taskOn(repo, { ref: 'HEAD~', testPatch: git(repo, 'diff', 'HEAD~') });
 
-  const { root, hiddenTests = '' } = await stage(task, repo, folderWith(), []);
+  const { root, hiddenTests = '' } = await checkOutTask(task, repo, folderWith(), []);
 
   expect(Object.keys(contentsOf(hiddenTests))).toEqual(['test_a.py', 'tests/test_b.py']);
   expect([read(root, 'test_a.py'), read(hiddenTests, 'test_a.py')]).toEqual(['old\n', 'secret\n']);

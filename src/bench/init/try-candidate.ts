@@ -4,11 +4,11 @@ import { stamp } from '../../events/loop-event.ts';
 import type { DriverFactory } from '../../lanes/race-options.ts';
 import { resultOf } from '../../lanes/turn.ts';
 import { git } from '../../workspace/git/run.ts';
+import { checkOutTask } from '../checkout/task-checkout.ts';
 import type { Run } from '../finished-race.ts';
 import { runTask } from '../run-task.ts';
-import { stage } from '../stage/stage.ts';
 import type { Task } from '../suite/task.ts';
-import type { Candidate } from './candidates.ts';
+import type { CandidateCommit } from './candidates.ts';
 
 /** A lane that applies a patch, and does nothing else. */
 function applying(patch: Buffer): DriverFactory {
@@ -21,7 +21,7 @@ function applying(patch: Buffer): DriverFactory {
   });
 }
 
-function objection(before: Run, after: Run): string | null {
+function rejection(before: Run, after: Run): string | null {
   if (after.outcome === 'error') return after.why;
   if (after.outcome === 'failed') return `the commit itself ${after.why}`;
   if (before.outcome === 'error') return before.why;
@@ -29,11 +29,11 @@ function objection(before: Run, after: Run): string | null {
 }
 
 /**
- * Why a commit makes no task, or null if it makes one. Its tests alone race against the whole of it, graded as any
- * lane of a bench will be, so a task that is kept can be solved and is not solved yet.
+ * Why a commit cannot be a task, or null if it can. Two lanes are graded as in a bench: one applies only the commit's
+ * tests and must fail, and the other applies the whole commit and must pass.
  */
 export async function tryCandidate(
-  candidate: Candidate,
+  candidate: CandidateCommit,
   task: Task,
   dir: string,
   signal: AbortSignal,
@@ -45,9 +45,9 @@ export async function tryCandidate(
       env: { GIT_LITERAL_PATHSPECS: '1' },
     });
   const testPatch = await patchOf(tests);
-  const staged = await stage(task, task.repo, join(dir, 'stage'), []);
+  const checkout = await checkOutTask(task, task.repo, join(dir, 'stage'), []);
   const drivers = { tests: applying(testPatch), commit: applying(await patchOf([])) };
-  const { runs } = await runTask(task, staged, { drivers, storageRoot: join(dir, 'storage'), signal });
+  const { runs } = await runTask(task, checkout, { drivers, storageRoot: join(dir, 'storage'), signal });
   const [before, after] = runs as [Run, Run];
-  return objection(before, after);
+  return rejection(before, after);
 }

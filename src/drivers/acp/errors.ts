@@ -12,7 +12,7 @@ const AUTH_REQUIRED = -32000;
 const UNAUTHORIZED = 401;
 const MAX_CAUSE_CHARS = 600;
 
-export function tryByHand({ command }: ExternalProfile): string {
+export function runItYourselfHint({ command }: ExternalProfile): string {
   return `run \`${command.join(' ')}\` yourself to see that it starts, is logged in and speaks ACP on stdout`;
 }
 
@@ -22,34 +22,38 @@ function causeOf({ message, data }: RequestError): string {
   return oneLine(message.includes(detail) ? message : `${message}: ${detail}`, MAX_CAUSE_CHARS);
 }
 
-function isLoginFault(error: RequestError): boolean {
+function isLoginError(error: RequestError): boolean {
   return error.code === AUTH_REQUIRED || error.code === UNAUTHORIZED || /\b401\b/.test(causeOf(error));
 }
 
-/** The agent said no to one request, and is fit for the next. After a login it has to start again to see it. */
+/**
+ * The agent refused one request and can take another. A login error does not count: only a new process sees a new
+ * login.
+ */
 export function isRefusal(error: unknown): boolean {
-  return error instanceof RequestError && !isLoginFault(error);
+  return error instanceof RequestError && !isLoginError(error);
 }
 
-/** Whatever a request to the agent threw, as one error with its way out. */
-export function explain(
+/** Turns whatever a request to the agent threw into an error message with a hint. */
+export function endingForError(
   error: unknown,
   profile: ExternalProfile,
   { process, exit }: { process: AgentProcess; exit: Exit | null },
 ): Ending {
   const { name, loginHint } = profile;
   if (error instanceof RequestError) {
-    if (!isLoginFault(error)) return failure(`${name} failed: ${causeOf(error)}`);
+    if (!isLoginError(error)) return failure(`${name} failed: ${causeOf(error)}`);
     const generic = `log in with the agent's own command, or list its key under env in [external_agents.${name}]`;
     return failure(`${name} is not logged in: ${causeOf(error)}`, loginHint ?? generic);
   }
-  if (error instanceof ZodError) return failure(`${name} gave an answer that is not valid ACP`, tryByHand(profile));
+  if (error instanceof ZodError)
+    return failure(`${name} gave an answer that is not valid ACP`, runItYourselfHint(profile));
   if (!exit) return failure(describeError(error));
   const crash = process.crash(exit, ' before it answered');
-  return exit.spawnError ? crash : failure(crash.error ?? '', tryByHand(profile));
+  return exit.spawnError ? crash : failure(crash.error ?? '', runItYourselfHint(profile));
 }
 
-export function endingFor(stopReason: string): Ending {
+export function endingForStopReason(stopReason: string): Ending {
   if (stopReason === 'end_turn') return COMPLETED;
   if (stopReason === 'cancelled') return CANCELLED;
   if (stopReason === 'max_turn_requests') return { reason: 'max_turns', error: null };

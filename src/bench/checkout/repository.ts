@@ -9,7 +9,7 @@ import { waitForLock } from '../../workspace/lock.ts';
 import { isUrl, type Task } from '../suite/task.ts';
 
 const COMMIT_ID = /^([0-9a-f]{40}|[0-9a-f]{64})$/i;
-const CLONE_PATIENCE_MS = 3600 * 1000;
+const CLONE_LOCK_TIMEOUT_MS = 3600 * 1000;
 
 /** A user name in an ssh address is no secret. In an http one it is often a token. */
 export function hasCredentials(url: string): boolean {
@@ -41,7 +41,7 @@ export class Repositories {
     const clone = join(this.#clonesDir, `${nameFor(repo)}.git`);
     if (existsSync(clone) && COMMIT_ID.test(ref) && (await commitOf(ref, clone))) return clone;
     await mkdir(this.#clonesDir, { recursive: true, mode: 0o700 });
-    const lock = await waitForLock(`${clone}.lock`, CLONE_PATIENCE_MS);
+    const lock = await waitForLock(`${clone}.lock`, CLONE_LOCK_TIMEOUT_MS);
     try {
       await this.#fetch(repo, ref, clone);
       return clone;
