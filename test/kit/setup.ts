@@ -11,7 +11,8 @@ const KEPT = /^(PATH|CHIMERA_TEST_.*|VITEST.*|RUSTUP_HOME|PYENV_ROOT)$/;
 process.env.RUSTUP_HOME ??= join(homedir(), '.rustup');
 process.env.PYENV_ROOT ??= join(homedir(), '.pyenv');
 
-const box = realpathSync(mkdtempSync(join(tmpdir(), 'ct-')));
+const outside = tmpdir();
+const box = realpathSync(mkdtempSync(join(outside, 'ct-')));
 for (const name of Object.keys(process.env)) if (!KEPT.test(name)) delete process.env[name];
 Object.assign(process.env, {
   HOME: join(box, 'home'),
@@ -23,4 +24,8 @@ mkdirSync(join(box, 'home'));
 
 fc.configureGlobal({ seed: Number(process.env.CHIMERA_TEST_SEED ?? 1) });
 
-afterAll(() => rmSync(box, { recursive: true, force: true, maxRetries: 5 }));
+afterAll(() => {
+  rmSync(box, { recursive: true, force: true, maxRetries: 5 });
+  // The next test file may run in this process.
+  process.env.TMPDIR = outside;
+});
