@@ -8,6 +8,7 @@ import { type Trial, Trials } from './trials.ts';
 export const PHASES: Phase[] = [
   'race',
   'check',
+  'sandboxed check',
   'resume',
   'fork',
   'land',
@@ -18,6 +19,10 @@ export const PHASES: Phase[] = [
   'undo transaction',
   'undo swap',
   'undo recovery',
+  'redo',
+  'redo transaction',
+  'redo swap',
+  'redo recovery',
 ];
 
 const MAX_DELAY_MS = 30;

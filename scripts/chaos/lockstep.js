@@ -10,7 +10,8 @@ const CHANGES = 'appendFile chmod copyFile link mkdir mkdtemp rename rm rmdir sy
 function askBefore(owner, call) {
   const original = owner[call];
   owner[call] = (...args) => {
-    fs.writeSync(CHANNEL, `${JSON.stringify({ call, path: String(args[0]) })}\n`);
+    const step = { call, path: String(args[0]), argv: call === 'spawn' ? [args[0], ...args[1]] : [] };
+    fs.writeSync(CHANNEL, `${JSON.stringify(step)}\n`);
     fs.readSync(CHANNEL, Buffer.alloc(1));
     return original(...args);
   };

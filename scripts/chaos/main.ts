@@ -1,6 +1,6 @@
 // npm run chaos -- [--kills N] [--seed S] [--phase NAME]… [--full-disk]
-// Strikes the real `chimera` command at seeded points of a race, a check, a fork, a landing and an undo, and of the
-// resume or recovery that follows a kill. It verifies that nothing is lost.
+// Strikes the real `chimera` command at seeded points of a race, a check with and without the sandbox, a fork, a
+// landing, an undo and a redo, and of the resume or recovery that follows a kill. It verifies that nothing is lost.
 // Progress goes to stderr and the tally to stdout.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync, statfsSync } from 'node:fs';

@@ -1,6 +1,6 @@
 // The user whom the faults happen to: a repository with work of every kind in it, and two agents.
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { statOf } from '../../src/workspace/disk/files.ts';
 import { pendingFile } from '../../src/workspace/rewrite/transaction.ts';
 import { Home } from '../../src/workspace/store/home.ts';
@@ -11,13 +11,16 @@ import { newUser, type User } from '../../test/kit/user.ts';
 import { lines } from '../../test/workspace/kit.ts';
 import type { Step } from './stepped-run.ts';
 
-/** The command that comes after a kill, and picks up what it left. */
-export type Sequel = 'resume' | 'land recovery' | 'undo recovery';
+/** The commands that change the user's files. */
+export type Rewrite = 'land' | 'undo' | 'redo';
 
-export type Command = 'race' | 'fork' | 'land' | 'undo' | Sequel;
+/** The command that comes after a kill, and picks up what it left. */
+export type Sequel = 'resume' | `${Rewrite} recovery`;
+
+export type Command = 'race' | 'sandboxed race' | 'fork' | Rewrite | Sequel;
 
 /** A transaction lasts from the writing of its plan to the removal; its swap is the part that changes the files. */
-export type Phase = Command | 'check' | `${'land' | 'undo'} ${'transaction' | 'swap'}`;
+export type Phase = Command | 'check' | 'sandboxed check' | `${Rewrite} ${'transaction' | 'swap'}`;
 
 const COMMITTED = {
   '.gitignore': '.env\nnode_modules\n',
@@ -56,6 +59,7 @@ export class Scene {
   readonly storage: string;
   /** Where the agents and the check note how far they have come. */
   readonly #notes = folderWith();
+  #isInSandbox = false;
 
   constructor() {
     writeFiles(this.repo, { 'staged.txt': 'staged\n' });
@@ -72,9 +76,15 @@ export class Scene {
   }
 
   beforeRace(): void {
+    this.#isInSandbox = false;
     rmSync(this.#notes, { recursive: true });
     writeFiles(this.#notes, { started: '' });
     writeFiles(this.repo, { 'shared.txt': lines() });
+  }
+
+  /** The flags of a race whose check tries to write in the user's project, and leaves a process that ignores SIGTERM. */
+  get sandboxFlags(): string[] {
+    return ['--sandbox', 'required', '--check', `touch '${this.repo}/escaped'; ${STUBBORN} test -f ok`];
   }
 
   beforeFork(): void {
@@ -91,10 +101,15 @@ export class Scene {
     return existsSync(join(this.#notes, 'tmpdir'));
   }
 
-  phaseOf(command: Command, { call, path }: Step): Phase {
+  phaseOf(command: Command, { call, path, argv }: Step): Phase {
     if (command === 'race') return existsSync(join(this.#notes, 'check')) ? 'check' : 'race';
+    if (command === 'sandboxed race') {
+      // A confined check cannot leave a note, so its start is known by its command line.
+      this.#isInSandbox ||= argv.some((word) => basename(word) === 'bwrap') && argv.join(' ').includes('/escaped');
+      return this.#isInSandbox ? 'sandboxed check' : command;
+    }
     if (command === 'fork') return statOf(join(this.#notes, 'tmpdir')) ? 'resume' : 'fork';
-    if (command !== 'land' && command !== 'undo') return command;
+    if (command !== 'land' && command !== 'undo' && command !== 'redo') return command;
     if (!existsSync(pendingFile(new Home(this.storage, this.repo)))) return command;
     return call.endsWith('Sync') && path.startsWith(this.repo) ? `${command} swap` : `${command} transaction`;
   }

@@ -11,6 +11,8 @@ export interface Step {
   /** A function of `node:fs`, or `spawn`. */
   call: string;
   path: string;
+  /** The program and its arguments, for `spawn`. */
+  argv: string[];
 }
 
 export interface Ending {

@@ -1,4 +1,4 @@
-// What must hold after a fault in a race, a fork, a landing or an undo.
+// What must hold after a fault in a race, a fork, a landing, an undo or a redo.
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -9,7 +9,7 @@ import { read } from '../../test/kit/files.ts';
 import { everythingIn, lines } from '../../test/workspace/kit.ts';
 import { type Blow, type Outcome, runAndStrike } from './blow.ts';
 import { SIGKILL } from './faults.ts';
-import { type Phase, Scene, type Sequel } from './scene.ts';
+import { type Command, type Phase, type Rewrite, Scene } from './scene.ts';
 
 type Files = Record<string, string>;
 
@@ -20,6 +20,7 @@ export interface Trial {
 }
 
 const RACE = ['code', 'go'];
+const REWRITES: Rewrite[] = ['land', 'undo', 'redo'];
 
 const diffsIn = ({ dir }: Report): string[] => ['A', 'B'].map((lane) => read(dir, `lane-${lane}.diff`));
 
@@ -37,17 +38,19 @@ export class Trials {
   #unlanded: Files = {};
   #landed: Files = {};
 
-  /** Starts with a race, a landing and an undo that nothing disturbs, which show what the others must come to. */
+  /** Starts with a race, a landing, an undo and a redo that nothing disturbs, which show what the others must come to. */
   static async rehearsed(): Promise<Trials> {
     const trials = new Trials();
     await trials.#rehearse();
     return trials;
   }
 
-  /** The steps of a sequel or a fork are counted when first asked for, in a trial whose blow never comes. */
+  /** The steps of a sequel, a fork or a sandboxed check are counted when first asked for, in a trial whose blow never comes. */
   async stepsOf(phase: Phase): Promise<number> {
     if (!this.#steps.has(phase)) await this.run({ phase, fault: SIGKILL, step: Infinity, delayMs: 0 });
-    return this.#steps.get(phase) ?? 1;
+    const steps = this.#steps.get(phase);
+    assert.ok(steps, `the command never came to ${phase}`);
+    return steps;
   }
 
   async run(blow: Blow): Promise<Trial> {
@@ -58,7 +61,8 @@ export class Trials {
 
   #trialFor(blow: Blow): Promise<Trial> {
     if (blow.phase === 'fork') return this.#fork(blow);
-    return /^(land|undo)/.test(blow.phase) ? this.#rewrite(blow) : this.#race(blow);
+    const command = REWRITES.find((name) => blow.phase.startsWith(name));
+    return command ? this.#rewrite(command, blow) : this.#race(blow);
   }
 
   async #rehearse(): Promise<void> {
@@ -79,6 +83,9 @@ export class Trials {
     this.#landed = everythingIn(scene.repo);
     count(await runAndStrike(scene, 'undo', ['undo']));
     assert.deepEqual(everythingIn(scene.repo), this.#unlanded);
+    count(await runAndStrike(scene, 'redo', ['redo']));
+    assert.deepEqual(everythingIn(scene.repo), this.#landed);
+    await this.#chimera('undo');
   }
 
   async #race(blow: Blow): Promise<Trial> {
@@ -86,11 +93,15 @@ export class Trials {
     scene.beforeRace();
     const files = everythingIn(scene.repo);
     const isSequel = blow.phase === 'resume';
-    const first = await runAndStrike(scene, 'race', RACE, isSequel ? this.#killHalfway('race') : blow);
-    const { struckIn } = isSequel ? await this.#counted('resume', this.#goingOn(), blow) : first;
+    const isSandboxed = blow.phase === 'sandboxed check';
+    const race = isSandboxed ? [...RACE, ...scene.sandboxFlags] : RACE;
+    const first = await (isSandboxed
+      ? this.#counted('sandboxed race', race, blow)
+      : runAndStrike(scene, 'race', race, isSequel ? this.#killHalfway('race') : blow));
+    const { struckIn } = isSequel ? await this.#counted('resume', this.#goingOn(race), blow) : first;
     assert.ok(!scene.hasTemporaryFolder, "a lane's temporary folder was left");
 
-    const { report } = await this.#report(...this.#goingOn());
+    const { report } = await this.#report(...this.#goingOn(race));
     assert.equal(report.winner, 'A', `the race did not go on: ${JSON.stringify(report.lanes)}`);
     assert.deepEqual(diffsIn(report), this.#diffs, "a lane's work was lost");
     assert.deepEqual(everythingIn(scene.repo), files, "a race changed the user's files");
@@ -128,20 +139,20 @@ export class Trials {
     return { struckIn, halfChanged: false };
   }
 
-  async #rewrite(blow: Blow): Promise<Trial> {
+  async #rewrite(command: Rewrite, blow: Blow): Promise<Trial> {
     const scene = this.#scene;
-    const isUndo = blow.phase.startsWith('undo');
-    const command = isUndo ? 'undo' : 'land';
+    const isUndo = command === 'undo';
     const isSequel = blow.phase === `${command} recovery`;
     const show = ['cohorts', 'show', this.#cohort];
     const land = ['land', this.#cohort];
     const [from, to] = isUndo ? [this.#landed, this.#unlanded] : [this.#unlanded, this.#landed];
     const isWhole = (files: Files): boolean => [from, to].some((state) => isDeepStrictEqual(files, state));
     scene.beforeLanding();
-    if (isUndo) await this.#chimera(...land);
+    if (command !== 'land') await this.#chimera(...land);
+    if (command === 'redo') await this.#chimera('undo');
     assert.deepEqual(everythingIn(scene.repo), from);
     const firstBlow = isSequel ? this.#killHalfway(`${command} swap`) : blow;
-    const first = await runAndStrike(scene, command, isUndo ? ['undo'] : land, firstBlow);
+    const first = await runAndStrike(scene, command, command === 'land' ? land : [command], firstBlow);
     const { struckIn } = isSequel ? await this.#counted(`${command} recovery`, show, blow) : first;
     const left = everythingIn(scene.repo);
     if (first.exitCode === 0) assert.deepEqual(left, to, 'it reported success');
@@ -152,7 +163,11 @@ export class Trials {
     if (!isDeepStrictEqual(files, left)) assert.match(stderr, /was interrupted/, 'the recovery said nothing');
     const isLanded = isDeepStrictEqual(files, this.#landed);
     assert.deepEqual(report.landed, isLanded ? ['A'] : [], 'the report is wrong about what is landed');
-    if (isLanded) await this.#chimera('undo');
+    // An undo that went through, and a redo that did not, must leave the landing to be redone.
+    const mustRedo = !isLanded && command !== 'land';
+    if (mustRedo) await this.#chimera('redo');
+    if (mustRedo) assert.deepEqual(everythingIn(scene.repo), this.#landed, 'the redo did not restore the landing');
+    if (isLanded || mustRedo) await this.#chimera('undo');
     assert.deepEqual(everythingIn(scene.repo), this.#unlanded, 'the undo did not restore the files');
     return { struckIn, halfChanged: !isWhole(withoutDrafts(left)) };
   }
@@ -161,16 +176,16 @@ export class Trials {
     return { phase, fault: SIGKILL, step: Math.floor((this.#steps.get(phase) ?? 0) / 2), delayMs: 0 };
   }
 
-  async #counted(command: Sequel | 'fork', args: string[], blow: Blow): Promise<Outcome> {
+  async #counted(command: Command, args: string[], blow: Blow): Promise<Outcome> {
     const outcome = await runAndStrike(this.#scene, command, args, blow);
-    if (!outcome.struckIn) this.#steps.set(command, outcome.steps.get(command) ?? 1);
+    if (!outcome.struckIn) this.#steps.set(blow.phase, outcome.steps.get(blow.phase) ?? 0);
     return outcome;
   }
 
   /** A fault before the snapshot leaves no cohort, and then no agent has started. */
-  #goingOn(): string[] {
+  #goingOn(race: string[]): string[] {
     const id = cohortIds(this.#scene.storage).find((each) => each !== this.#cohort);
-    return id ? [...RACE, '--resume', id] : RACE;
+    return id ? [...RACE, '--resume', id] : race;
   }
 
   async #chimera(...args: string[]): Promise<{ stdout: string; stderr: string }> {

@@ -88,7 +88,10 @@ function takeBack(
     const notFound = remaining.filter((path) => !shared.includes(path));
     const source = landed?.source ?? null;
     const undone = { token: record.token, description, source, files, leftAlone, notFound, shared, spent, earlier };
-    return { ...undone, notes: notesOn(action, undone) };
+    return {
+      ...undone,
+      notes: [...(action === 'undo' ? notesOnTurn(record) : []), ...notesOnRemainder(action, undone)],
+    };
   });
 }
 
@@ -167,9 +170,18 @@ function readable(ledger: () => Ledger | undefined): Ledger | undefined {
   }
 }
 
-function notesOn(action: Stack, { leftAlone, notFound, shared, spent }: Omit<Undone, 'notes'>): string[] {
+function notesOnTurn({ leftAlone, earlierParts = [] }: UndoRecord): string[] {
+  return [
+    ...(leftAlone.length > 0 ? [`Left as they are, since they were not saved: ${nameFiles(leftAlone)}`] : []),
+    ...earlierParts.map(
+      ({ path, token }) =>
+        `You changed the turn's lines in ${path} while it ran. What it did there before that is ${token}.`,
+    ),
+  ];
+}
+
+function notesOnRemainder(action: Stack, { notFound, shared, spent }: Omit<Undone, 'notes'>): string[] {
   const notes = [
-    action === 'undo' && leftAlone.length > 0 && `Left as they are, since they were not saved: ${nameFiles(leftAlone)}`,
     shared.length > 0 && `Left as they are, since you changed the same lines during the turn: ${nameFiles(shared)}`,
     notFound.length > 0 &&
       `Found nothing to ${action} in ${nameFiles(notFound)}. The change may be on another branch or in a stash.`,

@@ -57,6 +57,8 @@ test('every changed file is shown once, whatever wrote it, and one token takes t
   expect(await server.post(`code/revert/${revert_token}`)).toEqual({ ok: true, restored: 5, left_new_files: false });
   expect(contentsOf(home)).toEqual(before);
   expect(await server.post(`code/revert/${revert_token}`)).toEqual({ ok: false, restored: 0 });
+  expect(await server.post(`code/redo/${revert_token}`)).toMatchObject({ ok: true, restored: 5 });
+  expect(await server.post(`code/revert/${revert_token}`)).toMatchObject({ ok: true, restored: 5 });
 });
 
 test('a turn that fails after writing still gives its edit, its check and its token', async () => {

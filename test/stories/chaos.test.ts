@@ -23,6 +23,14 @@ test('kill -9 in a race, a check, a landing or an undo loses nothing', { timeout
   expect(tally).toEqual(expect.arrayContaining(['land swap: 1', 'undo swap: 1', 'survived: 4']));
 });
 
+test('kill -9 in a redo or a sandboxed check loses nothing', { timeout: TIMEOUT_MS }, async (context) => {
+  needs(context, 'bwrap');
+
+  const tally = await chaos(['redo swap', 'sandboxed check']);
+
+  expect(tally).toEqual(expect.arrayContaining(['redo swap: 1', 'sandboxed check: 1']));
+});
+
 test('a disk that fills in mid-landing loses nothing', { timeout: TIMEOUT_MS }, async (context) => {
   needs(context, 'bwrap');
 

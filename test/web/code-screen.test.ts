@@ -64,6 +64,10 @@ test('a turn by keyboard alone, a revert, another worker, and a reload in mid-tu
   expect(read(repo, 'sum.js')).toBe('const sum = 2;\n');
 
   await page.getByRole('button', { name: 'Revert' }).press('Enter');
+  await page.getByRole('button', { name: 'Redo' }).click();
+  await page.getByRole('button', { name: 'Revert' }).waitFor();
+  expect(read(repo, 'sum.js')).toBe('const sum = 2;\n');
+  await page.getByRole('button', { name: 'Revert' }).click();
   await page.getByText('Reverted').waitFor();
   expect(contentsOf(repo)).toEqual(before);
 

@@ -68,6 +68,19 @@ test("a file in which the user changed the loop's lines stays, and does not hold
   expect([read(repo, 'new.txt'), read(repo, '.env')]).toEqual(['loop\nmine\n', 'KEY=loop\n']);
 });
 
+test('when the loop and the user take turns at one line, each version of the user can be had again', async () => {
+  const { repo, project, turn } = await ownLoopTurn();
+  await toolWrites(turn, repo, { '.env': 'KEY=loop\n' });
+  writeFiles(repo, { '.env': 'KEY=mine\n' });
+  await toolWrites(turn, repo, { '.env': 'KEY=loop again\n' });
+  await turn.finish();
+
+  const { notes, earlier } = await undo(project);
+  expect([read(repo, '.env'), notes]).toEqual(['KEY=mine\n', [expect.stringContaining(`${earlier}`)]]);
+  await undo(project, undefined, undefined, { force: true });
+  expect(read(repo, '.env')).toBe('KEY=old\n');
+});
+
 test('a redo restores a landing, keeps later edits, and is what the next undo takes back', async () => {
   const { repo, project, start, token } = await landed();
   await undo(project);

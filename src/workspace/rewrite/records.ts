@@ -32,6 +32,8 @@ export const recordSchema = z.object({
   leftAlone: z.array(z.string()),
   /** Files in which the user changed the worker's lines during the turn. They do not hold up the undo of the others. */
   shared: z.array(z.string()).optional(),
+  /** Files that an undo takes back only as far as the user's own version, and the token for what came before that. */
+  earlierParts: z.array(z.object({ path: z.string(), token: z.string() })).optional(),
   identity: identitySchema.optional(),
 });
 

@@ -10,8 +10,9 @@ import { identityOf } from '../identity.ts';
 import type { Project } from '../project.ts';
 import { readCurrent } from '../rewrite/current.ts';
 import { pathsOf, without } from '../rewrite/plan.ts';
-import { keepContents, newToken, pushRecord, tokensIn } from '../rewrite/records.ts';
+import { keepContents, newToken, pushRecord, tokensIn, type UndoRecord } from '../rewrite/records.ts';
 import type { Home } from '../store/home.ts';
+import type { Edit } from '../store/tree-output.ts';
 import type { Store } from '../store.ts';
 import { type FullSnapshot, fullSnapshotSchema, planBetween, takeFullSnapshot } from './full-snapshot.ts';
 import { againstCurrent, NO_WORK, type Work, withStep, workSchema } from './work.ts';
@@ -89,7 +90,7 @@ export async function closeTurn(
   const { store } = project;
   const { token, description } = turn;
   const last = await takeFullSnapshot(project, work.since ?? turn.before);
-  const { plan: steps, leftAlone } = await endCommand(project, work, last, endedAt);
+  const { plan: steps, leftAlone, superseded } = await endCommand(project, work, last, endedAt);
   const { plan, shared } = await againstCurrent(store, steps, await readCurrent(project, pathsOf(steps)));
   const isVisible = new Set([...(await store.list(turn.before.tree)), ...(await store.list(last.tree))]);
   const visible = plan.edits.filter(({ path }) => isVisible.has(path));
@@ -97,15 +98,38 @@ export async function closeTurn(
     visible.length > 0 ? store.build(last.tree, new Map(visible.map((edit) => [edit.path, edit[side]]))) : last.tree;
   const [before, after] = await Promise.all([treeWith('before'), treeWith('after')]);
   const changedAnything = plan.edits.length + plan.newFolders.length + plan.oldFolders.length > 0;
+  const earlierParts = await pushEarlierParts(store, turn, superseded);
   if (changedAnything) {
     const [identity] = await Promise.all([identityOf(project), keepContents(store, token, plan)]);
     await Promise.all([store.pin(token, 'before', before), store.pin(token, 'after', after)]);
-    await pushRecord(store, 'undo', { token, description, plan, landed: null, leftAlone, shared, identity });
+    await pushRecord(store, 'undo', {
+      token,
+      description,
+      plan,
+      landed: null,
+      leftAlone,
+      shared,
+      earlierParts,
+      identity,
+    });
   }
   await forgetOpenTurn(store);
   const files = pathsOf(plan);
   const ignored = files.filter((path) => !isVisible.has(path));
   return { token: changedAnything ? token : null, before, after, files, ignored };
+}
+
+/** They go below the turn's own record, so that the version which each of them replaced can still be had. */
+async function pushEarlierParts(store: Store, turn: StartedTurn, edits: Edit[]): Promise<UndoRecord['earlierParts']> {
+  const parts = [];
+  for (const [number, edit] of edits.entries()) {
+    const [token, plan] = [`${turn.token}${number}`, { ...NO_WORK.plan, edits: [edit] }];
+    const description = `an earlier part of ${turn.description}`;
+    await keepContents(store, token, plan);
+    await pushRecord(store, 'undo', { token, description, plan, landed: null, leftAlone: [], shared: [edit.path] });
+    parts.push({ path: edit.path, token });
+  }
+  return parts;
 }
 
 async function forgetOpenTurn(store: Store): Promise<void> {

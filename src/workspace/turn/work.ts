@@ -11,21 +11,29 @@ export const workSchema = z.object({
   plan: planSchema,
   /** Paths that it changed too, and that an undo cannot take back. */
   leftAlone: z.array(z.string()),
+  /** Edits whose lines the user changed before the worker wrote the file again. Each gets an undo record of its own. */
+  superseded: planSchema.shape.edits,
   /** While a command or an external agent runs, all that has changed since this snapshot counts as its work. */
   since: fullSnapshotSchema.nullable(),
 });
 
 export type Work = z.infer<typeof workSchema>;
 
-export const NO_WORK: Work = { plan: { edits: [], newFolders: [], oldFolders: [] }, leftAlone: [], since: null };
+export const NO_WORK: Work = {
+  plan: { edits: [], newFolders: [], oldFolders: [] },
+  leftAlone: [],
+  superseded: [],
+  since: null,
+};
 
 /** Adds what the worker did next. */
 export async function withStep(store: Store, work: Work, step: Plan): Promise<Work> {
   const edits = new Map(work.plan.edits.map((edit) => [edit.path, edit]));
+  const superseded = [...work.superseded];
   for (const next of step.edits) {
     const earlier = edits.get(next.path);
     const before = earlier ? await withoutEdit(store, earlier, next.before) : next.before;
-    // The user has changed the worker's earlier lines, so an undo goes back only as far as the user's version.
+    if (earlier && before === CONFLICT) superseded.push(earlier);
     edits.set(next.path, before === CONFLICT ? next : { ...next, before });
   }
   const [made, removed] = [work.plan.newFolders, work.plan.oldFolders];
@@ -34,7 +42,7 @@ export async function withStep(store: Store, work: Work, step: Plan): Promise<Wo
     newFolders: [...except(made, step.oldFolders), ...except(step.newFolders, removed)],
     oldFolders: [...except(removed, step.newFolders), ...except(step.oldFolders, made)],
   };
-  return { ...work, plan };
+  return { ...work, plan, superseded };
 }
 
 /**

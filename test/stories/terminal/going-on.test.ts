@@ -46,6 +46,9 @@ test("a turn in the user's own folder shows its posture and its key, and /undo t
   screen.submit('/undo');
   await screen.sees('Took back');
   expect(contentsOf(repo)).toEqual(before);
+  screen.submit('/redo');
+  await screen.sees('Restored');
+  expect(read(repo, 'new.txt')).toBe('new\n');
 
   screen.press('ctrl+d');
   expect(await screen.exited).toBe(0);
