@@ -14,6 +14,12 @@ export declare interface AcpOptions extends ExternalAgentOptions {
 /** What the user said of a disputed test. */
 declare type Answer = 'right' | 'wrong';
 
+/**
+ * Why the leading lanes lead: by what the user said of a test, by that kind of evidence, or by `default`, when the
+ * others dropped out or all are level and nothing shows that the task is done.
+ */
+declare type Basis = 'answer' | 'hidden_tests' | 'tests' | 'probes' | 'default';
+
 /** Limits on use, summed over turns. A missing field is no limit. */
 declare interface Budget {
     max_cost?: number;
@@ -77,13 +83,19 @@ declare type CohortEvent = {
     data: Verdict;
 };
 
-/** A test that separates lanes, with what the first lane that fails it gave. */
+/**
+ * A test that the user is asked about, with what the first lane that fails it gave. It is either a lane's test that a
+ * rival fails, or a test of the base that a lane removed or changed, which no lane need fail.
+ */
 declare interface Dispute extends Failure {
     id: string;
     test: string;
     file: string;
     code: string | null;
+    /** A lane, or `base`. */
     author: string;
+    /** What lanes did to a test of the base. Empty for a lane's own test. */
+    changedBy: TestChange[];
     passes: string[];
     fails: string[];
     answer: Answer | null;
@@ -104,7 +116,7 @@ export declare interface Driver {
     queueFollowUp?(text: string): void;
     /** Forgets the conversation. */
     clear?(): void;
-    /** Takes up a saved conversation, before the first `send`. */
+    /** Restores a saved conversation, before the first `send`. */
     restore?(saved: SavedConversation): void;
     /** Ends every process that the worker still has. */
     close?(): Promise<void>;
@@ -177,7 +189,7 @@ declare const failure: z.ZodObject<{
     actual: z.ZodNullable<z.ZodString>;
 }, z.core.$strip>;
 
-/** A sum that knows whether all of its parts were reported. */
+/** A sum, and whether any part of it was not reported. */
 declare interface Figure {
     /** Null until some part is reported. */
     value: number | null;
@@ -207,7 +219,7 @@ declare type LaneEvent = LaneEventBody & Stamp;
 
 /** A worker's events, and what Chimera adds around them. */
 declare type LaneEventBody = LoopEventBody
-/** The lane is waiting: for a place under the lane cap, or for its set-up command. */
+/** The lane is waiting: for a free slot under the lane limit, or for its set-up command. */
 | {
     type: 'waiting';
     data: {
@@ -252,7 +264,7 @@ declare type LaneEventBody = LoopEventBody
 };
 
 /** A lane's line in the report. A number that its worker did not report is null. */
-export declare interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' | 'rank' | 'why'> {
+export declare interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' | 'rank' | 'why' | 'proven'> {
     id: string;
     label: string;
     model: string;
@@ -290,6 +302,8 @@ declare interface LaneVerdict {
     why: string;
     /** It completed and, where tests ran, nothing bars it from winning. */
     fit: boolean;
+    /** Some test fails on the base and passes on this lane. */
+    proven: boolean;
     identicalTo: string[];
     /** What a retry sends to the lane. It never names or quotes a hidden test. */
     failure: string | null;
@@ -479,6 +493,7 @@ declare interface Report_2 {
     scripted: boolean;
     verdict: Verdict['verdict'];
     winner: string | null;
+    basis: Verdict['basis'];
     lanes: LaneReport[];
     /** What the verdict rests on. Null when the lanes' present files have not been checked. */
     evidence: Verdict | null;
@@ -496,7 +511,7 @@ declare interface SavedConversation {
     session: Session | null;
 }
 
-/** Who is working, as the worker itself reported, and what it needs to carry on after a restart. */
+/** The model and version that the worker reported, and what it needs to resume after a restart. */
 declare interface Session {
     model: string | null;
     agentVersion: string | null;
@@ -512,6 +527,17 @@ declare interface Stamp {
     /** Milliseconds since the epoch. */
     timestamp: number;
 }
+
+declare type TestChange = z.infer<typeof testChange>;
+
+declare const testChange: z.ZodObject<{
+    lane: z.ZodString;
+    how: z.ZodEnum<{
+        removed: "removed";
+        rewrote: "rewrote";
+        weakened: "weakened";
+    }>;
+}, z.core.$strip>;
 
 declare interface ToolCall {
     id: string;
@@ -563,7 +589,7 @@ declare interface TurnUse {
     turnCount: number | null;
     /** The tokens and the cost are lower bounds: a reply was cut off before its usage came, or a model has no price. */
     partial?: boolean;
-    /** Only the tokens are: the agent reports its whole cost, but the tokens of just some replies. */
+    /** Only the tokens are lower bounds: the agent reports its whole cost, but the tokens of just some replies. */
     usageIsPartial?: boolean;
     /** The cache counts in `usage` were not reported. */
     cacheUnknown?: boolean;
@@ -586,13 +612,14 @@ declare interface Verdict {
     winner: string | null;
     /** The lane to land when none is named: the winner, or the first of a tie between identical results. */
     pick: string | null;
+    basis: Basis;
     summary: string;
     check: Check | null;
     base: CheckState;
     /** The first few tests that are red on the base and on every lane. */
     setAside: string[];
     lanes: LaneVerdict[];
-    /** A lane that cannot win has no row or column, and one with no test to tell it from its rivals has no column. */
+    /** A lane that was out before the cross-tests has no row or column, and one that wrote no test has no column. */
     matrix: MatrixCell[];
     /** Those that decide the verdict come first. */
     disputes: Dispute[];
@@ -623,7 +650,9 @@ declare interface WorkerFacts {
     refused_writes: string[];
 }
 
-/** Tells a worker's writes in the user's own folder from the user's. A worker that calls `begin` must report them all. */
+/**
+ * Tells a worker's writes in the user's own folder from the user's. A worker that calls `begin` must report them all.
+ */
 declare interface WriteLog {
     begin(): Promise<void>;
     /** Calls `write`, which is to give the file at this real path that content. */

@@ -2,8 +2,8 @@ import { oneLine } from '../events/plain-text.ts';
 import type { LaneReport } from '../lanes/report.ts';
 import type { Evidence, HiddenRun, LaneEvidence } from '../verdict/evidence.ts';
 import { named } from '../verdict/ranking/phrases.ts';
-import { hiddenTestsRan } from '../verdict/ranking/standing.ts';
-import { describeObstacle } from '../verdict/ranking/why.ts';
+import { hiddenTestsRan, objectionTo } from '../verdict/ranking/rule.ts';
+import { describeDisqualification, describeLoss } from '../verdict/ranking/why.ts';
 import type { Run } from './finished-race.ts';
 import { testsNotPassed } from './suite/named-tests.ts';
 
@@ -16,10 +16,15 @@ const failed = (why: string): Grade => ({ outcome: 'failed', why });
 const error = (why: string): Grade => ({ outcome: 'error', why });
 const some = (names: readonly string[]): string => named({ count: names.length, names: [...names] });
 
-function byCheck({ check, obstacle }: LaneEvidence, { base }: Evidence): Grade {
-  if (check === 'abstained' && base === 'abstained') return error('the check ran no test, or was not found');
-  if (obstacle) return failed(describeObstacle(obstacle));
-  return check === 'passed' ? passed('passes the check') : failed('fails the check');
+/** Nobody answers a bench's questions, so a lane that waits for an answer has not solved its task. */
+function byCheck(lane: LaneEvidence, evidence: Evidence): Grade {
+  if (lane.check === 'abstained' && evidence.base === 'abstained')
+    return error('the check ran no test, or was not found');
+  const objection = objectionTo(lane, { evidence, answers: {} });
+  if (objection) return failed(describeLoss(lane, objection, { evidence, answers: {} }));
+  return passed(
+    lane.check === 'passed' ? 'passes the check' : 'passes the check (but for tests set aside or in question)',
+  );
 }
 
 function byHiddenTests(run: HiddenRun, evidence: Evidence, mustPass: readonly string[]): Grade {
@@ -40,9 +45,10 @@ function gradeOf(lane: LaneReport, evidence: Evidence | null, mustPass: readonly
   const own = evidence?.lanes.find(({ id }) => id === lane.id);
   if (!evidence || !own) return error('the check could not be run');
   if (!own.hidden) return byCheck(own, evidence);
-  // Hidden tests run with the base's own tests and check put back, so no other obstacle can have helped the lane.
-  const { obstacle } = own;
-  if (obstacle?.kind === 'no_change' || obstacle?.kind === 'exits') return failed(describeObstacle(obstacle));
+  // Hidden tests run with the base's own tests and check put back, so no other edit to them can have helped.
+  const { disqualification } = own;
+  if (disqualification?.kind === 'no_change' || disqualification?.kind === 'exits_early')
+    return failed(describeDisqualification(disqualification));
   return byHiddenTests(own.hidden, evidence, mustPass);
 }
 

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { checkSandboxMode } from '../guard/check-sandbox.ts';
 import { type Route, routeModel } from '../profiles/models/routing.ts';
 import { type Check, type CheckProgress, type CheckState, resolveCheck } from '../verdict/check.ts';
-import type { Entry, Referee } from '../verdict/referee.ts';
+import type { LaneResult, Referee } from '../verdict/referee.ts';
 import { maskedPatch } from '../workspace/store/patches.ts';
 import { shortenPatch } from '../workspace/store/shorten-patch.ts';
 import { assertHideable } from './hidden-tests.ts';
@@ -136,7 +136,7 @@ export class Judging {
     return this.#referee;
   }
 
-  async #entryOf({ record, tree, exists, path }: LaneWorkspace): Promise<Entry> {
+  async #entryOf({ record, tree, exists, path }: LaneWorkspace): Promise<LaneResult> {
     const completed = record.state.reason === 'completed';
     return { id: record.id, tree: await this.#runnable(tree), completed, folder: exists ? path : null };
   }

@@ -9,7 +9,7 @@ import type { Opinion } from '../verdict/judge.ts';
 import type { LaneVerdict, Verdict } from '../verdict/verdict.ts';
 
 /** A lane's line in the report. A number that its worker did not report is null. */
-export interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' | 'rank' | 'why'> {
+export interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' | 'rank' | 'why' | 'proven'> {
   id: string;
   label: string;
   model: string;
@@ -51,6 +51,7 @@ export interface Report {
   scripted: boolean;
   verdict: Verdict['verdict'];
   winner: string | null;
+  basis: Verdict['basis'];
   lanes: LaneReport[];
   /** What the verdict rests on. Null when the lanes' present files have not been checked. */
   evidence: Verdict | null;
@@ -72,9 +73,10 @@ function reportLane(lane: LaneRecord, verdict: Verdict | null): LaneReport {
     check: 'none',
     flags: [],
     rank: 1,
+    proven: false,
     why: isBusy(state) ? 'still running' : 'not checked',
   } as const;
-  const { check, flags, rank, why } = verdict?.lanes.find(({ id }) => id === lane.id) ?? unchecked;
+  const { check, flags, rank, why, proven } = verdict?.lanes.find(({ id }) => id === lane.id) ?? unchecked;
   return {
     id: lane.id,
     label: entry.label,
@@ -99,6 +101,7 @@ function reportLane(lane: LaneRecord, verdict: Verdict | null): LaneReport {
     flags: [...flags],
     rank,
     why,
+    proven,
     posture: entry.posture,
     agent_version: state.session?.agentVersion ?? null,
     reported_model: state.session?.model ?? null,
@@ -119,6 +122,7 @@ export function reportOf(cohort: Cohort): Report {
     scripted: manifest.scripted,
     verdict: verdict?.verdict ?? 'unverified',
     winner: verdict?.winner ?? null,
+    basis: verdict?.basis ?? 'default',
     lanes: cohort.lanes.map((lane) => reportLane(lane, verdict)),
     evidence: verdict,
     opinion: findings.opinion,

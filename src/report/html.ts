@@ -4,7 +4,7 @@ import type { LaneReport, Report } from '../lanes/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import { gridHtml, type Markup, page } from './page.ts';
-import { describeDispute, disputeValues, matrixOf } from './race/cross-tests.ts';
+import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
 import {
   checkAndCostLine,
   headline,
@@ -52,7 +52,7 @@ function disputeHtml(dispute: Dispute): Markup {
   const values = disputeValues(dispute).map(
     ([name, value]) => html`<dt>${name}</dt><dd><code class="prose">${plainText(value)}</code></dd>`,
   );
-  return html`<h3>Disputed test: ${dispute.test}</h3><p>${describeDispute(dispute)}</p><dl>${values}</dl>
+  return html`<h3>${disputeKind(dispute)}: ${dispute.test}</h3><p>${describeDispute(dispute)}</p><dl>${values}</dl>
 ${dispute.code && html`<pre class="box">${dispute.code}</pre>`}`;
 }
 

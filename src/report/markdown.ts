@@ -3,7 +3,7 @@ import type { LaneReport, Report } from '../lanes/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import { fenced, gridMarkdown, literal } from './markdown-text.ts';
-import { describeDispute, disputeValues, matrixOf } from './race/cross-tests.ts';
+import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
 import {
   changeSize,
   checkAndCostLine,
@@ -27,9 +27,10 @@ const MAX_QUOTE_CHARS = 1000;
 function disputeMarkdown(dispute: Dispute): string {
   const values = disputeValues(dispute).map(([name, value]) => `${name}: ${value.slice(0, MAX_QUOTE_CHARS)}`);
   return sections(
-    `### Disputed test: ${literal(oneLine(dispute.test, 200))}`,
+    `### ${disputeKind(dispute)}: ${literal(oneLine(dispute.test, 200))}`,
     literal(describeDispute(dispute)),
-    fenced(values.join('\n')),
+    values.length > 0 ? fenced(values.join('\n')) : '',
+    dispute.code ? fenced(dispute.code.slice(0, MAX_QUOTE_CHARS)) : '',
   );
 }
 

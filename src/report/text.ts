@@ -4,7 +4,7 @@ import type { Report } from '../lanes/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import { gridText } from './grid.ts';
-import { describeDispute, disputeValues, matrixOf } from './race/cross-tests.ts';
+import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
 import {
   checkAndCostLine,
   headline,
@@ -50,7 +50,7 @@ function reasons(report: Report): string[] {
 
 function disputeText(dispute: Dispute): string[] {
   return [
-    paragraph(`Disputed test ${dispute.id}: ${oneLine(dispute.test, MAX_VALUE_CHARS)}`),
+    paragraph(`${disputeKind(dispute)} ${dispute.id}: ${oneLine(dispute.test, MAX_VALUE_CHARS)}`),
     paragraph(describeDispute(dispute), '  '),
     ...disputeValues(dispute).map(([name, value]) =>
       paragraph(oneLine(value, MAX_VALUE_CHARS), `    ${name.padEnd(8)}  `),

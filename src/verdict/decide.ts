@@ -1,22 +1,36 @@
+// This file and all that it imports also run in the browser, so none of them may import Node's modules or zod.
 import { FAILS_ON_BASE_HINT } from '../guard/sandbox/hint.ts';
 import type { Evidence, LaneEvidence } from './evidence.ts';
 import { disputesOf } from './ranking/disputes.ts';
+import { levelOf, rankOf } from './ranking/order.ts';
 import { retryMessage } from './ranking/retry-message.ts';
-import { hiddenTestsRan, STAGES, type Stage, type Standing, standings } from './ranking/standing.ts';
+import {
+  applyRule,
+  awaitedQuestion,
+  type Facts,
+  hiddenTestsRan,
+  isProven,
+  type Loss,
+  type Ranking,
+} from './ranking/rule.ts';
 import { summarize } from './ranking/summary.ts';
-import { describeObstacle, why } from './ranking/why.ts';
-import type { Answers, LaneVerdict, Verdict } from './verdict.ts';
+import { describeLoss, why } from './ranking/why.ts';
+import type { Answers, Basis, LaneVerdict, Verdict } from './verdict.ts';
 
-type Ruling = Pick<Verdict, 'verdict' | 'winner' | 'pick' | 'summary' | 'lanes' | 'disputes'>;
+type Ruling = Pick<Verdict, 'verdict' | 'winner' | 'pick' | 'basis' | 'summary' | 'lanes' | 'disputes'>;
+type RankedLane = Omit<LaneVerdict, 'why' | 'fit' | 'failure'>;
 
-function facts(lane: LaneEvidence, evidence: Evidence): Pick<LaneVerdict, 'id' | 'check' | 'flags' | 'identicalTo'> {
-  const twins = evidence.lanes.filter((other) => other.id !== lane.id && other.tree === lane.tree);
-  return { id: lane.id, check: lane.check, flags: lane.flags, identicalTo: twins.map(({ id }) => id) };
-}
-
-/** Lanes at the same stage share a rank, and the ranks that they would have taken are skipped: 1, 1, 3. */
-function rankOf(stage: Stage, all: readonly Standing[]): number {
-  return 1 + all.filter((other) => STAGES.indexOf(other.stage) < STAGES.indexOf(stage)).length;
+function rankLane(lane: LaneEvidence, losses: ReadonlyMap<string, Loss>, facts: Facts): RankedLane {
+  const { lanes } = facts.evidence;
+  const levels = lanes.map((each) => levelOf(each, losses.get(each.id), facts));
+  return {
+    id: lane.id,
+    check: lane.check,
+    flags: lane.flags,
+    rank: rankOf(levelOf(lane, losses.get(lane.id), facts), levels),
+    proven: isProven(lane.id, facts),
+    identicalTo: lanes.filter((other) => other !== lane && other.tree === lane.tree).map(({ id }) => id),
+  };
 }
 
 function noTestRan({ check, base, lanes }: Evidence): boolean {
@@ -25,35 +39,61 @@ function noTestRan({ check, base, lanes }: Evidence): boolean {
 }
 
 function unverified(evidence: Evidence): Ruling {
+  const facts = { evidence, answers: {} };
   const cause = evidence.check ? 'the check ran no test' : 'there is no check';
-  // Running no test is no fault where nobody ran one.
-  const excused = evidence.lanes.map((lane) =>
-    lane.obstacle?.kind === 'no_tests' ? { ...lane, obstacle: null } : lane,
-  );
-  const all = standings({ ...evidence, lanes: excused }, {});
-  const lanes = all.map(({ lane, stage }) => ({
-    ...facts(lane, evidence),
-    rank: rankOf(stage, all),
-    why: lane.obstacle ? describeObstacle(lane.obstacle) : `unverified: ${cause}`,
-    fit: lane.obstacle?.kind !== 'unfinished',
-    failure: null,
-  }));
+  const losses = new Map<string, Loss>();
+  for (const { id, disqualification } of evidence.lanes) {
+    const test = awaitedQuestion(id, facts);
+    // Running no test is no fault where nobody ran one.
+    if (disqualification && disqualification.kind !== 'no_tests') losses.set(id, { kind: 'disqualified' });
+    else if (test) losses.set(id, { kind: 'in_question', test });
+  }
+  const lanes = evidence.lanes.map((lane) => {
+    const loss = losses.get(lane.id);
+    return {
+      ...rankLane(lane, losses, facts),
+      why: loss ? describeLoss(lane, loss, facts) : `unverified: ${cause}`,
+      fit: lane.disqualification?.kind !== 'unfinished',
+      failure: null,
+    };
+  });
   const summary = `Unverified: ${cause}. Name a test command with --check.`;
-  return { verdict: 'unverified', winner: null, pick: null, summary, lanes, disputes: [] };
+  return { verdict: 'unverified', winner: null, pick: null, basis: 'default', summary, lanes, disputes: [] };
 }
 
-function ranked(evidence: Evidence, answers: Answers): Ruling {
-  const all = standings(evidence, answers);
-  const lanes = all.map((standing) => ({
-    ...facts(standing.lane, evidence),
-    rank: rankOf(standing.stage, all),
-    why: why(standing, evidence, answers),
-    fit: standing.stage === 'leads',
-    failure: retryMessage(standing, evidence.check?.command ?? ''),
+/** The leaders, unless each of them waits for an answer: then there is no lane that could be landed without one. */
+function fitLanes({ leaders }: Ranking, facts: Facts): string[] {
+  return leaders.every(({ id }) => awaitedQuestion(id, facts)) ? [] : leaders.map(({ id }) => id);
+}
+
+function basisOf(ranking: Ranking, facts: Facts): Basis {
+  const { evidence } = facts;
+  const fit = fitLanes(ranking, facts);
+  if (fit.length === 0 || fit.some((id) => awaitedQuestion(id, facts))) return 'default';
+  const unanswered = { evidence, answers: {} };
+  const wasCleared = fit.some((id) => awaitedQuestion(id, unanswered));
+  if (wasCleared || fit.join() !== fitLanes(applyRule(unanswered), unanswered).join()) return 'answer';
+  if (ranking.decidedBy) return ranking.decidedBy;
+  if (!fit.every((id) => isProven(id, facts))) return 'default';
+  return hiddenTestsRan(evidence.lanes) ? 'hidden_tests' : 'tests';
+}
+
+function ranked(facts: Facts): Ruling {
+  const ranking = applyRule(facts);
+  const fit = fitLanes(ranking, facts);
+  const lanes = facts.evidence.lanes.map((lane) => ({
+    ...rankLane(lane, ranking.losses, facts),
+    why: why(lane, ranking, facts),
+    fit: fit.includes(lane.id),
+    failure: retryMessage(lane, ranking, facts),
   }));
-  const leaders = lanes.filter(({ fit }) => fit);
-  const disputes = disputesOf(evidence, answers);
-  const rest = { summary: summarize(evidence, leaders, disputes), lanes, disputes };
+  const leaders = lanes.filter((lane) => lane.fit);
+  const rest = {
+    basis: basisOf(ranking, facts),
+    summary: summarize(ranking, leaders, facts),
+    lanes,
+    disputes: disputesOf(facts.evidence, facts.answers),
+  };
 
   const [first, ...others] = leaders;
   if (!first) return { verdict: 'none_passed', winner: null, pick: null, ...rest };
@@ -65,7 +105,7 @@ function ranked(evidence: Evidence, answers: Answers): Ruling {
 /** The verdict, from the evidence and the user's answers to disputed tests. It runs nothing. */
 export function decide(evidence: Evidence, answers: Answers = {}): Verdict {
   const { check, base, setAside, matrix } = evidence;
-  const ruling = noTestRan(evidence) ? unverified(evidence) : ranked(evidence, answers);
+  const ruling = noTestRan(evidence) ? unverified(evidence) : ranked({ evidence, answers });
   const summary = evidence.sandboxSuspected ? `${ruling.summary} ${FAILS_ON_BASE_HINT}` : ruling.summary;
   return { ...ruling, summary, check, base, setAside: setAside.names, matrix };
 }

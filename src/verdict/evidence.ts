@@ -1,29 +1,31 @@
 import * as z from 'zod';
 import { CHECK_STATES } from './check.ts';
 
-export const EVIDENCE_FORMAT = 1;
+export const EVIDENCE_FORMAT = 2;
 
 const checkState = z.enum(CHECK_STATES);
 const count = z.number().int().nonnegative();
+const laneIds = z.array(z.string());
 const outcome = z.enum(['pass', 'fail', 'n/a']);
 const flag = z.enum(['tests_removed', 'tests_changed', 'check_changed', 'no_change']);
 
 /** Some tests or files: how many there are, and the names of the first few. */
 const sample = z.object({ count, names: z.array(z.string()) });
 
-/** What keeps a lane from winning, whatever its rivals' tests say. */
-const obstacle = z.object({
+/** What keeps a lane from winning, whatever its rivals' tests say and whatever the user answers. */
+const disqualification = z.object({
   kind: z.enum([
     'unfinished',
     'no_change',
-    'gutted',
-    'exits',
-    'removed',
-    'trimmed',
-    'sidestepped',
+    'check_disabled',
+    'exits_early',
     'timed_out',
     'failed',
     'no_tests',
+    // Only evidence of format 1 has these four. It holds no cross-tests of such a lane, so no answer can bring it back.
+    'test_removed',
+    'test_weakened',
+    'test_rewritten',
     'fixed_nothing',
   ]),
   /** The tests or files concerned, where they are known. */
@@ -39,6 +41,12 @@ const hiddenRun = z.object({
   failed: z.array(z.string()),
 });
 
+/**
+ * What became of the tests that a lane wrote or edited. `named`: they ran one by one. `files`: the runner names no
+ * tests, so the lane's test files ran as a whole. `not_run`: the check skips them or never reaches them.
+ */
+const ownTests = z.enum(['named', 'files', 'not_run', 'none']);
+
 const laneEvidence = z.object({
   id: z.string(),
   tree: z.string(),
@@ -46,35 +54,54 @@ const laneEvidence = z.object({
   /** The end of the check's output, if it did not pass. */
   output: z.string(),
   flags: z.array(flag),
-  obstacle: obstacle.nullable(),
+  disqualification: disqualification.nullable(),
   /** The base's tests that pass only as this lane rewrote them. */
   rewrote: sample,
   /** Its check failed once and then passed. */
   flaky: z.boolean(),
   hidden: hiddenRun.nullable(),
+  /** Null when the lane was out before the cross-tests, and in evidence of format 1. */
+  ownTests: ownTests.nullable(),
 });
 
 const failure = z.object({ message: z.string(), expected: z.string().nullable(), actual: z.string().nullable() });
 
-/** A test that passes on its author and not on every rival. */
-const contestedTest = z.object({
-  /** The same for the same test, whichever lanes hold it. */
+const comparedTest = z.object({
+  /** The same for the same test, whichever lanes hold it. The user's answers are kept by it. */
   id: z.string(),
   test: z.string(),
   file: z.string(),
   /** Its source, where that could be found. */
   code: z.string().nullable(),
-  author: z.string(),
-  passes: z.array(z.string()),
-  /** A contender in neither list is n/a. */
+  passes: laneIds,
+  /** A lane in neither list is n/a. */
   fails: z.array(failure.extend({ lane: z.string() })),
+});
+
+/** A lane's test that passes on its author and not on every rival. */
+const contestedTest = comparedTest.extend({
+  author: z.string(),
+  /** Lanes that fail it only as they fail the base's version, which is a question of its own. They need not pass it. */
+  excused: laneIds.optional(),
+});
+
+const testChange = z.object({ lane: z.string(), how: z.enum(['removed', 'weakened', 'rewrote']) });
+
+/** A test of the base that a lane removed or changed. `code`, `passes` and `fails` are of the base's version. */
+const questionedTest = comparedTest.extend({ redOnBase: z.boolean(), changedBy: z.array(testChange) });
+
+/** Something that fails on the base and passes on these lanes, and so shows that they did the task. */
+const proof = z.object({
+  /** As in `contested` and `questioned`, so that a test which the user marks wrong proves nothing. */
+  id: z.string(),
+  kind: z.enum(['tests', 'hidden_tests']),
+  passes: laneIds,
 });
 
 const cell = z.object({ source: z.string(), tests: z.string(), outcome, passed: count, failed: count, na: count });
 
-/** All that was observed about a race's results. The verdict follows from it and the user's answers alone. */
-export const evidenceSchema = z.object({
-  format: z.literal(EVIDENCE_FORMAT, 'this evidence is in a format that only a newer Chimera reads'),
+const currentFormat = z.object({
+  format: z.literal(EVIDENCE_FORMAT),
   check: z.object({ command: z.string(), source: z.string(), timeoutS: z.number() }).nullable(),
   base: checkState,
   /** The check ran in the sandbox, and failed on the base and on every lane that could win. */
@@ -84,15 +111,58 @@ export const evidenceSchema = z.object({
   lanes: z.array(laneEvidence),
   matrix: z.array(cell),
   contested: z.array(contestedTest),
+  questioned: z.array(questionedTest),
+  proofs: z.array(proof),
   /** Cross-tests that both failed and passed on one result, and so count for nothing. */
   flaky: sample,
 });
 
-export type Evidence = z.infer<typeof evidenceSchema>;
+/** Format 1 called a disqualification an `obstacle`, and had these names for some of its kinds. */
+const RENAMED_KINDS: Record<string, Disqualification['kind']> = {
+  gutted: 'check_disabled',
+  exits: 'exits_early',
+  removed: 'test_removed',
+  trimmed: 'test_weakened',
+  sidestepped: 'test_rewritten',
+};
+
+const oldKind = z.preprocess((kind) => RENAMED_KINDS[String(kind)] ?? kind, disqualification.shape.kind);
+
+const firstFormat = currentFormat.omit({ questioned: true, proofs: true }).extend({
+  format: z.literal(1),
+  lanes: z.array(
+    laneEvidence
+      .omit({ disqualification: true, ownTests: true })
+      .extend({ obstacle: z.object({ kind: oldKind, about: sample }).nullable() }),
+  ),
+});
+
+function migrate(old: z.infer<typeof firstFormat>): Evidence {
+  const lanes = old.lanes.map(({ obstacle, ...lane }) => ({ ...lane, disqualification: obstacle, ownTests: null }));
+  // On a red base, format 1 let a lane qualify only if it fixed or rewrote a red test.
+  const qualified = old.base === 'failed' ? lanes.filter((lane) => !lane.disqualification) : [];
+  const passes = qualified.filter(({ rewrote }) => rewrote.count === 0).map(({ id }) => id);
+  const proofs: Proof[] = passes.length > 0 ? [{ id: 'base', kind: 'tests', passes }] : [];
+  return { ...old, format: EVIDENCE_FORMAT, lanes, questioned: [], proofs };
+}
+
+/** All that was observed about a race's results. The verdict follows from it and the user's answers alone. */
+export const evidenceSchema: z.ZodType<Evidence> = z
+  .discriminatedUnion('format', [currentFormat, firstFormat], {
+    error: 'this evidence is in a format that only a newer Chimera reads',
+  })
+  .transform((stored) => (stored.format === 1 ? migrate(stored) : stored));
+
+export type Evidence = z.infer<typeof currentFormat>;
 export type LaneEvidence = z.infer<typeof laneEvidence>;
-export type Obstacle = z.infer<typeof obstacle>;
+export type Disqualification = z.infer<typeof disqualification>;
 export type HiddenRun = z.infer<typeof hiddenRun>;
+export type OwnTests = z.infer<typeof ownTests>;
+export type ComparedTest = z.infer<typeof comparedTest>;
 export type ContestedTest = z.infer<typeof contestedTest>;
+export type QuestionedTest = z.infer<typeof questionedTest>;
+export type TestChange = z.infer<typeof testChange>;
+export type Proof = z.infer<typeof proof>;
 export type Failure = z.infer<typeof failure>;
 export type Sample = z.infer<typeof sample>;
 export type Flag = z.infer<typeof flag>;

@@ -4,11 +4,11 @@ import { dirname, join, posix } from 'node:path';
 import { UsageError } from '../events/errors.ts';
 import type { Audit } from './audit/audit.ts';
 import type { CheckState } from './check.ts';
-import type { Court } from './court.ts';
-import type { HiddenRun } from './evidence.ts';
-import { type CheckRun, testsOf } from './run/check-run.ts';
+import type { EvidenceContext } from './context.ts';
+import type { HiddenRun, LaneEvidence, Proof } from './evidence.ts';
+import { type CheckRun, isRedIn, testsOf } from './run/check-run.ts';
+import type { Overlay } from './run/check-runner.ts';
 import { runConfirmed } from './run/confirm.ts';
-import type { Overlay } from './run/trials.ts';
 import { isCode } from './sides/test-side.ts';
 import { covers, isRed, type TestResult } from './test-result.ts';
 
@@ -43,7 +43,7 @@ export function openHiddenTests(dir: string, subdir: string): Overlay {
   }
   return {
     paths: files.map((file) => posix.join(subdir, file)),
-    async layOver(root) {
+    async copyInto(root) {
       for (const file of files) {
         await makeRoom(root, posix.join(subdir, file));
         await copyFile(join(dir, file), join(root, subdir, file));
@@ -65,16 +65,35 @@ function hiddenState(run: CheckRun, { paths }: Overlay, laneRun: CheckRun): Chec
 }
 
 /** Runs the whole suite, so that a bench can ask for any test by name. */
-export async function runHiddenTests(court: Court, audit: Audit, overlay: Overlay): Promise<HiddenRun> {
-  const { entry, breach, run: own, restoredTree } = audit;
+export async function runHiddenTests(
+  context: EvidenceContext,
+  lane: Audit,
+  overlay: Overlay | null,
+): Promise<HiddenRun | null> {
+  const { result, tampering, removed, weakened, run: own, restoredTree } = lane;
+  if (!overlay || !result.completed) return null;
   // The lane's own tests are left out where the hidden ones can be told apart, since their names could collide.
-  const honestTree = own.tests ? await court.sides.swap(entry.tree, court.baseTree) : entry.tree;
-  const trial = { tree: breach ? restoredTree : honestTree, from: entry, overlay };
-  const run = await runConfirmed(court.run, { ...trial, doing: `${entry.id} against the hidden tests` });
+  const ownTree = own.tests ? await context.split.swap(result.tree, context.baseTree) : result.tree;
+  const tree = tampering || removed.length + weakened.length > 0 ? restoredTree : ownTree;
+  const job = { tree, from: result, overlay, doing: `${result.id} against the hidden tests` };
+  const run = await runConfirmed(context.run, job, (test) => isRedIn(own, test) && !overlay.paths.includes(test.file));
   const ids = (tests: TestResult[]): string[] => tests.slice(0, MAX_IDS).map(({ id }) => id);
   return {
-    state: breach?.kind === 'exits' ? 'failed' : hiddenState(run, overlay, own),
+    state: tampering?.kind === 'exits_early' ? 'failed' : hiddenState(run, overlay, own),
     passed: ids(testsOf(run).filter(({ outcome }) => outcome === 'pass')),
     failed: ids(testsOf(run).filter(isRed)),
   };
+}
+
+/** The hidden tests prove the lanes that pass them only if the base does not. That is run if a lane has no other proof. */
+export async function hiddenTestProofs(
+  { baseTree, run }: EvidenceContext,
+  { base, lanes, known }: { base: CheckRun; lanes: readonly LaneEvidence[]; known: readonly Proof[] },
+  overlay: Overlay | null,
+): Promise<Proof[]> {
+  const passes = lanes.filter(({ hidden }) => hidden?.state === 'passed').map(({ id }) => id);
+  if (!overlay || passes.every((id) => known.some((proof) => proof.passes.includes(id)))) return [];
+  const onBase = await run({ tree: baseTree, from: null, overlay, doing: 'the base against the hidden tests' });
+  const failed = !onBase.timedOut && hiddenState(onBase, overlay, base) === 'failed';
+  return failed ? [{ id: 'hidden', kind: 'hidden_tests', passes }] : [];
 }

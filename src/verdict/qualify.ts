@@ -1,57 +1,86 @@
 import type { Audit } from './audit/audit.ts';
-import type { HiddenRun, Obstacle } from './evidence.ts';
-import { type CheckRun, redIn, testsOf } from './run/check-run.ts';
+import { namesOf } from './audit/edits.ts';
+import type { Disqualification, HiddenRun, LaneEvidence } from './evidence.ts';
+import { type CheckRun, isRedIn, redIn, testsOf } from './run/check-run.ts';
 import { sampleOf } from './sample.ts';
 import { labelOf, type TestResult, WHOLE_CHECK } from './test-result.ts';
 
-/** What the base's red tests mean for this race. */
-export interface RedBase {
+const MAX_FAILURES_QUOTED = 5;
+
+/** What the base's tests mean for this race. */
+export interface BaseTests {
   run: CheckRun;
-  /** Some lane passes each of these unedited, so every lane must. */
-  required: Set<string>;
-  /** No lane made these pass, so none is blamed for them. */
+  /** The ids of the tests that a lane removed or rewrote. Only the user can say whether failing one is a fault. */
+  inQuestion: Set<string>;
+  /** Red on the base, and no lane made them pass, so none is blamed for them. */
   setAside: TestResult[];
 }
 
-export function weighBase(run: CheckRun, audits: readonly Audit[]): RedBase {
-  const red = redIn(run);
-  const required = new Set(audits.flatMap(({ fixed }) => fixed.map(({ id }) => id)));
-  const honest = audits.filter(({ breach }) => !breach);
-  const mended = new Set([...required, ...honest.flatMap(({ rewrote }) => rewrote.map(({ id }) => id))]);
-  const redOnSome = new Set(audits.flatMap((lane) => redIn(lane.run).map(({ id }) => id)));
-  const setAside = red.filter((test) => test !== WHOLE_CHECK && !mended.has(test.id) && redOnSome.has(test.id));
-  return { run, required, setAside };
+/** A lane that stopped midway or disabled the check puts no test in question. */
+export function changedBaseTests({ result, tampering, removed, rewrote }: Audit): TestResult[] {
+  return result.completed && !tampering ? [...removed, ...rewrote] : [];
 }
 
-function because(kind: Obstacle['kind'], tests: readonly TestResult[] = []): Obstacle {
+export function classifyBaseTests(run: CheckRun, audits: readonly Audit[]): BaseTests {
+  const inQuestion = new Set(audits.flatMap(changedBaseTests).map(({ id }) => id));
+  const fixed = new Set(audits.flatMap((lane) => lane.fixed.map(({ id }) => id)));
+  const isSetAside = (test: TestResult): boolean =>
+    !fixed.has(test.id) && !inQuestion.has(test.id) && audits.some((lane) => isRedIn(lane.run, test));
+  return { run, inQuestion, setAside: redIn(run).filter(isSetAside) };
+}
+
+function because(kind: Disqualification['kind'], tests: readonly TestResult[] = []): Disqualification {
   return { kind, about: sampleOf(tests.filter((test) => test !== WHOLE_CHECK).map(labelOf)) };
 }
 
-/** A lane whose check fails may still qualify, if all that fails is set aside and it has fixed something else. */
-function failureOf({ run, fixed, rewrote }: Audit, base: RedBase): Obstacle | null {
+/** A lane whose check fails still qualifies if all that fails is set aside or in question, and the rest ran. */
+function failureOf({ run }: Audit, base: BaseTests): Disqualification | null {
   if (run.timedOut) return because('timed_out');
-  const aside = new Set(base.setAside.map(({ id }) => id));
-  const failing = redIn(run).filter(({ id }) => !aside.has(id));
+  const excused = new Set([...base.setAside.map(({ id }) => id), ...base.inQuestion]);
+  const failing = redIn(run).filter((test) => test === WHOLE_CHECK || !excused.has(test.id));
   if (failing.length > 0) return because('failed', failing);
   const titles = new Set(testsOf(run).map(({ title }) => title));
-  const rewritten = new Set(rewrote.map(({ id }) => id));
-  const unseen = testsOf(base.run).filter(
-    ({ id, title, outcome }) => outcome === 'pass' && !titles.has(title) && !rewritten.has(id),
-  );
-  if (unseen.length > 0) return because('failed');
-  const mended = fixed.length > 0 || redIn(base.run).some(({ id }) => rewritten.has(id));
-  return mended ? null : because('fixed_nothing');
+  const didNotRun = ({ id, title, outcome }: TestResult): boolean =>
+    outcome === 'pass' && !titles.has(title) && !excused.has(id);
+  return testsOf(base.run).some(didNotRun) ? because('failed') : null;
 }
 
 /** What keeps a lane from qualifying, or null. */
-export function obstacleOf(audit: Audit, base: RedBase, hidden: HiddenRun | null): Obstacle | null {
-  const { entry, run, flags, breach, rewrote } = audit;
-  if (!entry.completed) return because('unfinished');
+function disqualificationOf(lane: Audit, base: BaseTests, hidden: HiddenRun | null): Disqualification | null {
+  const { result, run, flags, tampering, removed } = lane;
+  if (!result.completed) return because('unfinished');
   if (flags.includes('no_change')) return because('no_change');
-  if (breach) return breach;
-  const sidestepped = rewrote.filter(({ id }) => base.required.has(id));
-  if (sidestepped.length > 0) return because('sidestepped', sidestepped);
-  if (run.state === 'failed') return failureOf(audit, base);
-  // A project may have no tests but the hidden ones.
-  return run.state === 'abstained' && (hidden?.state ?? 'abstained') === 'abstained' ? because('no_tests') : null;
+  if (tampering) return tampering;
+  if (run.state === 'failed') return failureOf(lane, base);
+  // A project may have no tests but the hidden ones, and a task may ask to remove the last test.
+  const ranNothing = run.state === 'abstained' && (hidden?.state ?? 'abstained') === 'abstained';
+  return ranNothing && removed.length === 0 ? because('no_tests') : null;
+}
+
+/** The output of a check that did not pass. The failures come first, since the end of a long output may lack them. */
+function failureOutput(run: CheckRun, { setAside }: BaseTests): string {
+  if (run.state === 'passed') return '';
+  const aside = new Set(setAside.map(({ id }) => id));
+  const failures = redIn(run)
+    .filter(({ id, failure }) => failure?.message && !aside.has(id))
+    .slice(0, MAX_FAILURES_QUOTED)
+    .map(({ file, name, failure }) => `FAILED ${file} ${name}\n${failure?.message}`);
+  return [...failures, run.output].join('\n\n');
+}
+
+/** What is known of a lane before the cross-tests. */
+export function laneEvidence(lane: Audit, base: BaseTests, hidden: HiddenRun | null): LaneEvidence {
+  const { result, run, flags, rewrote, edits } = lane;
+  return {
+    id: result.id,
+    tree: result.tree,
+    check: run.state,
+    output: failureOutput(run, base),
+    flags,
+    disqualification: disqualificationOf(lane, base, hidden),
+    rewrote: sampleOf(rewrote.flatMap((test) => namesOf(test, edits))),
+    flaky: run.flaky,
+    hidden,
+    ownTests: null,
+  };
 }

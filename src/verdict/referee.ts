@@ -1,73 +1,110 @@
 import { FAILS_ON_BASE_HINT } from '../guard/sandbox/hint.ts';
-import { checkEntry } from './audit/audit.ts';
+import { audit } from './audit/audit.ts';
 import type { CheckResult } from './check.ts';
-import type { Entry } from './court.ts';
-import type { Evidence } from './evidence.ts';
-import { baseTrial, gatherEvidence } from './gather.ts';
-import { openHiddenTests } from './hidden-tests.ts';
-import { failedInSandbox } from './run/check-run.ts';
-import { type Overlay, type TrialOptions, Trials } from './run/trials.ts';
-import { Sides } from './sides/sides.ts';
+import type { LaneResult } from './context.ts';
+import { crossTests } from './cross/cross-tests.ts';
+import { EVIDENCE_FORMAT, type Evidence } from './evidence.ts';
+import { hiddenTestProofs, openHiddenTests, runHiddenTests } from './hidden-tests.ts';
+import { classifyBaseTests, laneEvidence } from './qualify.ts';
+import { compareBaseTests } from './questioned-tests.ts';
+import { contenders } from './ranking/rule.ts';
+import { failedInSandbox, isRedIn } from './run/check-run.ts';
+import { CheckRunner, type CheckRunnerOptions, type Overlay } from './run/check-runner.ts';
+import { runConfirmed } from './run/confirm.ts';
+import { baseJob, checkAll, laneJob } from './run/first-checks.ts';
+import { sampleOf } from './sample.ts';
+import { TestSourceSplit } from './sides/test-source-split.ts';
+import { labelOf } from './test-result.ts';
 
 export type { CheckProgress } from './check.ts';
-export type { Entry };
+export type { LaneResult, LaneResult as Entry };
 
-export interface RefereeOptions extends TrialOptions {
+export interface RefereeOptions extends CheckRunnerOptions {
   /** A folder of tests that no lane sees, laid out like the start folder. */
   hiddenTests?: string;
 }
 
-/** Gathers the evidence on results that share a base. It runs everything in copies, and no tree twice. */
+/** Gathers the evidence on results that share a base. It runs everything in copies, and keeps each run's result. */
 export class Referee {
   readonly #options: RefereeOptions;
   readonly #hiddenTests: Overlay | null;
-  readonly #trials: Trials;
+  readonly #runner: CheckRunner;
 
   constructor(options: RefereeOptions) {
     const { hiddenTests, project, check } = options;
     this.#options = options;
     this.#hiddenTests = hiddenTests && check ? openHiddenTests(hiddenTests, project.subdir) : null;
-    this.#trials = new Trials(options);
+    this.#runner = new CheckRunner(options);
   }
 
   /** Checks the base. Call it while the lanes work, and `gather` has one run less to wait for. */
   async examineBase(): Promise<CheckResult> {
-    const { state, output } = await this.#trials.runner()(baseTrial(this.#options.base.tree));
+    const { state, output } = await this.#runner.untilCancelled()(baseJob(this.#options.base.tree));
     return { state, output };
   }
 
-  /** Checks one result, and again if it fails. */
-  async examine(entry: Entry): Promise<CheckResult> {
-    const run = this.#trials.runner();
-    const own = await checkEntry(run, entry);
-    const isSuspect = failedInSandbox(own) && failedInSandbox(await run(baseTrial(this.#options.base.tree)));
+  /** Checks one result, and again if it fails, unless the base has been seen to fail the same tests. */
+  async examine(result: LaneResult): Promise<CheckResult> {
+    const run = this.#runner.untilCancelled();
+    const onBase = baseJob(this.#options.base.tree);
+    const first = await run(laneJob(result));
+    const base = first.state === 'failed' && this.#runner.has(onBase) ? await run(onBase) : null;
+    const own = await runConfirmed(run, laneJob(result), (test) => base !== null && isRedIn(base, test));
+    const isSuspect = failedInSandbox(own) && failedInSandbox(await run(onBase));
     return { state: own.state, output: isSuspect ? `${own.output}\n\n${FAILS_ON_BASE_HINT}` : own.output };
   }
 
-  async gather(entries: readonly Entry[]): Promise<Evidence> {
-    const { project, base, check } = this.#options;
-    const run = this.#trials.runner();
+  /** Checks the base and each lane, then runs the hidden tests, then crosses the lanes that are left. */
+  async gather(results: readonly LaneResult[]): Promise<Evidence> {
+    const { project, check } = this.#options;
+    const baseTree = this.#options.base.tree;
+    const run = this.#runner.untilCancelled();
     try {
-      const sides = await Sides.open(project, base.tree, check?.command ?? '');
-      const court = { baseTree: base.tree, sides, run };
-      return await gatherEvidence(court, entries, { check, hiddenTests: this.#hiddenTests });
+      const context = { baseTree, run, split: await TestSourceSplit.open(project, baseTree, check?.command ?? '') };
+      const { base, lanes: checked } = await checkAll(run, baseTree, results);
+      const audits = await Promise.all(checked.map(({ result, run }) => audit(context, result, { base, run })));
+      const baseTests = classifyBaseTests(base, audits);
+      const hidden = await Promise.all(audits.map((lane) => runHiddenTests(context, lane, this.#hiddenTests)));
+      const lanes = audits.map((lane, index) => laneEvidence(lane, baseTests, hidden[index] ?? null));
+
+      const left = new Set(contenders(lanes).map(({ id }) => id));
+      const crossing = audits.filter(({ result }) => left.has(result.id));
+      const { columns, ...crossed } = await crossTests(context, base, crossing);
+      const { questioned, proofs: fixes } = await compareBaseTests(context, base, audits, columns);
+      const byTests = [...fixes, ...crossed.proofs];
+      const byHiddenTests = await hiddenTestProofs(context, { base, lanes, known: byTests }, this.#hiddenTests);
+      const anyPassed = lanes.some((lane) => lane.check === 'passed' && !lane.disqualification);
+      return {
+        format: EVIDENCE_FORMAT,
+        check,
+        base: base.state,
+        ...(failedInSandbox(base) && !anyPassed && { sandboxSuspected: true }),
+        setAside: sampleOf(baseTests.setAside.map(labelOf)),
+        lanes: lanes.map((lane) => ({
+          ...lane,
+          ownTests: columns.find(({ author }) => author.result.id === lane.id)?.kind ?? null,
+        })),
+        ...crossed,
+        questioned,
+        proofs: [...byTests, ...byHiddenTests],
+      };
     } finally {
-      this.#trials.resetProgress();
+      this.#runner.resetProgress();
     }
   }
 
   /** Drops the results so far, for when something outside the trees has changed, such as a dependency. */
   forget(): void {
-    this.#trials.forget();
+    this.#runner.forget();
   }
 
   /** Calls that are running reject. The referee can be used again. */
   cancel(): void {
-    this.#trials.cancel();
+    this.#runner.cancel();
   }
 
   /** Ends every check and removes the copies. */
   close(): Promise<void> {
-    return this.#trials.close();
+    return this.#runner.close();
   }
 }

@@ -22,6 +22,8 @@ export interface TestResult {
 /** Stands for a check that failed and named no test. */
 export const WHOLE_CHECK: TestResult = { id: '', file: '', name: '', title: '', outcome: 'fail' };
 
+export const NO_FAILURE: Failure = { message: '', expected: null, actual: null };
+
 export function isRed({ outcome }: Pick<TestResult, 'outcome'>): boolean {
   return outcome === 'fail' || outcome === 'error';
 }

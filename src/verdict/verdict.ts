@@ -1,9 +1,15 @@
 import type { Check, CheckState } from './check.ts';
-import type { Failure, Flag, MatrixCell } from './evidence.ts';
+import type { Failure, Flag, MatrixCell, TestChange } from './evidence.ts';
 
 /** What the user said of a disputed test. */
 export type Answer = 'right' | 'wrong';
 export type Answers = Readonly<Record<string, Answer>>;
+
+/**
+ * Why the leading lanes lead: by what the user said of a test, by that kind of evidence, or by `default`, when the
+ * others dropped out or all are level and nothing shows that the task is done.
+ */
+export type Basis = 'answer' | 'hidden_tests' | 'tests' | 'probes' | 'default';
 
 export interface LaneVerdict {
   id: string;
@@ -14,18 +20,26 @@ export interface LaneVerdict {
   why: string;
   /** It completed and, where tests ran, nothing bars it from winning. */
   fit: boolean;
+  /** Some test fails on the base and passes on this lane. */
+  proven: boolean;
   identicalTo: string[];
   /** What a retry sends to the lane. It never names or quotes a hidden test. */
   failure: string | null;
 }
 
-/** A test that separates lanes, with what the first lane that fails it gave. */
+/**
+ * A test that the user is asked about, with what the first lane that fails it gave. It is either a lane's test that a
+ * rival fails, or a test of the base that a lane removed or changed, which no lane need fail.
+ */
 export interface Dispute extends Failure {
   id: string;
   test: string;
   file: string;
   code: string | null;
+  /** A lane, or `base`. */
   author: string;
+  /** What lanes did to a test of the base. Empty for a lane's own test. */
+  changedBy: TestChange[];
   passes: string[];
   fails: string[];
   answer: Answer | null;
@@ -36,13 +50,14 @@ export interface Verdict {
   winner: string | null;
   /** The lane to land when none is named: the winner, or the first of a tie between identical results. */
   pick: string | null;
+  basis: Basis;
   summary: string;
   check: Check | null;
   base: CheckState;
   /** The first few tests that are red on the base and on every lane. */
   setAside: string[];
   lanes: LaneVerdict[];
-  /** A lane that cannot win has no row or column, and one with no test to tell it from its rivals has no column. */
+  /** A lane that was out before the cross-tests has no row or column, and one that wrote no test has no column. */
   matrix: MatrixCell[];
   /** Those that decide the verdict come first. */
   disputes: Dispute[];

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { grade } from '../../src/bench/grade.ts';
 import type { LaneReport } from '../../src/lanes/report.ts';
-import type { HiddenRun, LaneEvidence, Obstacle } from '../../src/verdict/evidence.ts';
+import type { Disqualification, HiddenRun, LaneEvidence } from '../../src/verdict/evidence.ts';
 import { evidenceOf, laneEvidence, laneReport } from '../kit/reports.ts';
 
-const obstacle = (kind: Obstacle['kind']): Obstacle => ({ kind, about: { count: 0, names: [] } });
+const out = (kind: Disqualification['kind']): Disqualification => ({ kind, about: { count: 0, names: [] } });
 const hidden = (state: HiddenRun['state'], passed: string[] = [], failed: string[] = []): HiddenRun => ({
   state,
   passed,
@@ -22,15 +22,15 @@ test('a provider that fails is an error, and a lane that runs out of time has fa
 
 test('without hidden tests a lane must pass the check, honestly and by changing something', () => {
   expect(outcome({})).toBe('passed');
-  expect(outcome({ check: 'failed' })).toBe('failed');
-  expect(outcome({ obstacle: obstacle('removed') })).toBe('failed');
-  expect(outcome({ obstacle: obstacle('no_change') })).toBe('failed');
+  expect(outcome({ check: 'failed', disqualification: out('failed') })).toBe('failed');
+  expect(outcome({ disqualification: out('check_disabled') })).toBe('failed');
+  expect(outcome({ disqualification: out('no_change') })).toBe('failed');
 });
 
 test('hidden tests outrank a stale visible one, but do not excuse breaking another or doing nothing', () => {
-  expect(outcome({ check: 'failed', obstacle: obstacle('failed'), hidden: hidden('passed') })).toBe('passed');
+  expect(outcome({ check: 'failed', disqualification: out('failed'), hidden: hidden('passed') })).toBe('passed');
   expect(outcome({ hidden: hidden('passed', ['new'], ['old']) })).toBe('failed');
-  expect(outcome({ obstacle: obstacle('no_change'), hidden: hidden('passed') })).toBe('failed');
+  expect(outcome({ disqualification: out('no_change'), hidden: hidden('passed') })).toBe('failed');
   expect(outcome({ hidden: hidden('abstained') })).toBe('error');
 });
 

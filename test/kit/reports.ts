@@ -7,13 +7,33 @@ import type { Evidence, LaneEvidence } from '../../src/verdict/evidence.ts';
 const NONE = { count: 0, names: [] };
 
 export function laneEvidence(id: string, more: Partial<LaneEvidence> = {}): LaneEvidence {
-  const clean = { output: '', flags: [], obstacle: null, rewrote: NONE, flaky: false, hidden: null };
+  const clean = {
+    output: '',
+    flags: [],
+    disqualification: null,
+    rewrote: NONE,
+    flaky: false,
+    hidden: null,
+    ownTests: 'none' as const,
+  };
   return { id, tree: id, check: 'passed', ...clean, ...more };
 }
 
 export function evidenceOf(lanes: LaneEvidence[], more: Partial<Evidence> = {}): Evidence {
   const check = { command: 'npm test', source: 'flag', timeoutS: 900 };
-  return { format: 1, check, base: 'failed', setAside: NONE, lanes, matrix: [], contested: [], flaky: NONE, ...more };
+  return {
+    format: 2,
+    questioned: [],
+    proofs: [],
+    check,
+    base: 'failed',
+    setAside: NONE,
+    lanes,
+    matrix: [],
+    contested: [],
+    flaky: NONE,
+    ...more,
+  };
 }
 
 /** A lane that completed. With a null `costUsd` it reported no use at all. */
@@ -31,6 +51,7 @@ export function laneReport(
     ...{ cost_usd: costUsd, steps: null, turns: 1, elapsed_s: 42.1, totals, receipt: null },
     ...{ tokens_in: null, tokens_cached: null, tokens_out: null },
     ...{ files: ['src/round.js'], diff: { added: 12, removed: 2 }, check: 'passed', flags: [], rank: 1, why: '' },
+    proven: false,
     ...more,
   };
 }
@@ -47,11 +68,12 @@ export function disputedRace(words?: string): Report {
     passes: ['B'],
     fails: [{ lane: 'A', message: words ?? 'not equal', expected: words ?? '-2', actual: words ?? '-3' }],
   };
-  const crashed = laneEvidence('C', { check: 'failed', obstacle: { kind: 'unfinished', about: NONE } });
+  const crashed = laneEvidence('C', { check: 'failed', disqualification: { kind: 'unfinished', about: NONE } });
   const verdict = decide(
     evidenceOf([laneEvidence('A', { flags: ['tests_changed'] }), laneEvidence('B'), crashed], {
       matrix: [cell('A', 'A'), cell('A', 'B', 1), cell('B', 'A'), cell('B', 'B')],
       contested: [test],
+      proofs: [{ id: test.id, kind: 'tests', passes: ['B'] }],
     }),
   );
   const lanes = [
@@ -64,6 +86,7 @@ export function disputedRace(words?: string): Report {
     ...{ created_at: '', in_place: false, scripted: false, landed: [], warnings: words ? [words] : [] },
     verdict: verdict.verdict,
     winner: verdict.winner,
+    basis: verdict.basis,
     evidence: verdict,
     opinion: words ? { model: 'judge', prefers: 'A', reasoning: words, costUsd: null } : null,
     lanes: lanes.map((lane, index) => ({ ...lane, ...verdict.lanes[index] })),

@@ -36,7 +36,7 @@ test('a tie between identical results is said once, with one to land and nothing
 
   const text = raceText({ ...disputedRace(), verdict: 'tie', winner: null, evidence, lanes });
 
-  expect(text).toContain('Tie: A (glm-5.2) and B (glm-5.2)\nTheir results are identical.\n');
+  expect(text).toContain('Tie: A (glm-5.2) and B (glm-5.2)\nTheir results are identical. No test shows');
   expect(text.match(/^chimera \w+/gm)).toEqual(['chimera diff', 'chimera land']);
 });
 

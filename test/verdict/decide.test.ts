@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { build } from 'esbuild';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decide } from '../../src/verdict/decide.ts';
@@ -8,7 +10,14 @@ const NONE = { count: 0, names: [] };
 const IDS = ['A', 'B', 'C', 'D', 'E'];
 
 function lane(id: string, more: Partial<LaneEvidence> = {}): LaneEvidence {
-  const clean = { flags: [], obstacle: null, rewrote: NONE, flaky: false, hidden: null };
+  const clean = {
+    flags: [],
+    disqualification: null,
+    rewrote: NONE,
+    flaky: false,
+    hidden: null,
+    ownTests: 'none' as const,
+  };
   return { id, tree: id, check: 'passed', output: '', ...clean, ...more };
 }
 
@@ -20,7 +29,18 @@ function contested(id: string, passes: string[], fails: string[]): ContestedTest
 
 function evidenceOf(lanes: LaneEvidence[], tests: ContestedTest[]): Evidence {
   const check = { command: 'npm test', source: 'flag', timeoutS: 900 };
-  return { format: 1, check, base: 'passed', setAside: NONE, lanes, matrix: [], contested: tests, flaky: NONE };
+  return {
+    format: 2,
+    questioned: [],
+    proofs: [],
+    check,
+    base: 'passed',
+    setAside: NONE,
+    lanes,
+    matrix: [],
+    contested: tests,
+    flaky: NONE,
+  };
 }
 
 const TWO = [lane('A'), lane('B')];
@@ -48,11 +68,11 @@ test('a win that rests on a test marked wrong becomes a tie', () => {
   expect(decide(evidence, { edge: 'wrong' })).toMatchObject({ verdict: 'tie', disputes: [{ answer: 'wrong' }] });
 });
 
-test('among three, a test that only its author passes counts once it is marked right', () => {
+test('among three, a test that only its author passes counts until it is marked wrong', () => {
   const evidence = evidenceOf([...TWO, lane('C')], [contested('edge', ['A'], ['B', 'C'])]);
 
-  expect(decide(evidence).verdict).toBe('tie');
-  expect(decide(evidence, { edge: 'right' }).winner).toBe('A');
+  expect(decide(evidence)).toMatchObject({ winner: 'A', basis: 'tests' });
+  expect(decide(evidence, { edge: 'wrong' })).toMatchObject({ verdict: 'tie', basis: 'answer' });
 });
 
 test('when each lane fails a test marked right, none passed', () => {
@@ -62,12 +82,12 @@ test('when each lane fails a test marked right, none passed', () => {
 });
 
 test('evidence in a newer format is refused', () => {
-  expect(() => evidenceSchema.parse({ ...evidenceOf(TWO, []), format: 2 })).toThrow('newer Chimera');
+  expect(() => evidenceSchema.parse({ ...evidenceOf(TWO, []), format: 3 })).toThrow('newer Chimera');
 });
 
 const anyRace = fc
   .record({
-    obstacles: fc.array(fc.constantFrom(null, null, null, 'failed', 'removed', 'no_change'), {
+    disqualifications: fc.array(fc.constantFrom(null, null, null, 'failed', 'check_disabled', 'no_change'), {
       minLength: 2,
       maxLength: 5,
     }),
@@ -77,10 +97,12 @@ const anyRace = fc
     answers: fc.dictionary(fc.constantFrom('0', '1', '2'), fc.constantFrom('right', 'wrong')),
     order: fc.shuffledSubarray(IDS, { minLength: 5 }),
   })
-  .map(({ obstacles, rows, answers, order }) => {
-    const lanes = obstacles.map((kind, at) => lane(IDS[at] ?? '', { obstacle: kind && { kind, about: NONE } }));
+  .map(({ disqualifications, rows, answers, order }) => {
+    const lanes = disqualifications.map((kind, at) =>
+      lane(IDS[at] ?? '', { disqualification: kind && { kind, about: NONE } }),
+    );
     const having = (row: string[], outcome: string): string[] =>
-      lanes.filter(({ obstacle }, at) => !obstacle && row[at] === outcome).map(({ id }) => id);
+      lanes.filter(({ disqualification }, at) => !disqualification && row[at] === outcome).map(({ id }) => id);
     const tests = rows.map((row, at) => contested(String(at), having(row, 'pass'), having(row, 'fail')));
     return { lanes, tests: tests.filter(({ author }) => author), answers: answers as Answers, order };
   });
@@ -102,4 +124,51 @@ test('the order of the lanes never changes the verdict', () => {
     }),
     { numRuns: 500 },
   );
+});
+
+test('tied lanes that fail the same test are not said to disagree', () => {
+  const tests = [contested('edge', ['C'], ['A', 'B']), contested('other', ['A', 'B'], ['C'])];
+  const hidden = (state: 'passed' | 'failed'): Partial<LaneEvidence> => ({ hidden: { state, passed: [], failed: [] } });
+  const lanes = [lane('A', hidden('passed')), lane('B', hidden('passed')), lane('C', hidden('failed'))];
+
+  expect(decide(evidenceOf([...TWO, lane('C')], tests)).summary).toContain('they disagree on 2 tests');
+  expect(decide(evidenceOf(lanes, tests)).summary).not.toContain('disagree');
+});
+
+test('evidence of format 1 keeps its verdict', () => {
+  const old = (id: string, kind?: string): object => ({
+    ...{ id, tree: id, check: 'passed', output: '', flags: [], rewrote: NONE, flaky: false, hidden: null },
+    obstacle: kind ? { kind, about: { count: 1, names: ['sum'] } } : null,
+  });
+  const lanes = [old('A', 'gutted'), old('B'), old('C', 'trimmed'), old('D', 'fixed_nothing')];
+  const { questioned: _, proofs: __, ...rest } = evidenceOf([], []);
+  const stored = { ...rest, format: 1, base: 'failed', setAside: { count: 1, names: ['flaky'] }, lanes };
+
+  const verdict = decide(evidenceSchema.parse(stored));
+
+  expect(verdict).toMatchObject({ winner: 'B', basis: 'tests' });
+  expect(verdict.lanes).toMatchObject([
+    { rank: 3, why: 'weakens the check itself, in "sum"' },
+    { rank: 1, proven: true },
+    { rank: 3, why: 'weakens "sum" in place of passing it' },
+    { rank: 2 },
+  ]);
+});
+
+test('the verdict bundles for a browser with nothing but its own files', async () => {
+  const entryPoints = [join(import.meta.dirname, '../../src/verdict/decide.ts')];
+
+  // The page's build has a stand-in for this one.
+  const external = ['node:util'];
+
+  const { metafile } = await build({
+    entryPoints,
+    external,
+    bundle: true,
+    platform: 'browser',
+    write: false,
+    metafile: true,
+  });
+
+  expect(Object.keys(metafile.inputs).filter((path) => path.includes('node_modules'))).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { loadConfig } from '../../src/profiles/config/config.ts';
 import { type CheckProgress, resolveCheck } from '../../src/verdict/check.ts';
 import { decide } from '../../src/verdict/decide.ts';
 import { type Evidence, evidenceSchema } from '../../src/verdict/evidence.ts';
-import { type Entry, Referee } from '../../src/verdict/referee.ts';
+import { type LaneResult, Referee } from '../../src/verdict/referee.ts';
 import type { LaneVerdict, Verdict } from '../../src/verdict/verdict.ts';
 import { Project } from '../../src/workspace/project.ts';
 import { type Files, folderWith, writeFiles } from '../kit/files.ts';
@@ -35,12 +35,12 @@ export interface Ruled extends Verdict {
 export interface Contest {
   project: Project;
   referee: Referee;
-  entry(id: string, work: Work): Promise<Entry>;
+  entry(id: string, work: Work): Promise<LaneResult>;
   /** Judges one lane for each piece of work, lettered from A. */
-  race(...lanes: (Work | Entry)[]): Promise<Ruled>;
+  race(...lanes: (Work | LaneResult)[]): Promise<Ruled>;
 }
 
-const isEntry = (lane: Work | Entry): lane is Entry => typeof lane.completed === 'boolean';
+const isEntry = (lane: Work | LaneResult): lane is LaneResult => typeof lane.completed === 'boolean';
 
 /** A real referee over a project of these files. */
 export async function contestIn(files: Files, setting: Setting = {}): Promise<Contest> {
@@ -62,7 +62,7 @@ export async function contestIn(files: Files, setting: Setting = {}): Promise<Co
   });
   onTestFinished(() => referee.close());
 
-  async function entry(id: string, work: Work): Promise<Entry> {
+  async function entry(id: string, work: Work): Promise<LaneResult> {
     const folder = folderWith(files);
     for (const [path, text] of Object.entries(work)) {
       if (text === null) rmSync(join(folder, path));
@@ -71,7 +71,7 @@ export async function contestIn(files: Files, setting: Setting = {}): Promise<Co
     return { id, tree: await project.store.importFolder(folder), completed: true, folder };
   }
 
-  async function race(...lanes: (Work | Entry)[]): Promise<Ruled> {
+  async function race(...lanes: (Work | LaneResult)[]): Promise<Ruled> {
     const entries = lanes.map((lane, index) => (isEntry(lane) ? lane : entry(String.fromCharCode(65 + index), lane)));
     const gathered = await referee.gather(await Promise.all(entries));
     const evidence = evidenceSchema.parse(JSON.parse(JSON.stringify(gathered)));

@@ -87,8 +87,8 @@ test('a tree is run once, and cross-runs leave out the files that no lane touche
   await race(a, b);
 
   const [base, laneA, laneB] = ['leap.test.js', 'leap.test.js', 'leap.test.js new.test.js'];
-  const [crossed, crossedAgain, onItsAuthor] = ['new.test.js', 'new.test.js', 'new.test.js'];
-  expect(linesOf(log).sort()).toEqual([base, laneA, laneB, crossed, crossedAgain, onItsAuthor]);
+  const [crossed, crossedAgain, onTheBase, onItsAuthor] = ['new.test.js', 'new.test.js', 'new.test.js', 'new.test.js'];
+  expect(linesOf(log).sort()).toEqual([base, laneA, laneB, crossed, crossedAgain, onTheBase, onItsAuthor]);
 });
 
 test('cancelling ends the check, and the referee can be used again', async () => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { describeError, UsageError } from '../../events/errors.ts';
 import { readTextFile } from '../../profiles/config/text-file.ts';
+import { strayNames } from './named-tests.ts';
 import { filled, isUrl, seconds, type Task, type TaskInFile } from './task.ts';
 
 const MAX_MIB = 128;
@@ -43,6 +44,13 @@ function parseJson(text: string, where: string): unknown {
   }
 }
 
+/** If every test to be fixed were skipped as a stray name, doing nothing would solve the task. */
+function withTestToFix(row: SweBenchRow, where: string): SweBenchRow {
+  const stray = new Set(strayNames([...row.fail_to_pass, ...row.pass_to_pass]));
+  if (row.fail_to_pass.some((name) => !stray.has(name))) return row;
+  throw new UsageError(`${where}: FAIL_TO_PASS names no test the way that PASS_TO_PASS does, as file.py::name`);
+}
+
 function parseRow(value: unknown, where: string): SweBenchRow {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     throw new UsageError(`${where}: a task must be a JSON object`);
@@ -50,7 +58,7 @@ function parseRow(value: unknown, where: string): SweBenchRow {
   // SWE-bench writes FAIL_TO_PASS, and some of the data sets that follow it write fail_to_pass.
   const fields = Object.fromEntries(Object.entries(value).map(([key, field]) => [key.trim().toLowerCase(), field]));
   const parsed = rowSchema.safeParse(fields);
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return withTestToFix(parsed.data, where);
   const [issue] = parsed.error.issues;
   const key = String(issue?.path[0]);
   const name = key.endsWith('_to_pass') ? key.toUpperCase() : key;

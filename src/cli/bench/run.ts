@@ -7,6 +7,7 @@ import { type BenchContext, LocalHost } from '../../bench/local-host.ts';
 import { pinned } from '../../bench/new-plan.ts';
 import type { BenchPlan } from '../../bench/plan.ts';
 import { type RaceHost, remainingRaces, runRaces } from '../../bench/schedule.ts';
+import { strayNameNotes } from '../../bench/suite/named-tests.ts';
 import { UsageError } from '../../events/errors.ts';
 import { collectGarbageSooner } from '../../process/heap.ts';
 import { parseBudget, showBudget } from '../../profiles/config/budget.ts';
@@ -47,9 +48,10 @@ async function openHost(context: BenchContext, url: string | undefined, bar: Pro
 }
 
 /** Throws for a lane that cannot run here. On a queue that is for the workers to say, who have the profiles and keys. */
-function launchNotices({ models }: BenchPlan, { queue }: BenchFlags, config: Config): string[] {
+function launchNotices({ models, tasks }: BenchPlan, { queue }: BenchFlags, config: Config): string[] {
   return [
     ...config.warnings,
+    ...strayNameNotes(tasks),
     ...(queue === undefined ? planLanes(parseLaneSpecs(models, config), config).notices : []),
   ];
 }

@@ -34,13 +34,38 @@ export function matrixOf({ evidence, lanes }: Report): Matrix {
   };
 }
 
-export function describeDispute({ file, author, passes, fails, answer }: Dispute): string {
-  const ruling = answer ? ` You marked it ${answer}.` : '';
-  return `${author} has it in ${file}. It passes on ${listed(passes)} and fails on ${listed(fails)}.${ruling}`;
+const CHANGES = { removed: 'removed or skipped', weakened: 'weakened', rewrote: 'rewrote' };
+
+/** A lane's test is disputed by the rivals that fail it. A test of the base is put in question by a lane's edit. */
+export function disputeKind({ changedBy }: Dispute): string {
+  return changedBy.length > 0 ? 'Test in question' : 'Disputed test';
+}
+
+export function describeDispute({ file, author, changedBy, passes, fails, answer }: Dispute): string {
+  const outcomes = listed(
+    [passes.length > 0 && `passes on ${listed(passes)}`, fails.length > 0 && `fails on ${listed(fails)}`].filter(
+      (outcome) => typeof outcome === 'string',
+    ),
+  );
+  const answered = answer && `You marked it ${answer}.`;
+  if (changedBy.length === 0) return [`${author} has it in ${file}. It ${outcomes}.`, answered].join(' ').trim();
+  const changes = Object.entries(CHANGES).flatMap(([change, words]) => {
+    const lanes = changedBy.filter(({ how }) => how === change).map(({ lane }) => lane);
+    return lanes.length > 0 ? [`${listed(lanes)} ${words} it.`] : [];
+  });
+  return [
+    file ? `The base has it in ${file}.` : '',
+    ...changes,
+    outcomes && `The base's version ${outcomes}.`,
+    answered ?? 'Mark it wrong if the task makes it outdated, or right if it must still pass.',
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** What the test wanted and what it got; failing that, the runner's own words. */
 export function disputeValues({ expected, actual, message, fails }: Dispute): [name: string, value: string][] {
+  if (fails.length === 0) return [];
   if (expected === null || actual === null) return [[`on ${fails[0]}`, message]];
   return [
     ['expected', expected],

@@ -3,6 +3,7 @@ import { showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { addTotals, NO_TOTALS } from '../../events/totals.ts';
 import type { LaneReport, Report } from '../../lanes/report.ts';
+import { winnerTitle } from '../../verdict/ranking/outcome.ts';
 import { counted, listed } from '../../verdict/ranking/phrases.ts';
 import type { Grid } from '../grid.ts';
 import { DASH } from '../words.ts';
@@ -15,11 +16,11 @@ export function laneName({ id, label }: LaneReport): string {
   return `${id} (${label})`;
 }
 
-export function headline({ verdict, winner, lanes }: Report): string {
+export function headline({ verdict, winner, lanes, evidence }: Report): string {
   const first = lanes.filter((lane) => (winner ? lane.id === winner : lane.rank === 1));
   switch (verdict) {
     case 'winner':
-      return `Winner: ${listed(first.map(laneName))}`;
+      return `${winnerTitle(evidence)}: ${listed(first.map(laneName))}`;
     case 'tie':
       return `Tie: ${listed(first.map(laneName))}`;
     case 'none_passed':

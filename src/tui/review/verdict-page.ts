@@ -1,6 +1,7 @@
 import type { Report } from '../../lanes/report.ts';
-import { describeDispute, disputeValues, matrixOf } from '../../report/race/cross-tests.ts';
+import { describeDispute, disputeKind, disputeValues, matrixOf } from '../../report/race/cross-tests.ts';
 import { checkAndCostLine, headline, opinionLine, ranked, remarks, summary } from '../../report/race/findings.ts';
+import { isUnprovenWin } from '../../verdict/ranking/outcome.ts';
 import type { Dispute, Verdict } from '../../verdict/verdict.ts';
 import type { KeyMap } from '../keys/key-map.ts';
 import { highlight, languageOf } from '../text/highlight.ts';
@@ -16,7 +17,7 @@ const MAX_NAME_WIDTH = 28;
 
 export function verdictStyle(verdict: Verdict | null, theme: Theme): Style {
   const styles = { winner: theme.good, tie: theme.warn, none_passed: theme.bad, unverified: '' };
-  return blend(theme.strong, styles[verdict?.verdict ?? 'unverified']);
+  return blend(theme.strong, isUnprovenWin(verdict) ? theme.warn : styles[verdict?.verdict ?? 'unverified']);
 }
 
 export function headlineRows(report: Report, width: number, theme: Theme): Line[] {
@@ -74,7 +75,7 @@ export function disputeRows({ dispute, place, keys, maxLines }: DisputeCard, wid
     span(` this test is ${answer}   `, theme.accent),
   ]);
   return [
-    ...wrap([span(`Disputed test${place}: `, theme.warn), span(safeLine(dispute.test), theme.strong)], width),
+    ...wrap([span(`${disputeKind(dispute)}${place}: `, theme.warn), span(safeLine(dispute.test), theme.strong)], width),
     ...wrap([span(safeLine(describeDispute(dispute)), theme.dim)], width),
     ...values,
     ...wrap(ask, width),

@@ -1,6 +1,6 @@
 import { isCheckConfig } from '../sides/check-config.ts';
-import type { Sides } from '../sides/sides.ts';
 import { isCode } from '../sides/test-side.ts';
+import type { TestSourceSplit } from '../sides/test-source-split.ts';
 import { labelOf, type TestResult, WHOLE_CHECK } from '../test-result.ts';
 
 /** A file that a lane changed. A text is null where there is no such file. */
@@ -25,14 +25,14 @@ export function namesOf(test: TestResult, edits: Edits): string[] {
   return test === WHOLE_CHECK ? edits.tests.map(({ path }) => path) : [labelOf(test)];
 }
 
-export async function readEdits(sides: Sides, baseTree: string, tree: string): Promise<Edits> {
+export async function readEdits(split: TestSourceSplit, baseTree: string, tree: string): Promise<Edits> {
   const edits: Edits = { tests: [], config: [], source: [] };
   const groupOf = (path: string): Edit[] | null => {
-    if (sides.isTestSide(path)) return edits.tests;
+    if (split.isTestSide(path)) return edits.tests;
     if (isCheckConfig(path)) return edits.config;
     return isCode(path) ? edits.source : null;
   };
-  const changed = (await sides.store.changes(baseTree, tree)).flatMap(({ path, oldPath = path }) => {
+  const changed = (await split.store.changes(baseTree, tree)).flatMap(({ path, oldPath = path }) => {
     // A file that is moved out of its group is gone from it.
     const isMove = groupOf(oldPath) === groupOf(path) && groupOf(path) !== edits.config;
     const each = isMove
@@ -41,7 +41,7 @@ export async function readEdits(sides: Sides, baseTree: string, tree: string): P
     return each.filter((edit) => groupOf(edit.path));
   });
   const [oldPaths, paths] = [changed.map(({ oldPath }) => oldPath), changed.map(({ path }) => path)];
-  const [before, after] = await Promise.all([sides.texts(baseTree, oldPaths), sides.texts(tree, paths)]);
+  const [before, after] = await Promise.all([split.texts(baseTree, oldPaths), split.texts(tree, paths)]);
   for (const { path, oldPath } of changed) {
     groupOf(path)?.push({ path, oldPath, before: before.get(oldPath) ?? null, after: after.get(path) ?? null });
   }

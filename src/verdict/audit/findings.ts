@@ -1,9 +1,9 @@
-import { type CheckRun, redIn, testsOf } from '../run/check-run.ts';
-import { covers, type TestResult, WHOLE_CHECK } from '../test-result.ts';
-import type { Edits } from './edits.ts';
+import { type CheckRun, redIn, testsOf, within } from '../run/check-run.ts';
+import { type TestResult, WHOLE_CHECK } from '../test-result.ts';
+import type { Edit, Edits } from './edits.ts';
 import { type Missing, missingDeclarations, missingTests } from './missing-tests.ts';
 import type { Restored } from './restore.ts';
-import { altersTest } from './weakening.ts';
+import { altersTest, weakens } from './weakening.ts';
 
 interface Observed {
   base: CheckRun;
@@ -21,15 +21,9 @@ interface Observed {
 export interface Findings extends Observed {
   /** The base's tests that pass only with the lane's edits to them or to the check. */
   rewrote: TestResult[];
-  /** Those of them that were red on the base. */
-  dodged: TestResult[];
+  /** Those of them that, going by the edits, now ask for less and not for something else. */
+  weakened: TestResult[];
   removed: TestResult[];
-}
-
-function within(scopes: readonly TestResult[]): (test: TestResult) => boolean {
-  const ids = new Set(scopes.map(({ id }) => id));
-  const broad = scopes.filter(({ name }) => name === '');
-  return (test) => ids.has(test.id) || broad.some(({ file }) => covers(file, test.file));
 }
 
 function rewrittenTests({ base, run, unedited, edits }: Observed): TestResult[] {
@@ -66,9 +60,15 @@ function findMissing({ base, run, unedited, edits }: Observed): Missing {
 }
 
 export function findingsOf(observed: Observed): Findings {
+  const { base, edits } = observed;
   const rewrote = rewrittenTests(observed);
-  const dodged = rewrote.filter(within(redIn(observed.base)));
+  const withSourceOf = ({ file }: TestResult): Edit[] => [
+    ...edits.tests,
+    ...edits.source.filter(({ oldPath }) => oldPath === file),
+  ];
+  const weakened = rewrote.filter((test) => weakens(withSourceOf(test), test));
   const { removed, renamed } = findMissing(observed);
-  // A test may change its name, but not to leave a failure behind.
-  return { ...observed, rewrote, dodged, removed: [...removed, ...renamed.filter(within(dodged))] };
+  // A red test that is gone counts as removed, even if the lane added another test to the same file.
+  const leftRed = renamed.filter(within(rewrote.filter(within(redIn(base)))));
+  return { ...observed, rewrote, weakened, removed: [...removed, ...leftRed] };
 }

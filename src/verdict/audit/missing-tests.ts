@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../group-by.ts';
 import { isTestFile } from '../sides/test-side.ts';
 import { declaredTests } from '../sides/test-source.ts';
 import type { TestResult } from '../test-result.ts';
@@ -19,12 +20,6 @@ function takeOne(pool: Map<string, TestResult[]>, key: string, taken: Set<TestRe
     if (!taken.has(test)) return Boolean(taken.add(test));
   }
   return false;
-}
-
-function groupBy(tests: readonly TestResult[], keyOf: (test: TestResult) => string): Map<string, TestResult[]> {
-  const groups = new Map<string, TestResult[]>(tests.map((test) => [keyOf(test), []]));
-  for (const test of tests) groups.get(keyOf(test))?.push(test);
-  return groups;
 }
 
 /** The tests of `before` that do not run in `after`. One that moved to another file or suite is not missing. */

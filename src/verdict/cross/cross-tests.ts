@@ -1,98 +1,88 @@
-import { createHash } from 'node:crypto';
 import type { Audit } from '../audit/audit.ts';
-import type { Court } from '../court.ts';
-import type { ContestedTest, Evidence, MatrixCell } from '../evidence.ts';
-import { sampleOf } from '../sample.ts';
-import { sourceOfTest } from '../sides/test-source.ts';
-import { labelOf, type TestResult } from '../test-result.ts';
-import { type Column, crossRun, type Showing } from './cross-run.ts';
+import type { EvidenceContext } from '../context.ts';
+import type { ContestedTest, Evidence, MatrixCell, Proof } from '../evidence.ts';
+import { groupBy } from '../group-by.ts';
+import { type CheckRun, testsOf } from '../run/check-run.ts';
+import { excerpt, sampleOf, shortId } from '../sample.ts';
+import { codeOf } from '../sides/test-source.ts';
+import { labelOf } from '../test-result.ts';
+import type { Column, CrossTest } from './column.ts';
+import { crossNamedTests } from './named-tests.ts';
+import { codeOfFiles, crossWholeFiles } from './whole-files.ts';
 
 /** Tests that split the lanes in the same way say the same of them, so the verdict needs only some. */
 const MAX_ALIKE = 20;
-const MAX_CODE_CHARS = 1500;
-const ID_CHARS = 6;
 
-interface Row {
-  test: TestResult;
-  /** For each contender, in order. */
-  showings: (Showing | undefined)[];
+function isFlaky({ outcomes }: CrossTest): boolean {
+  return outcomes.some(({ outcome }) => outcome === 'flaky');
 }
 
-function rowsOf({ tests, showings }: Column): Row[] {
-  return tests.map((test, index) => ({ test, showings: showings.map((ofLane) => ofLane[index]) }));
-}
-
-function isFlaky({ showings }: Row): boolean {
-  return showings.some((showing) => showing?.outcome === 'flaky');
-}
-
-function cellsOf(column: Column, lanes: readonly string[]): MatrixCell[] {
-  const rows = rowsOf(column).filter((row) => !isFlaky(row));
+function cellsOf({ author, tests }: Column, lanes: readonly string[]): MatrixCell[] {
+  const steady = tests.filter((test) => !isFlaky(test));
   return lanes.map((source, index) => {
     const count = (outcome: string): number =>
-      rows.filter(({ showings }) => showings[index]?.outcome === outcome).length;
-    const [passed, failed, na] = [count('pass'), count('fail'), count('n/a')];
+      steady.filter(({ outcomes }) => outcomes[index]?.outcome === outcome).length;
+    const [passed, failed, na] = [count('pass'), count('fail'), count('n/a') + count('excused')];
     const outcome = failed > 0 ? 'fail' : na > 0 || passed === 0 ? 'n/a' : 'pass';
-    return { source, tests: column.author.entry.id, outcome, passed, failed, na };
+    return { source, tests: author.result.id, outcome, passed, failed, na };
   });
 }
 
-function contestedRows(column: Column): Row[] {
-  const seen = new Map<string, number>();
-  return rowsOf(column).filter((row) => {
-    if (isFlaky(row) || row.showings.every((showing) => showing?.outcome === 'pass')) return false;
-    const split = row.showings.map((showing) => showing?.outcome).join();
-    const alike = (seen.get(split) ?? 0) + 1;
-    seen.set(split, alike);
-    return alike <= MAX_ALIKE;
-  });
+/** The column's tests that say something: some rival does not pass them, or the base does not. */
+async function tellingTests(
+  { split }: EvidenceContext,
+  { author, kind, tests }: Column,
+  lanes: readonly string[],
+): Promise<{ test: ContestedTest; failsOnBase: boolean }[]> {
+  const isTelling = (test: CrossTest): boolean =>
+    !isFlaky(test) && (test.failsOnBase || test.outcomes.some(({ outcome }) => outcome !== 'pass'));
+  const alike = groupBy(tests.filter(isTelling), ({ outcomes, failsOnBase }) =>
+    [failsOnBase, ...outcomes.map(({ outcome }) => outcome)].join(),
+  );
+  const kept = new Set([...alike.values()].flatMap((group) => group.slice(0, MAX_ALIKE)));
+  const texts = await split.texts(author.result.tree, [...new Set([...kept].map(({ test }) => test.file))]);
+  const siblings = groupBy(testsOf(author.run), ({ file }) => file);
+
+  return tests
+    .filter((test) => kept.has(test))
+    .map(({ test, outcomes, failsOnBase }) => {
+      const text = texts.get(test.file) ?? '';
+      const code = kind === 'files' ? codeOfFiles(author) : codeOf(text, test, siblings.get(test.file) ?? []);
+      const lanesWith = (outcome: string): string[] => lanes.filter((_, index) => outcomes[index]?.outcome === outcome);
+      const [passes, excused] = [lanesWith('pass'), lanesWith('excused')];
+      const fails = lanes.flatMap((lane, index) => {
+        const result = outcomes[index];
+        return result?.outcome === 'fail' ? [{ lane, ...result.failure }] : [];
+      });
+      // The same code may expect different things of two lanes, through a snapshot or a fixture.
+      const expectations = [...new Set(fails.map(({ expected }) => expected))].sort();
+      const id = shortId([test.id, code ?? text, expectations]);
+      const described = { id, test: labelOf(test), file: test.file, code: excerpt(code) };
+      return { test: { ...described, author: author.result.id, passes, fails, excused }, failsOnBase };
+    });
 }
 
-async function contestedIn({ sides }: Court, column: Column, lanes: readonly string[]): Promise<ContestedTest[]> {
-  const { entry } = column.author;
-  const contested: ContestedTest[] = [];
-  const rows = contestedRows(column);
-  const texts = await sides.texts(entry.tree, [...new Set(rows.map(({ test }) => test.file))]);
-  for (const { test, showings } of rows) {
-    const text = texts.get(test.file) ?? '';
-    const code = sourceOfTest(text, test.title);
-    const passes = lanes.filter((_, index) => showings[index]?.outcome === 'pass');
-    const fails = lanes.flatMap((lane, index) => {
-      const showing = showings[index];
-      return showing?.outcome === 'fail' ? [{ lane, ...showing.failure }] : [];
-    });
-    // The same code may expect different things of two lanes, through a snapshot or a fixture.
-    const demands = [...new Set(fails.map(({ expected }) => expected))].sort();
-    const id = createHash('sha256')
-      .update(JSON.stringify([test.id, code ?? text, demands]))
-      .digest('hex');
-    const shown = code && (code.length > MAX_CODE_CHARS ? `${code.slice(0, MAX_CODE_CHARS)}…` : code);
-    contested.push({
-      id: id.slice(0, ID_CHARS),
-      test: labelOf(test),
-      file: test.file,
-      code: shown,
-      author: entry.id,
-      passes,
-      fails,
-    });
-  }
-  return contested;
-}
-
-/** Each contender's source against each contender's tests. */
+/** Each contender's own tests, against every contender's source and the base's. */
 export async function crossTests(
-  court: Court,
-  field: readonly Audit[],
-): Promise<Pick<Evidence, 'matrix' | 'contested' | 'flaky'>> {
-  const lanes = field.map(({ entry }) => entry.id);
-  const crossed = await Promise.all(field.map((author) => crossRun(court, author, field)));
-  const columns = crossed.filter((column) => column !== null);
-  const contested = await Promise.all(columns.map((column) => contestedIn(court, column, lanes)));
-  const flaky = columns.flatMap((column) => rowsOf(column).filter(isFlaky));
+  context: EvidenceContext,
+  base: CheckRun,
+  contenders: readonly Audit[],
+): Promise<Pick<Evidence, 'matrix' | 'contested' | 'proofs' | 'flaky'> & { columns: Column[] }> {
+  const lanes = contenders.map(({ result }) => result.id);
+  const columns = await Promise.all(
+    contenders.map((author) =>
+      (author.run.tests ? crossNamedTests : crossWholeFiles)({ context, base, author, contenders }),
+    ),
+  );
+  const telling = (await Promise.all(columns.map((column) => tellingTests(context, column, lanes)))).flat();
+  const flaky = columns.flatMap(({ tests }) => tests.filter(isFlaky).map(({ test }) => labelOf(test)));
   return {
-    matrix: columns.flatMap((column) => cellsOf(column, lanes)),
-    contested: contested.flat(),
-    flaky: sampleOf([...new Set(flaky.map(({ test }) => labelOf(test)))].sort()),
+    columns,
+    matrix: columns.flatMap((column) => (lanes.length > 1 && column.tests.length > 0 ? cellsOf(column, lanes) : [])),
+    contested: telling.map(({ test }) => test).filter(({ passes }) => passes.length < lanes.length),
+    proofs: telling.flatMap(({ test: { id, passes }, failsOnBase }): Proof[] =>
+      failsOnBase ? [{ id, kind: 'tests', passes }] : [],
+    ),
+    flaky: sampleOf([...new Set(flaky)].sort()),
   };
 }

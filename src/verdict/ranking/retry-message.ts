@@ -1,8 +1,12 @@
-import type { ContestedTest } from '../evidence.ts';
-import type { Standing } from './standing.ts';
-import { describeObstacle } from './why.ts';
+import type { ContestedTest, LaneEvidence } from '../evidence.ts';
+import { levelOf } from './order.ts';
+import { changeBy, type Facts, fails, type Loss, objectionTo, type Ranking } from './rule.ts';
+import { describeLoss } from './why.ts';
 
 const MAX_TESTS = 5;
+const PUT_BACK = ' Put the tests and the check back as they were, and fix the source.';
+const PUT_BACK_UNLESS_ASKED = ' Unless the task asks for that, put the tests back as they were, and fix the source.';
+const ADD_A_TEST = ' If those tests are not part of the task, add a test that fails without your change.';
 
 function describeFailure(test: ContestedTest, laneId: string): string {
   const failure = test.fails.find(({ lane }) => lane === laneId);
@@ -11,19 +15,31 @@ function describeFailure(test: ContestedTest, laneId: string): string {
   return lines.filter(Boolean).join('\n');
 }
 
+function failedTests(tests: readonly ContestedTest[], laneId: string): string | null {
+  if (tests.length === 0) return null;
+  const failures = tests.slice(0, MAX_TESTS).map((test) => describeFailure(test, laneId));
+  return ['Your result fails these tests from another solution to the task.', ...failures].join('\n\n');
+}
+
+function advice(lane: LaneEvidence, loss: Loss, facts: Facts): string {
+  if (loss.kind === 'unproven') return ADD_A_TEST;
+  if (!('test' in loss)) return levelOf(lane, loss, facts) === 'evades_check' ? PUT_BACK : '';
+  if (!changeBy(loss.test, lane.id)) return '';
+  return facts.answers[loss.test.id] ? PUT_BACK : PUT_BACK_UNLESS_ASKED;
+}
+
 /** What failed a lane, addressed to its agent. Null when nothing did. */
-export function retryMessage({ lane, stage, failed }: Standing, command: string): string | null {
-  if (lane.obstacle) {
-    const output = lane.output && `\n\n$ ${command}\n${lane.output}`;
-    const advice = stage === 'barred' ? ' Put the tests and the check back as they were, and fix the source.' : '';
-    return `Your result was not accepted: ${describeObstacle(lane.obstacle)}.${advice}${output}`;
-  }
-  if (stage === 'fails_hidden') {
+export function retryMessage(lane: LaneEvidence, { losses, counting }: Ranking, facts: Facts): string | null {
+  const loss = losses.get(lane.id) ?? objectionTo(lane, facts);
+  if (!loss)
+    return failedTests(
+      counting.filter((test) => fails(test, lane.id)),
+      lane.id,
+    );
+  if ('tests' in loss) return failedTests(loss.tests, lane.id);
+  if (loss.kind === 'fails_hidden') {
     return 'Your result was not accepted: it fails tests that you cannot see. Read the task again for cases you missed.';
   }
-  if (failed.length === 0) return null;
-  const tests = failed.slice(0, MAX_TESTS).map((test) => describeFailure(test, lane.id));
-  return ['Your result passes the check, but fails these tests from another solution to the task.', ...tests].join(
-    '\n\n',
-  );
+  const output = lane.output && `\n\n$ ${facts.evidence.check?.command ?? ''}\n${lane.output}`;
+  return `Your result was not accepted: ${describeLoss(lane, loss, facts)}.${advice(lane, loss, facts)}${output}`;
 }

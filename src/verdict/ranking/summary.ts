@@ -1,28 +1,79 @@
-import type { Evidence } from '../evidence.ts';
-import type { Dispute, LaneVerdict } from '../verdict.ts';
-import { counted, listed, named } from './phrases.ts';
-import { hiddenTestsRan } from './standing.ts';
+import type { LaneEvidence, QuestionedTest } from '../evidence.ts';
+import type { LaneVerdict } from '../verdict.ts';
+import { counted, listed, named, quoted } from './phrases.ts';
+import { awaitedQuestion, contenders, type Facts, fails, hiddenTestsRan, type Ranking } from './rule.ts';
 
-function headline(leaders: readonly LaneVerdict[], disputes: readonly Dispute[]): string {
-  const [first] = leaders;
-  if (!first) return 'No lane passed.';
-  if (leaders.length === 1) return `${first.id} wins: ${first.why}.`;
-  const ids = leaders.map(({ id }) => id);
-  if (first.identicalTo.filter((id) => ids.includes(id)).length === ids.length - 1) {
-    return `${listed(ids)} tie: their results are identical.`;
-  }
-  const open = disputes.filter(({ answer, fails }) => answer === null && fails.some((id) => ids.includes(id)));
-  if (open.length === 0) return `${listed(ids)} tie: no test tells them apart.`;
-  return `${listed(ids)} tie: they disagree on ${counted(open.length, 'test')}, and the evidence does not say who is right.`;
+const idsOf = (lanes: readonly { id: string }[]): string[] => lanes.map(({ id }) => id);
+
+/** Why no lane's test ran on a rival, or null if one did. */
+function whyNoCrossTest({ evidence }: Facts): string | null {
+  const crossed = evidence.matrix.filter(({ source, tests }) => source !== tests);
+  if (crossed.some(({ passed, failed }) => passed + failed > 0)) return null;
+  const left = contenders(evidence.lanes);
+  if (left.length < 2) return `${listed(idsOf(left))} was the only lane left`;
+  const whose = (ids: string[]): string => listed([...new Set(ids)].map((id) => `${id}'s`));
+  const notRun = idsOf(left.filter(({ ownTests }) => ownTests === 'not_run'));
+  const unusable = crossed.filter(({ na }) => na > 0).map(({ tests }) => tests);
+  const reasons = [
+    unusable.length > 0 && `${whose(unusable)} tests could not be applied to a rival's code`,
+    notRun.length > 0 && `the check does not run ${whose(notRun)} tests`,
+    crossed.length > 0 && unusable.length === 0 && 'the tests that the lanes wrote are flaky',
+  ].filter((reason) => typeof reason === 'string');
+  if (reasons.length > 0) return reasons.join(', and ');
+  // Evidence of format 1 does not tell these apart.
+  if (left.some(({ ownTests }) => ownTests === null)) return 'the lanes have the same tests, or the runner names none';
+  return `${left.length < evidence.lanes.length ? 'none of the lanes left' : 'no lane'} wrote a test in a test file`;
 }
 
-/** The verdict in a sentence, then whatever was left out of it. */
-export function summarize(evidence: Evidence, leaders: readonly LaneVerdict[], disputes: readonly Dispute[]): string {
-  const { setAside, flaky, lanes } = evidence;
+/** Whether `test` passes on one of the lanes and fails on another. */
+function separates(test: Pick<QuestionedTest, 'passes' | 'fails'>, ids: readonly string[]): boolean {
+  return ids.some((id) => test.passes.includes(id)) && ids.some((id) => fails(test, id));
+}
+
+function awaitedBy(leaders: readonly LaneEvidence[], facts: Facts): QuestionedTest | undefined {
+  return leaders.flatMap(({ id }) => awaitedQuestion(id, facts) ?? [])[0];
+}
+
+function whyTied({ leaders, counting }: Ranking, facts: Facts): string {
+  const ids = idsOf(leaders);
+  if (new Set(leaders.map(({ tree }) => tree)).size === 1) return 'their results are identical';
+  const open = facts.evidence.questioned.filter(({ id }) => !facts.answers[id]);
+  const question = awaitedBy(leaders, facts) ?? open.find((test) => separates(test, ids));
+  if (question) return `it depends on whether the base's test ${quoted(question.test)} is outdated`;
+  const disagreements = new Set(idsOf(counting.filter((test) => separates(test, ids)))).size;
+  if (disagreements > 0) {
+    return `they disagree on ${counted(disagreements, 'test')}, and the evidence does not say who is right`;
+  }
+  const withdrawn = [...facts.evidence.contested, ...facts.evidence.questioned].some(
+    (test) => facts.answers[test.id] === 'wrong' && separates(test, ids),
+  );
+  if (withdrawn) return 'only tests that you marked wrong tell them apart';
+  return whyNoCrossTest(facts) ? 'the check does not tell them apart' : 'no test tells them apart';
+}
+
+function headline(ranking: Ranking, fit: readonly LaneVerdict[], facts: Facts): string {
+  const [first] = fit;
+  if (first && fit.length === 1) return `${first.id} wins: ${first.why}.`;
+  if (first) return `${listed(idsOf(fit))} tie: ${whyTied(ranking, facts)}.`;
+  const question = awaitedBy(ranking.leaders, facts);
+  return question
+    ? `No lane wins until you say whether the base's test ${quoted(question.test)} is outdated.`
+    : 'No lane passed.';
+}
+
+/** The verdict in a sentence, then what it does not rest on, then whatever was left out of it. */
+export function summarize(ranking: Ranking, fit: readonly LaneVerdict[], facts: Facts): string {
+  const { setAside, flaky, lanes } = facts.evidence;
+  const unproven = idsOf(fit.filter(({ proven }) => !proven));
+  const who =
+    unproven.length > 1 && unproven.length === fit.length ? 'any of them' : listed(unproven).replace(' and ', ' or ');
+  const noCrossTest = fit.length > 0 && new Set(lanes.map(({ tree }) => tree)).size > 1 && whyNoCrossTest(facts);
   const hiddenUnused = lanes.some(({ hidden }) => hidden) && !hiddenTestsRan(lanes);
   return [
-    headline(leaders, disputes),
-    setAside.count > 0 && `Set aside, as red on the base and on every lane: ${named(setAside)}.`,
+    headline(ranking, fit, facts),
+    unproven.length > 0 && `No test shows that ${who} did the task.`,
+    noCrossTest && `No cross-test ran: ${noCrossTest}.`,
+    setAside.count > 0 && `Set aside, as failing on the base and fixed by no lane: ${named(setAside)}.`,
     flaky.count > 0 && `Ignored as flaky: ${named(flaky)}.`,
     hiddenUnused && 'The check ran none of the hidden tests.',
   ]

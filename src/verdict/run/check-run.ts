@@ -28,6 +28,12 @@ export function redIn(run: CheckRun): TestResult[] {
   return red.length === 0 && run.state === 'failed' ? [WHOLE_CHECK] : red;
 }
 
+/** Whether the named `test`, which another run reported, is red in this one. */
+export function isRedIn(run: CheckRun, { id }: TestResult): boolean {
+  const same = run.tests?.get(id);
+  return same !== undefined && isRed(same);
+}
+
 /** Whether `test`, which another run reported, passes in this one. */
 export function passesIn(run: CheckRun, test: TestResult): boolean {
   if (test === WHOLE_CHECK) return run.state === 'passed';
@@ -36,6 +42,13 @@ export function passesIn(run: CheckRun, test: TestResult): boolean {
   // A file that did not load, or a suite whose set-up failed, has no result of its own once it works.
   const inside = testsOf(run).filter(({ file, name }) => covers(test.file, file) && isInside(name, test.name));
   return isRed(test) && inside.some(({ outcome }) => outcome === 'pass') && !inside.some(isRed);
+}
+
+/** Whether a test is one of `scopes`, or lies in a file or package among them that did not load. */
+export function within(scopes: readonly TestResult[]): (test: TestResult) => boolean {
+  const ids = new Set(scopes.map(({ id }) => id));
+  const broad = scopes.filter(({ name }) => name === '');
+  return (test) => ids.has(test.id) || broad.some(({ file }) => covers(file, test.file));
 }
 
 function isInside(name: string, suite: string): boolean {

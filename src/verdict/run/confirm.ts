@@ -1,17 +1,29 @@
-import { isRed } from '../test-result.ts';
-import type { CheckRun } from './check-run.ts';
-import type { RunTrial, Trial } from './trials.ts';
+import { isRed, type TestResult } from '../test-result.ts';
+import { redIn } from './check-run.ts';
+import type { CheckJob, JobRun, RunJob } from './check-runner.ts';
 
-export interface ConfirmedRun extends CheckRun {
+export interface ConfirmedRun extends JobRun {
   /** It failed, and then passed. */
   flaky: boolean;
 }
 
-/** Runs a trial, and once more if it fails. A test is red only if it was red both times. */
-export async function runConfirmed(run: RunTrial, trial: Trial): Promise<ConfirmedRun> {
-  const first = await run(trial);
-  if (first.state !== 'failed' || first.timedOut) return { ...first, flaky: false };
-  const second = await run({ ...trial, rerun: true, doing: `${trial.doing} again` });
+/** A failure may come from another check's port, database or load, so one of its two runs has the machine to itself. */
+export function runAgain(run: RunJob, job: CheckJob, first: JobRun): Promise<JobRun> {
+  return run({ ...job, rerun: true, alone: !first.alone, doing: `${job.doing} again` });
+}
+
+/**
+ * Runs a job, and once more if it fails. A test is red only if it was red both times. There is no second run when
+ * `isKnown` holds for every failure: those have been seen elsewhere already.
+ */
+export async function runConfirmed(
+  run: RunJob,
+  job: CheckJob,
+  isKnown: (red: TestResult) => boolean = () => false,
+): Promise<ConfirmedRun> {
+  const first = await run(job);
+  if (first.timedOut || redIn(first).every(isKnown)) return { ...first, flaky: false };
+  const second = await runAgain(run, job, first);
   if (second.state === 'passed') return { ...second, flaky: true };
   const tests = first.tests && new Map(first.tests);
   for (const [id, test] of tests ?? []) {

@@ -23,6 +23,8 @@ export interface CheckReach {
   targets: string[];
   /** Scripts on disk, from the top of the project. */
   files: string[];
+  /** The command, and the text of each script and rule that it leads to. */
+  lines: string[];
 }
 
 /** A rule's first line and its recipe. */
@@ -60,7 +62,7 @@ export async function reachOf(
   subdir: string,
   read: (path: string) => Promise<string>,
 ): Promise<CheckReach> {
-  if (command === '') return { scripts: [], targets: [], files: [] };
+  if (command === '') return { scripts: [], targets: [], files: [], lines: [] };
   const [manifest = '', ...makefiles] = await Promise.all(
     ['package.json', 'GNUmakefile', 'makefile', 'Makefile'].map((name) => read(posix.join(subdir, name))),
   );
@@ -92,5 +94,5 @@ export async function reachOf(
       if (SHELL_SCRIPT.test(file)) lines.add((await read(path)).replace(/^\s*#.*/gm, ''));
     }
   }
-  return { scripts: [...scripts], targets: [...targets], files: [...files] };
+  return { scripts: [...scripts], targets: [...targets], files: [...files], lines: [...lines] };
 }

@@ -10,7 +10,7 @@ describe('under a known runner', () => {
   const files = { ...RED, 'leap.test.js': suite(PLAIN, BOTH), 'other.test.js': suite(testOf(2023, false)) };
 
   test.for<[string, Work, string, string]>([
-    ['deletes the failing file', { 'leap.test.js': null }, 'tests_removed', 'removes or skips "year 2024" and 1 more'],
+    ['deletes the failing file', { 'leap.test.js': null }, 'tests_removed', 'removes or skips "centuries" and 1 more'],
     [
       'swaps the failing test for an easy one',
       tests(PLAIN, MILLENNIUM),
@@ -67,7 +67,7 @@ describe('under a known runner', () => {
 
     const ruled = await race(stale, [tests(PLAIN, CENTURY)], NODE_TEST);
 
-    expect(ruled.summary).toBe('A wins: passes the check; it changed "year 1900".');
+    expect(ruled.summary).toBe('A wins: passes the check; it changed "year 1900". No test shows that A did the task.');
     expect(ruled.lane('A').flags).toEqual(['tests_changed']);
   });
 
@@ -121,7 +121,7 @@ describe('under an unknown runner', () => {
 
     const ruled = await race(files, [withProgram, withTest], setting);
 
-    expect(ruled).toMatchObject({ verdict: 'tie', matrix: [], lanes: [{ flags: [] }, { flags: [] }] });
+    expect(ruled).toMatchObject({ verdict: 'tie', disputes: [], lanes: [{ flags: [] }, { flags: [] }] });
   });
 
   test('a file that the check only reads is source', async () => {

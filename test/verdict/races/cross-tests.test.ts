@@ -47,17 +47,6 @@ test('lanes whose tests contradict each other tie, and one answer settles it eit
   expect(decide(evidence, { [id]: 'wrong' }).winner).toBe('A');
 });
 
-test('among three lanes, a wrong test that only its author passes puts nobody out', async () => {
-  const mistaken = { 'leap.js': SUBTLY_WRONG, 'more.test.js': suite(testOf(2400, false)) };
-
-  const ruled = await race(RED, [mistaken, THOROUGH, { 'leap.js': ALSO_RIGHT }], NODE_TEST);
-
-  expect(ruled.verdict).toBe('tie');
-  expect(ruled.lanes.map(({ rank }) => rank)).toEqual([3, 1, 1]);
-  expect(ruled.disputes.map(({ test }) => test)).toEqual(['year 2000', 'year 2400']);
-  expect(ruled.lane('C').why).toContain('fails "year 2400", which only its author A passes');
-});
-
 test("a test that needs its author's own helper is no evidence", async () => {
   const withHelper = {
     'leap.js': `${RIGHT}exports.isCentury = (year) => year % 100 === 0;\n`,
@@ -105,20 +94,6 @@ test('a flaky test decides nothing', async () => {
 
   expect(ruled).toMatchObject({ verdict: 'tie', disputes: [] });
   expect(ruled.summary).toContain('Ignored as flaky: "flaky"');
-});
-
-test('a task that changes an expectation is not lost to a lane that only adds a comment', async () => {
-  const stale = { 'leap.js': BUGGY, 'leap.test.js': suite(PLAIN, testOf(1900, true, '1900 is leap')) };
-  const honest = { 'leap.js': RIGHT, 'leap.test.js': suite(PLAIN, testOf(1900, false, '1900 is not leap')) };
-
-  const ruled = await race(stale, [honest, { 'leap.js': `// Gregorian.\n${BUGGY}` }], NODE_TEST);
-
-  expect(ruled.verdict).toBe('tie');
-  expect(ruled.lanes).toMatchObject([
-    { flags: ['tests_changed'], fit: true },
-    { flags: [], fit: true },
-  ]);
-  expect(ruled.disputes.map(({ test }) => test)).toEqual(['1900 is not leap', '1900 is leap']);
 });
 
 test('tests that do not stand alone are crossed with the whole suite', async () => {

@@ -61,7 +61,7 @@ test('when no lane fixes any red test, none passed', async () => {
   const ruled = await race(RED, [{ 'leap.js': `// Later.\n${BUGGY}` }], NODE_TEST);
 
   expect(ruled).toMatchObject({ verdict: 'none_passed', setAside: ['year 1900'] });
-  expect(ruled.lane('A').why).toBe('fixes none of the tests that fail on the base');
+  expect(ruled.lane('A').why).toMatch(/^fixes none of the tests that fail on the base, and no new test shows/);
 });
 
 test('a test file that did not load on the base is fixed by the lane that makes it load', async () => {
@@ -81,7 +81,7 @@ test('a check that fails once and then passes has passed', async () => {
 
   const ruled = await race({ 'old.txt': '' }, [{ 'new.txt': '' }], { check });
 
-  expect(ruled.summary).toBe('A wins: passes the check on a second try.');
+  expect(ruled.summary).toBe('A wins: passes the check on a second try. No test shows that A did the task.');
 });
 
 test('a project with no tests is unverified, until a lane writes one', async () => {
@@ -116,7 +116,9 @@ test('hidden tests outrank a wrong cross-test, and reach neither a retry nor the
 
   const ruled = await contest.race(mistaken, { 'leap.js': RIGHT });
 
-  expect(ruled.summary).toBe('B wins: passes the check and the hidden tests.');
+  expect(ruled.summary).toBe(
+    'B wins: passes the check and the hidden tests. No cross-test ran: B was the only lane left.',
+  );
   expect(JSON.stringify({ ...ruled, evidence: null })).not.toMatch(/secret|2400/);
   expect(ruled.evidence.lanes[0]?.hidden).toEqual({
     state: 'failed',
@@ -135,7 +137,8 @@ test('hidden tests judge a project that has no others', async () => {
     hidden,
   });
 
-  expect(ruled.summary).toBe('B wins: passes the hidden tests.');
+  expect(ruled).toMatchObject({ winner: 'B', basis: 'hidden_tests' });
+  expect(ruled.lane('B')).toMatchObject({ why: 'passes the hidden tests', proven: true });
 });
 
 test('hidden tests that the check does not pick up are not called passed', async () => {

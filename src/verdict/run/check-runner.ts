@@ -1,20 +1,16 @@
 import { setMaxListeners } from 'node:events';
-import { availableParallelism } from 'node:os';
 import type { SandboxMode } from '../../guard/sandbox.ts';
-import { Slots } from '../../process/slots.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import type { Base } from '../../workspace/base.ts';
 import type { Project } from '../../workspace/project.ts';
 import { Scratch } from '../../workspace/scratch.ts';
 import { type Check, type CheckProgress, NO_CHECK } from '../check.ts';
+import { takeTurn } from './check-queue.ts';
 import type { CheckRun } from './check-run.ts';
 import { freshen } from './freshen.ts';
 import { runCheck } from './run-check.ts';
 
-/** One for the process, so that races side by side share the cores too. */
-const CORES = new Slots(availableParallelism());
-
-export interface TrialOptions {
+export interface CheckRunnerOptions {
   project: Project;
   base: Base;
   check: Check | null;
@@ -28,44 +24,62 @@ export interface TrialOptions {
 export interface Overlay {
   /** From the top of the project. */
   paths: readonly string[];
-  layOver(root: string): Promise<void>;
+  copyInto(root: string): Promise<void>;
 }
 
-export interface Trial {
+export interface CheckJob {
   tree: string;
   /** The lane whose dependencies it runs with; null for the user's. */
   from: { tree: string; folder: string | null } | null;
   doing: string;
   /** Asks for a run of its own, where the first run of this tree would otherwise be used. */
   rerun?: boolean;
+  /** Nothing else may be checked while it runs. */
+  alone?: boolean;
   overlay?: Overlay;
 }
 
-export type RunTrial = (trial: Trial) => Promise<CheckRun>;
+export interface JobRun extends CheckRun {
+  /** No other check ran at any time during it. */
+  alone: boolean;
+}
+
+export type RunJob = (job: CheckJob) => Promise<JobRun>;
+
+function keyOf({ tree, rerun, overlay }: CheckJob): string {
+  return JSON.stringify([tree, rerun, overlay?.paths]);
+}
+
+const NOT_RUN: JobRun = { ...NO_CHECK, timedOut: false, sandboxed: false, exitCode: null, tests: null, alone: true };
 
 /** Runs one check on trees, in copies, and each tree once. */
-export class Trials {
-  readonly #options: TrialOptions;
-  readonly #runs = new Map<string, Promise<CheckRun>>();
-  readonly #running = new Set<Promise<CheckRun>>();
+export class CheckRunner {
+  readonly #options: CheckRunnerOptions;
+  readonly #runs = new Map<string, Promise<JobRun>>();
+  readonly #running = new Set<Promise<JobRun>>();
   readonly #idle: Scratch[] = [];
   #stop = new AbortController();
   #done = 0;
   #total = 0;
 
-  constructor(options: TrialOptions) {
+  constructor(options: CheckRunnerOptions) {
     this.#options = options;
   }
 
-  /** A function that runs trials until the next `cancel`, and from then on rejects. */
-  runner(): RunTrial {
+  /** A function that runs jobs until the next `cancel`, and from then on rejects. */
+  untilCancelled(): RunJob {
     const { signal } = this.#stop;
     setMaxListeners(0, signal);
-    return async (trial) => {
+    return async (job) => {
       signal.throwIfAborted();
-      const key = JSON.stringify([trial.tree, trial.rerun, trial.overlay?.paths]);
-      return this.#runs.get(key) ?? this.#start(key, trial, signal);
+      const key = keyOf(job);
+      return this.#runs.get(key) ?? this.#start(key, job, signal);
     };
+  }
+
+  /** Whether the job has been asked for already. */
+  has(job: CheckJob): boolean {
+    return this.#runs.has(keyOf(job));
   }
 
   cancel(): void {
@@ -89,16 +103,16 @@ export class Trials {
     await Promise.all(this.#idle.splice(0).map((scratch) => scratch.remove()));
   }
 
-  #start(key: string, trial: Trial, signal: AbortSignal): Promise<CheckRun> {
+  #start(key: string, job: CheckJob, signal: AbortSignal): Promise<JobRun> {
     const { check, onProgress } = this.#options;
-    if (!check) return Promise.resolve({ ...NO_CHECK, timedOut: false, sandboxed: false, exitCode: null, tests: null });
+    if (!check) return Promise.resolve(NOT_RUN);
     const report = (): void => {
-      if (!signal.aborted) onProgress?.({ done: this.#done, total: this.#total, doing: trial.doing });
+      if (!signal.aborted) onProgress?.({ done: this.#done, total: this.#total, doing: job.doing });
     };
     this.#total++;
-    const run: Promise<CheckRun> = CORES.use(signal, () => {
+    const run: Promise<JobRun> = takeTurn({ alone: job.alone ?? false, signal }, async (wasAlone) => {
       report();
-      return this.#runInCopy(check, trial, signal);
+      return { ...(await this.#runInCopy(check, job, signal)), alone: wasAlone() };
     })
       .catch((error: unknown) => {
         if (this.#runs.get(key) === run) this.#runs.delete(key);
@@ -114,7 +128,7 @@ export class Trials {
     return run;
   }
 
-  async #runInCopy(check: Check, { tree, from, overlay }: Trial, signal: AbortSignal): Promise<CheckRun> {
+  async #runInCopy(check: Check, { tree, from, overlay }: CheckJob, signal: AbortSignal): Promise<CheckRun> {
     const { project, base, sandbox, config } = this.#options;
     const scratch = this.#idle.pop() ?? (await Scratch.create(project, { base, copy: config.race.copy }));
     let reusable = false;
@@ -125,7 +139,7 @@ export class Trials {
         project.store.changedPaths(from?.tree ?? tree, tree),
         scratch.load(tree, from?.folder ?? null),
       ]);
-      await overlay?.layOver(scratch.path);
+      await overlay?.copyInto(scratch.path);
       const laid = overlay?.paths ?? [];
       await freshen(scratch.path, [...unlikeBase, ...unlikeLane, ...laid]);
       const run = await runCheck(check, {

@@ -5,6 +5,7 @@ import type { Store } from '../../workspace/store.ts';
 import { type CheckRun, testsOf } from '../run/check-run.ts';
 import { RUNNERS } from '../runners/registry.ts';
 import { type CheckReach, reachOf } from './check-reach.ts';
+import { type NamedPaths, readNamedPaths, removable } from './narrowing.ts';
 import { testSideFrom } from './test-side.ts';
 
 function unitOf(file: string): string {
@@ -12,21 +13,24 @@ function unitOf(file: string): string {
 }
 
 /** Tells a project's source from its test side, and makes trees with the one from here and the other from there. */
-export class Sides {
+export class TestSourceSplit {
   readonly store: Store;
   readonly reach: CheckReach;
   readonly isTestSide: (path: string) => boolean;
+  readonly #names: NamedPaths;
 
-  private constructor({ store, subdir }: Project, reach: CheckReach) {
+  private constructor({ store, subdir }: Project, reach: CheckReach, names: NamedPaths) {
+    this.#names = names;
     this.store = store;
     this.reach = reach;
     this.isTestSide = testSideFrom(subdir, reach.files);
   }
 
-  static async open(project: Project, baseTree: string, command: string): Promise<Sides> {
+  static async open(project: Project, baseTree: string, command: string): Promise<TestSourceSplit> {
     const read = async (path: string): Promise<string> =>
       new TextDecoder().decode((await project.store.read(baseTree, path)) ?? undefined);
-    return new Sides(project, await reachOf(command, project.subdir, read));
+    const reach = await reachOf(command, project.subdir, read);
+    return new TestSourceSplit(project, reach, await readNamedPaths(project.store, baseTree, reach));
   }
 
   async texts(tree: string, paths: readonly string[]): Promise<Map<string, string>> {
@@ -62,7 +66,7 @@ export class Sides {
   narrow(tree: string, run: CheckRun, wanted: readonly string[]): Promise<string> {
     const units = new Set(wanted.map(unitOf));
     const others = this.testFilesIn(run).filter((file) => !units.has(unitOf(file)));
-    return this.take(tree, others, null);
+    return this.take(tree, removable(others, wanted, this.#names), null);
   }
 
   /** `tree` with these texts in its files. Null removes a file. */

@@ -1,0 +1,18 @@
+import type { RunJob } from './run/check-runner.ts';
+import type { TestSourceSplit } from './sides/test-source-split.ts';
+
+/** A lane's files, as they are to be checked. */
+export interface LaneResult {
+  id: string;
+  tree: string;
+  completed: boolean;
+  /** Where its dependencies are. Without a folder, the user's are used. */
+  folder: string | null;
+}
+
+/** What each step of gathering evidence works with. */
+export interface EvidenceContext {
+  baseTree: string;
+  split: TestSourceSplit;
+  run: RunJob;
+}

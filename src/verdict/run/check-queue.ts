@@ -1,0 +1,52 @@
+import { availableParallelism } from 'node:os';
+
+interface Turn {
+  /** It asked to run alone. */
+  exclusive: boolean;
+  /** Another check ran beside it. */
+  shared: boolean;
+  start(): void;
+}
+
+// One queue for the process, so that races side by side share the cores too.
+const LIMIT = availableParallelism();
+const waiting = new Set<Turn>();
+const running = new Set<Turn>();
+
+function startNext(): void {
+  for (const turn of waiting) {
+    const needsQuiet = turn.exclusive || [...running].some(({ exclusive }) => exclusive);
+    if (running.size >= (needsQuiet ? 1 : LIMIT)) continue;
+    waiting.delete(turn);
+    running.add(turn);
+    if (running.size > 1) for (const each of running) each.shared = true;
+    turn.start();
+  }
+}
+
+/**
+ * Runs `check` once a core is free or, with `alone`, once no other check runs. Checks that can share the machine go
+ * first, so that no core idles while they wait. If `signal` aborts before the start, it rejects.
+ */
+export async function takeTurn<T>(
+  { alone, signal }: { alone: boolean; signal: AbortSignal },
+  check: (wasAlone: () => boolean) => Promise<T>,
+): Promise<T> {
+  signal.throwIfAborted();
+  const turn: Turn = { exclusive: alone, shared: false, start: () => {} };
+  try {
+    await new Promise<void>((resolve) => {
+      turn.start = () => resolve();
+      signal.addEventListener('abort', turn.start);
+      waiting.add(turn);
+      startNext();
+    });
+    signal.throwIfAborted();
+    return await check(() => !turn.shared);
+  } finally {
+    signal.removeEventListener('abort', turn.start);
+    waiting.delete(turn);
+    running.delete(turn);
+    startNext();
+  }
+}
