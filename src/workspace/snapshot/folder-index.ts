@@ -5,7 +5,7 @@ import { FolderView } from '../disk/folder-view.ts';
 import { ownedName } from '../disk/owner.ts';
 import { joinFields, onDisk, splitFields } from '../git/paths.ts';
 import { line, orNull } from '../git/run.ts';
-import type { StoreGit as Store, StoreOptions } from '../store/store-git.ts';
+import type { StoreGit, StoreOptions } from '../store/store-git.ts';
 
 /**
  * Moves files between a folder and the store. Its index is Chimera's own and only a cache: it says which files are
@@ -13,10 +13,10 @@ import type { StoreGit as Store, StoreOptions } from '../store/store-git.ts';
  */
 export class FolderIndex {
   readonly file: string;
-  readonly #store: Store;
+  readonly #store: StoreGit;
   readonly #folder: string;
 
-  constructor(store: Store, folder: string, file: string) {
+  constructor(store: StoreGit, folder: string, file: string) {
     this.#store = store;
     this.#folder = folder;
     this.file = file;

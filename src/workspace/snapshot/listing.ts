@@ -4,7 +4,7 @@ import { FolderView } from '../disk/folder-view.ts';
 import { childOf, decodePath, joinFields, liesIn, patternFor, splitFields } from '../git/paths.ts';
 import { excludeFiles, findRepository, type Repository } from '../git/repository.ts';
 import { git } from '../git/run.ts';
-import type { StoreGit as Store } from '../store/store-git.ts';
+import type { StoreGit } from '../store/store-git.ts';
 import { USUALLY_IGNORED } from './folder-names.ts';
 
 const EMPTY_BLOB = 'e69de29bb2d1d6434b8b29ae775ad8c2e48c5391';
@@ -24,13 +24,13 @@ export function ignoreRules(repository: Repository | null): string[] {
 }
 
 /** Asks git about a folder as if nothing in it were tracked. A repository inside it is listed as `name/`. */
-export async function lookThrough(store: Store, folder: string, options: string[]): Promise<string[]> {
+export async function lookThrough(store: StoreGit, folder: string, options: string[]): Promise<string[]> {
   const index = store.home.path('no-index');
   return splitFields(await store.git(['ls-files', '-z', '--others', ...options], { folder, index }));
 }
 
 /** The user's files: what git tracks and what it does not ignore, in nested repositories too, each by its own rules. */
-export async function listFolder(store: Store, folder: string, repository: Repository | null): Promise<Listing> {
+export async function listFolder(store: StoreGit, folder: string, repository: Repository | null): Promise<Listing> {
   const storage = relative(folder, store.home.storageRoot);
   const notStorage = liesIn(store.home.storageRoot, folder) ? [`--exclude=${patternFor(storage)}`] : [];
   const [found, tracked] = await Promise.all([
@@ -49,7 +49,7 @@ export async function listFolder(store: Store, folder: string, repository: Repos
  * .gitignore files above a repository hold inside it too, unless it is one of `usersNested`.
  */
 export async function listWorked(
-  store: Store,
+  store: StoreGit,
   folder: string,
   rules: string[],
   tracked: string[],
@@ -67,7 +67,7 @@ export async function listWorked(
 
 /** Like `lookThrough`, but takes each repository that is not in `except` for an ordinary folder. */
 function lookIntoRepositories(
-  store: Store,
+  store: StoreGit,
   folder: string,
   rules: string[],
   except: readonly string[],

@@ -4,7 +4,7 @@ import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readTextFile, writeTextFile } from '../../../src/drivers/acp/files.ts';
-import { toPatch } from '../../../src/drivers/acp/patch.ts';
+import { toPatch } from '../../../src/drivers/acp/tool-calls.ts';
 import { folderWith } from '../../kit/files.ts';
 
 test('a read gives the exact text, or the lines that were asked for', async () => {

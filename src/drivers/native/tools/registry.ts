@@ -1,15 +1,11 @@
 import type { ToolName } from '../../../profiles/models/presets.ts';
-import { bash } from './bash.ts';
-import { editFile } from './edit-file.ts';
-import { git } from './git.ts';
-import { listFiles } from './list-files.ts';
+import { bash, git, runTests } from './commands.ts';
+import { editFile, writeFile } from './edit-file.ts';
 import { readFile } from './read-file.ts';
 import { replaceInFile } from './replace-in-file.ts';
-import { runTests } from './run-tests.ts';
-import { search } from './search.ts';
+import { listFiles, search } from './search.ts';
 import type { Tool } from './tool.ts';
 import { webFetch } from './web-fetch.ts';
-import { writeFile } from './write-file.ts';
 
 export const TOOLS: Record<ToolName, Tool> = {
   bash,

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import picomatch from 'picomatch';
 import * as z from 'zod';
 import type { Guards } from '../guards.ts';
-import { DEFAULT_TIMEOUT_S } from './command.ts';
+import { DEFAULT_TIMEOUT_S } from './commands.ts';
 import type { ToolContext } from './tool.ts';
 
 /** The arguments that say which files `search` and `list_files` look at. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { htmlText } from '../../../../src/drivers/native/tools/html-text.ts';
+import { htmlText } from '../../../../src/drivers/native/tools/web-fetch.ts';
 
 test('a page becomes its words, a block a line', () => {
   const page =
