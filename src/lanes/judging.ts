@@ -31,6 +31,7 @@ export class Judging {
     this.check = resolveCheck({
       command: settings.check,
       configured: config.race.check,
+      junit: config.race.junit,
       timeoutS: settings.checkTimeoutS,
       dir: resolve(project.root, subdir),
       root: project.root,

@@ -1,3 +1,4 @@
+import { isAbsolute, join, relative } from 'node:path';
 import { UsageError } from '../events/errors.ts';
 import { inferCheck } from '../profiles/check/infer-check.ts';
 
@@ -9,6 +10,8 @@ export interface Check {
   /** `flag`, `config` or `inferred:<file>`. */
   source: string;
   timeoutS: number;
+  /** Where it writes JUnit XML: a glob, from the folder that it starts in. */
+  junit?: string;
 }
 
 /** `abstained`: the command found no tests, or was not found itself. `none`: there is no command. */
@@ -36,9 +39,23 @@ export interface CheckChoice {
   /** From `[race] check`. */
   configured?: string;
   timeoutS?: number;
+  /** From `--junit`, else from `[race] junit`. */
+  junit?: string;
   /** The folder that the check starts in, and the top of its project. */
   dir: string;
   root: string;
+}
+
+/** Each check runs in a copy of the project, so a report outside the project would be shared by all of them. */
+function junitOf({ junit, dir, root }: CheckChoice): Pick<Check, 'junit'> {
+  if (junit === undefined) return {};
+  const isOutside = isAbsolute(junit) || junit.startsWith('~') || relative(root, join(dir, junit)).startsWith('..');
+  if (junit.trim() === '' || isOutside) {
+    throw new UsageError(`the JUnit reports must be inside the project, and "${junit}" is not`, [
+      'give --junit or [race] junit a pattern from the start folder, as in "build/test-results/**/*.xml"',
+    ]);
+  }
+  return { junit };
 }
 
 /** The flag, else the config, else what the project's files suggest. */
@@ -50,7 +67,7 @@ export function resolveCheck(choice: CheckChoice): Check | null {
   if (given?.trim() === '') {
     throw new UsageError('the check is an empty command', ['name one, as in --check "npm test", or pass --no-check']);
   }
-  if (given !== undefined) return { command: given, source: command === undefined ? 'config' : 'flag', timeoutS };
-  const inferred = inferCheck(choice.dir, choice.root);
-  return inferred && { ...inferred, timeoutS };
+  const source = command === undefined ? 'config' : 'flag';
+  const found = given === undefined ? inferCheck(choice.dir, choice.root) : { command: given, source };
+  return found && { ...found, timeoutS, ...junitOf(choice) };
 }

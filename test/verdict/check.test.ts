@@ -1,6 +1,7 @@
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { resolveCheck } from '../../src/verdict/check.ts';
 import { type Files, folderWith } from '../kit/files.ts';
 
@@ -24,6 +25,11 @@ test.for<[string, Files, unknown]>([
   ['a_test.py', { 'a_test.py': '' }, PYTEST],
   ['Cargo.toml', { 'Cargo.toml': '', 'go.mod': '' }, 'cargo test'],
   ['go.mod', { 'go.mod': '' }, 'go test ./...'],
+  ['package.json', { ...PACKAGE, 'bun.lock': '' }, 'bun run test'],
+  ['manage.py', { 'manage.py': 'import django', 'tests/test_a.py': '' }, expect.stringContaining(' manage.py test')],
+  ['pytest.ini', { 'manage.py': 'import django', 'pytest.ini': '' }, PYTEST],
+  ['pom.xml', { 'pom.xml': '' }, 'mvn -B test'],
+  ['build.gradle.kts', { 'build.gradle.kts': '', gradlew: '' }, './gradlew test'],
 ])('the check is inferred from %s', ([file, files, command]) => {
   expect(inferred(files)).toEqual({ command, source: `inferred:${file}`, timeoutS: 900 });
 });
@@ -62,6 +68,33 @@ test("a package in a workspace uses the workspace's package manager", () => {
   const files = { 'pnpm-lock.yaml': '', 'packages/a/package.json': PACKAGE['package.json'] };
 
   expect(inferred(files, 'packages/a')?.command).toBe('pnpm test');
+});
+
+test("Python is that of the project's environment, else of the manager that is installed", () => {
+  const bin = folderWith({ uv: '', poetry: '' });
+  vi.stubEnv('PATH', bin);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const bare = { 'app/pytest.ini': '', 'uv.lock': '', '.venv/bin/python': '' };
+  const commandFor = (files: Files): string | undefined => inferred(files, 'app')?.command;
+
+  expect(commandFor({ ...bare, '.venv/lib/python3.12/site-packages/pytest/a.py': '' })).toBe(
+    '../.venv/bin/python -m pytest -q',
+  );
+  expect(commandFor(bare)).toBe('python -m pytest -q');
+  for (const name of ['uv', 'poetry']) chmodSync(join(bin, name), 0o755);
+  expect(commandFor(bare)).toBe('uv run python -m pytest -q');
+  expect(commandFor({ 'app/pytest.ini': '', 'app/poetry.lock': '' })).toBe('poetry run python -m pytest -q');
+});
+
+test('JUnit reports must lie inside the project', () => {
+  const root = folderWith();
+  const junitOf = (junit: string): unknown =>
+    resolveCheck({ dir: join(root, 'app'), root, command: 'x', junit })?.junit;
+
+  expect(junitOf('../out/*.xml')).toBe('../out/*.xml');
+  for (const outside of ['/tmp/*.xml', '../../*.xml', '~/a.xml', ' ']) {
+    expect(() => junitOf(outside)).toThrow('must be inside the project');
+  }
 });
 
 test('the flag outranks the config, which outranks the files', () => {

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import type { CheckRun } from '../../src/verdict/run/check-run.ts';
 import { needs } from '../kit/needs.ts';
-import { outcomes, program, runOnce } from './run-once.ts';
+import { MODULES, outcomes, runOnce } from './run-once.ts';
 
 function expectAsNamed(run: CheckRun, count: number): void {
   const read = outcomes(run);
@@ -26,13 +26,21 @@ const JAVASCRIPT_TESTS = {
   'error: a function of its own': 'lib.own()',
   'error: a constant of its own': 'assert.strictEqual(lib.LIMIT, 9)',
   'error: a module of its own': "require('./own.js')",
+  'error: a message of its own': "try { lib.parse(); } catch (e) { assert.strictEqual(e.message, 'not a year'); }",
   'error: words of its own': 'assert.throws(lib.parse, /not a year/)',
 };
 
 test.for([
   ['node:test', 'node --test', "const it = require('node:test');"],
-  ['jest', `${program('jest', 'bin/jest.js')} --runInBand --transform={} --no-watchman`, ''],
-  ['vitest', `${program('vitest', 'vitest.mjs')} --globals --pool=threads`, ''],
+  ['jest', 'jest --runInBand --transform={} --no-watchman', ''],
+  ['vitest', 'vitest --globals --pool=threads', ''],
+  ['mocha', 'mocha lib.test.js', ''],
+  ['bun', 'bun test', "const { it } = require('bun:test');"],
+  [
+    'ava',
+    `ln -s ${MODULES} node_modules && ava`,
+    "const it = (name, body) => require('ava')(name, (t) => { body(); t.pass(); });",
+  ],
 ] as const)('%s: a crash is a failure, and a missing name is not', async ([, check, head]) => {
   const tests = Object.entries(JAVASCRIPT_TESTS).map(([name, code]) => `it('${name}', () => { ${code}; });\n`);
   const file = `${head}\nconst assert = require('node:assert');\nconst lib = require('./lib.js');\n${tests.join('')}`;
@@ -82,6 +90,29 @@ def test_error_own_words_asserted():
   const run = await runOnce({ 'lib.py': PYTHON_LIBRARY, 'test_lib.py': file }, 'pytest -q');
 
   expectAsNamed(run, tests.length + 5);
+});
+
+test('unittest: a crash is a failure, and a missing name is not', async (context) => {
+  needs(context, 'python3');
+  const tests = Object.entries(PYTHON_TESTS).map(([name, code]) => `    def test_${name}(self): ${code}\n`);
+  const file = `import lib, unittest
+from unittest import mock
+class Lib(unittest.TestCase):
+${tests.join('')}
+    def test_error_own_words(self): self.assertRaisesRegex(ValueError, "not a year", lib.parse)
+    @unittest.skip("later")
+    def test_skip(self): pass
+    def test_fail_in_subtests(self):
+        for number in (0, 1, 2):
+            with self.subTest(number): self.assertEqual(number, 0)
+    def test_pass_with_a_run_inside(self):
+        unittest.TextTestRunner().run(Lib("test_fail_wrong_value"))
+`;
+
+  const run = await runOnce({ 'lib.py': PYTHON_LIBRARY, 'test_lib.py': file }, 'python3 -m unittest');
+
+  expectAsNamed(run, tests.length + 4);
+  expect(run.tests?.size).toBe(tests.length + 4);
 });
 
 test('go: a panic is a failure', async (context) => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { missingDeclarations } from '../../src/verdict/audit/missing-tests.ts';
-import { readTests } from '../../src/verdict/run/read-tests.ts';
+import { readStarts, readTests } from '../../src/verdict/run/read-tests.ts';
 import { CheckedFiles } from '../../src/verdict/runners/checked-files.ts';
 import { cannotFail, restoreConfig } from '../../src/verdict/sides/check-config.ts';
 import { reachOf } from '../../src/verdict/sides/check-reach.ts';
@@ -81,7 +81,7 @@ test('no output of a test can break the readers of Go and Cargo', () => {
   fc.assert(
     fc.property(fc.array(line, { maxLength: 30, size: 'max' }), (lines) => {
       const files = new CheckedFiles(dir, dir, ['go.mod', 'Cargo.toml']);
-      const tests = readTests({ output: lines.join('\n'), reportsDir: dir, files }, (text) => text);
+      const tests = readTests(readStarts({ output: lines.join('\n'), reportsDir: dir, files }), files, (text) => text);
 
       for (const [id, { file, name }] of tests ?? []) expect(id.startsWith(`${file}::${name}`)).toBe(true);
     }),

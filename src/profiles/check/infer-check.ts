@@ -1,10 +1,17 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { findProgram } from '../../process/find-program.ts';
 import { parseManifest } from './package-manifest.ts';
+import { namesIn, textOf } from './project-files.ts';
+import { pythonFor } from './python.ts';
 
 const NPM_PLACEHOLDER = /no test specified/;
-const LOCKFILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'package-lock.json': 'npm' };
+const LOCKFILES = {
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'package-lock.json': 'npm',
+  'bun.lock': 'bun run',
+  'bun.lockb': 'bun run',
+};
 const PYTEST_SECTIONS = { 'pyproject.toml': /^\s*\[tool\.pytest[.\]]/m, 'setup.cfg': /^\s*\[tool:pytest\]/m };
 
 interface InferredCheck {
@@ -14,24 +21,6 @@ interface InferredCheck {
 
 /** `folders` leads from the start folder up to the top of the project. */
 type Finder = (dir: string, folders: string[]) => InferredCheck | null;
-
-function textOf(dir: string, file: string): string {
-  try {
-    const path = join(dir, file);
-    // A cloned repository can make this path a link to a device, which would never end.
-    return statSync(path).isFile() ? new TextDecoder().decode(readFileSync(path)) : '';
-  } catch {
-    return '';
-  }
-}
-
-function namesIn(dir: string): string[] {
-  try {
-    return readdirSync(dir).sort();
-  } catch {
-    return [];
-  }
-}
 
 const packageScript: Finder = (dir, folders) => {
   const script = parseManifest(textOf(dir, 'package.json'))?.scripts?.test;
@@ -48,19 +37,36 @@ const makeTarget: Finder = (dir) => {
   return file && /^test\s*:(?!:?=)/m.test(textOf(dir, file)) ? { file, command: 'make test' } : null;
 };
 
-const pytestFiles: Finder = (dir) => {
+/** A Django project that has set pytest up is tested with that. */
+const djangoProject: Finder = (dir, folders) => {
+  const usesPytest =
+    ['pytest.ini', 'conftest.py'].some((name) => existsSync(join(dir, name))) || pytestSettings(dir).length > 0;
+  if (usesPytest || !textOf(dir, 'manage.py').includes('django')) return null;
+  return { file: 'manage.py', command: `${pythonFor('django', dir, folders)} manage.py test --noinput` };
+};
+
+function pytestSettings(dir: string): string[] {
+  return Object.entries(PYTEST_SECTIONS).flatMap(([name, section]) => (section.test(textOf(dir, name)) ? [name] : []));
+}
+
+const pytestFiles: Finder = (dir, folders) => {
   const tests = namesIn(join(dir, 'tests')).filter((name) => /^test_.*\.py$|_test\.py$/.test(name));
   const [file] = [
     ...namesIn(dir).filter((name) => name === 'pytest.ini'),
-    ...Object.entries(PYTEST_SECTIONS).flatMap(([name, section]) => (section.test(textOf(dir, name)) ? [name] : [])),
+    ...pytestSettings(dir),
     ...tests.map((name) => `tests/${name}`),
     ...namesIn(dir).filter((name) => /^test_.*\.py$|_test\.py$/.test(name)),
   ];
-  if (!file) return null;
-  // macOS and Debian install Python only as python3.
-  const python = !findProgram('python') && findProgram('python3') ? 'python3' : 'python';
-  return { file, command: `${python} -m pytest -q` };
+  return file ? { file, command: `${pythonFor('pytest', dir, folders)} -m pytest -q` } : null;
 };
+
+/** A project that brings a wrapper script pins its build tool's version with it. */
+function javaBuild(manifest: RegExp, wrapper: string, program: string, task: string): Finder {
+  return (dir) => {
+    const file = namesIn(dir).find((name) => manifest.test(name));
+    return file ? { file, command: `${existsSync(join(dir, wrapper)) ? `./${wrapper}` : program} ${task}` } : null;
+  };
+}
 
 /** Cargo and Go find their manifest from any folder below it. */
 function manifestAbove(name: string, command: string): Finder {
@@ -73,9 +79,12 @@ function manifestAbove(name: string, command: string): Finder {
 const FINDERS = [
   packageScript,
   makeTarget,
+  djangoProject,
   pytestFiles,
   manifestAbove('Cargo.toml', 'cargo test'),
   manifestAbove('go.mod', 'go test ./...'),
+  javaBuild(/^pom\.xml$/, 'mvnw', 'mvn', '-B test'),
+  javaBuild(/^(build|settings)\.gradle(\.kts)?$/, 'gradlew', 'gradle', 'test'),
 ];
 
 function foldersUp(dir: string, root: string): string[] {

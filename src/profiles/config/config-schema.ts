@@ -41,6 +41,7 @@ const namedTables = z.record(z.string(), z.unknown());
 const race = z.strictObject({
   models: z.union([words, z.array(words).transform((specs) => specs.join(','))]),
   check: words,
+  junit: words,
   setup: words,
   copy: z.array(pathInProject),
   pass_env: z.array(variableName),

@@ -45,7 +45,15 @@ export interface Config {
   /** Variables that the config says are keys, whatever they are called. */
   secretNames: string[];
   warnings: string[];
-  race: { check?: string; setup?: string; models?: string; copy: string[]; passEnv: string[]; sandboxCheck: boolean };
+  race: {
+    check?: string;
+    junit?: string;
+    setup?: string;
+    models?: string;
+    copy: string[];
+    passEnv: string[];
+    sandboxCheck: boolean;
+  };
   laneBudget: Budget;
   cohortBudget: Budget;
   retention: { retain?: number; maxAgeDays?: number };

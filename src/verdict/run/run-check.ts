@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import { join, relative } from 'node:path';
 import { plainText } from '../../events/plain-text.ts';
 import { type CheckCommandOptions, runCheckCommand } from '../../guard/check-sandbox.ts';
 import type { Env } from '../../process/environment.ts';
@@ -9,14 +10,15 @@ import { commandEnvironment } from '../../profiles/config/command-environment.ts
 import type { Config } from '../../profiles/config/config.ts';
 import type { Check, CheckState } from '../check.ts';
 import { CheckedFiles } from '../runners/checked-files.ts';
+import { requiredFiles, scriptsOf } from '../runners/named-files.ts';
 import { RUNNERS } from '../runners/registry.ts';
-import type { Launch } from '../runners/runner.ts';
+import type { Launch, RunContext } from '../runners/runner.ts';
 import { isRed, type TestResult } from '../test-result.ts';
 import { type CheckRun, COMMAND_NOT_FOUND } from './check-run.ts';
 import { releasePort, takePort } from './port.ts';
-import { readTests } from './read-tests.ts';
+import { readStarts, readTests } from './read-tests.ts';
 
-/** Go and Cargo report in their output. Past this much of it, a run gives only pass or fail. */
+/** Go, Cargo and Bun report in their output. Past this much of it, a run gives only pass or fail. */
 const MAX_READ_CHARS = 16 * 1024 * 1024;
 const MAX_KEPT_CHARS = 8000;
 const NO_TESTS_COLLECTED = 5;
@@ -30,6 +32,8 @@ export interface CheckPlace
   env?: Env;
   signal?: AbortSignal;
 }
+
+type Ended = Awaited<ReturnType<typeof runCheckCommand>>;
 
 function stateOf({ exitCode, timedOut }: CommandResult, output: string, tests: TestResult[] | null): CheckState {
   if (timedOut || tests?.some(isRed)) return 'failed';
@@ -49,30 +53,48 @@ function remarks(check: Check, state: CheckState, { timedOut }: CommandResult, c
   ];
 }
 
-async function runLaunch(check: Check, launch: Launch, place: CheckPlace, reportsDir: string): Promise<CheckRun> {
-  const { root, workdir, config, signal } = place;
-  // One pipe keeps the two streams in order, which Cargo's output cannot be read without.
-  const result = await runCheckCommand(`exec 2>&1; ${launch.command}`, {
-    ...place,
-    writable: [...place.writable, reportsDir],
-    cwd: workdir,
-    env: launch.env,
-    timeoutS: check.timeoutS,
-    maxOutput: MAX_READ_CHARS * 1.1,
-  });
-  signal?.throwIfAborted();
+/** Runs the command so that each test runner which it starts leaves a report. */
+async function runInstrumented(check: Check, env: Env, place: CheckPlace, context: RunContext): Promise<Ended> {
+  let launch: Launch = { command: check.command, env };
+  const collectors: (() => Promise<void>)[] = [];
+  try {
+    for (const runner of RUNNERS) {
+      launch = (await runner.instrument?.(launch, context)) ?? launch;
+      const collector = await runner.collect?.(context);
+      if (collector) collectors.push(collector);
+    }
+    // One pipe keeps the two streams in order, which Cargo's output cannot be read without.
+    return await runCheckCommand(`exec 2>&1; ${launch.command}`, {
+      ...place,
+      writable: [...place.writable, context.reportsDir],
+      cwd: place.workdir,
+      env: launch.env,
+      timeoutS: check.timeoutS,
+      maxOutput: MAX_READ_CHARS * 1.1,
+    });
+  } finally {
+    await Promise.all(collectors.map((collect) => collect()));
+  }
+}
 
+function readRun(check: Check, result: Ended, { root, config }: CheckPlace, context: RunContext): CheckRun {
+  const { reportsDir, files, scripts } = context;
   const mask = secretMasker(config.env, config.secretNames);
   // The copy's path differs from run to run, and would mislead an agent that reads the failure.
   const clean = (text: string): string => mask(plainText(text)).replaceAll(`${root}/`, '');
   const output = clean(result.output);
-  const files = new CheckedFiles(root, workdir, place.files);
-  const tests = readTests({ output: result.output.length > MAX_READ_CHARS ? '' : output, reportsDir, files }, clean);
+  const starts = readStarts({ output: result.output.length > MAX_READ_CHARS ? '' : output, reportsDir, files });
+  const tests = readTests(starts, files, clean);
   const state = stateOf(result, output, tests && [...tests.values()]);
   const end = output.length > MAX_KEPT_CHARS ? `…${output.slice(-MAX_KEPT_CHARS)}` : output;
-  const shown = [end.trim(), ...remarks(check, state, result, config)].filter(Boolean).join('\n\n');
+  const unreported = check.junit && !tests ? `The check wrote no JUnit report that matches ${check.junit}.` : '';
+  const shown = [end.trim(), unreported, ...remarks(check, state, result, config)].filter(Boolean).join('\n\n');
   const { timedOut, exitCode, sandboxed } = result;
-  return { state, output: shown, timedOut, exitCode, sandboxed, tests };
+  const required = requiredFiles(
+    starts.map((start) => start.map(({ file }) => file)),
+    scripts,
+  );
+  return { state, output: shown, timedOut, exitCode, sandboxed, tests, requiredFiles: required };
 }
 
 /** Runs the check once in a folder, with a port and a temporary folder of its own. Rejects when it is cancelled. */
@@ -82,8 +104,14 @@ export async function runCheck(check: Check, place: CheckPlace): Promise<CheckRu
     const allowed = commandEnvironment(place.config, place.config.race.passEnv).env;
     // Without CI, a runner writes the snapshots that are missing and passes, or waits for changes.
     const env: Env = { ...allowed, ...place.env, CI: '1', TMPDIR, PORT };
-    const launch = RUNNERS.reduce((so, runner) => runner.instrument(so, reportsDir), { command: check.command, env });
-    return await runLaunch(check, launch, place, reportsDir);
+    const { root, workdir, projectRoot } = place;
+    const files = new CheckedFiles(root, workdir, place.files);
+    const userWorkdir = join(projectRoot, relative(root, workdir));
+    const scripts = scriptsOf(check.command, files);
+    const context = { reportsDir, files, workdir, userWorkdir, scripts, junit: check.junit };
+    const result = await runInstrumented(check, env, place, context);
+    place.signal?.throwIfAborted();
+    return readRun(check, result, place, context);
   } finally {
     releasePort(PORT);
     // What a check made read-only may resist, which is no reason to lose its result.

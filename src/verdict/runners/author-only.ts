@@ -41,8 +41,13 @@ const UNKNOWN_NAME = [
 ];
 
 const GOT_UNDEFINED = /^(\+ undefined$|undefined [!=]==? |Received:\s+undefined$)/m;
+const READS_MESSAGE = /\.message\b|\.(getMessage|Error)\(\)|\bstr\(\w+\.exception\)/;
 const ASSERTED_NAME = /\b(?:expect|assert|\w*[eE]qual|is)\(\s*([\w$]+)(?:\.[\w$]+)*\s*[,)]/g;
 const IMPORTS = /^import\b[^'"]*['"]|^(?:const|let|var)\b[^=]*=\s*require\(/gm;
+
+function isSentence(value: string | null | undefined): boolean {
+  return /^[^{]*\p{L} \p{L}/u.test(value ?? '');
+}
 
 function hasWord(text: string, word: string): boolean {
   return text.split(/[^\w$-]+/).includes(word);
@@ -61,7 +66,8 @@ export function needsItsAuthor(test: Reported, files: CheckedFiles): boolean {
   if ([...OTHER_WORDS, ...NO_SUCH_NAME].some((pattern) => pattern.test(message))) return true;
   const code = (): string => sourceOfTest(files.text(file), title) ?? '';
   const gotUndefined = failure?.actual === 'undefined' || GOT_UNDEFINED.test(message);
-  if (asserted) return gotUndefined && assertsOnImport(code(), files.text(file));
+  if (asserted && gotUndefined) return assertsOnImport(code(), files.text(file));
+  if (asserted) return [failure?.expected, failure?.actual].every(isSentence) && READS_MESSAGE.test(code());
 
   const unknown = UNKNOWN_NAME.map((pattern) => pattern.exec(message)).find(Boolean);
   if (!unknown) return false;

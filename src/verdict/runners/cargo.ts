@@ -50,7 +50,7 @@ function targetResults(target: string, text: string, files: CheckedFiles, define
 export const cargo: Runner = {
   // A target folder that two checks share lets one pass on the other's binary.
   instrument: ({ command, env: { CARGO_TARGET_DIR: _shared, ...env } }) => ({
-    command: command.replace(/\bcargo test\b[^;&|]*/g, (call) =>
+    command: command.replace(/\bcargo test(?![\w-])[^;&|\n]*/g, (call) =>
       call.replace(/ (-q|--quiet|--no-fail-fast)(?= |$)/g, '').replace('cargo test', '$& --no-fail-fast'),
     ),
     env,
@@ -58,10 +58,11 @@ export const cargo: Runner = {
 
   read({ output, files }) {
     const [, ...parts] = output.split(TARGET);
-    if (parts.length === 0 || files.endingIn('Cargo.toml').length === 0) return null;
+    if (parts.length === 0 || files.endingIn('Cargo.toml').length === 0) return [];
     const defined = files.definitions(files.matching(/\.rs$/), /\bfn (\w+)\s*\(\s*\)/g);
-    return parts.flatMap((text, index) =>
+    const targets = parts.map((text, index) =>
       index % 2 ? targetResults(parts[index - 1] ?? '', text, files, defined) : [],
     );
+    return [targets.flat()];
   },
 };

@@ -1,8 +1,16 @@
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { quote } from 'shlex';
+import * as z from 'zod';
 import type { Failure } from '../evidence.ts';
 import type { CheckedFiles } from './checked-files.ts';
-import { type Reported, type Runner, withFlags } from './runner.ts';
+import type { Reported, Runner } from './runner.ts';
+import { wrapProgram } from './wrap-program.ts';
 
+/** Not -json, with which a failing `go vet` exits with 0. */
+const FLAGS = '-v -count=1';
+/** A file that says that a `go test` got the flags. */
+const REACHED = 'go-reached';
 const PACKAGE_END = /^(ok {2}|FAIL|\? {3})\t(\S+)(.*)$/;
 const TURN = /^=== (?:RUN|CONT|NAME) +(\S+)/;
 const END = /^\s*--- (PASS|FAIL|SKIP): (\S+) \(/;
@@ -16,6 +24,8 @@ const COMPARISONS = [
   /(?:\bgot:?|=) (?<actual>.+?)[,;]? (?:want|wanted|expected):? (?<expected>.+)/,
   /\b(?:want|expected):? (?<expected>.+?)[,;]? (?:but )?got:? (?<actual>.+)/,
 ];
+
+const eventSchema = z.object({ Package: z.string(), Output: z.string().default('') });
 
 interface Seen {
   outcome: Reported['outcome'];
@@ -89,21 +99,53 @@ function packageResults(lines: readonly string[], end: RegExpExecArray, files: C
   return [...results, { file: folder, name: '', title: '', outcome: 'error', failure: failureOf([remark.trim()]) }];
 }
 
-export const goTest: Runner = {
-  // Not -json, with which a failing `go vet` exits with 0.
-  instrument: (launch) => withFlags(launch, 'GOFLAGS', '-v -count=1'),
+/** With `-json` among the user's flags, each package's lines come as events, mixed with those of the others. */
+function withoutJson(output: string): string[] {
+  const packages = new Map<string, string[]>();
+  const plain = output.split('\n').filter((line) => {
+    const event = line.startsWith('{"Time":') && parseEvent(line);
+    if (!event) return true;
+    if (!packages.has(event.Package)) packages.set(event.Package, []);
+    packages.get(event.Package)?.push(event.Output);
+    return false;
+  });
+  return [...plain, ...[...packages.values()].flatMap((parts) => parts.join('').split('\n'))];
+}
 
-  read({ output, files }) {
-    if (files.endingIn('go.mod').length === 0) return null;
+function parseEvent(line: string): z.infer<typeof eventSchema> | null {
+  try {
+    return eventSchema.parse(JSON.parse(line));
+  } catch {
+    return null;
+  }
+}
+
+export const goTest: Runner = {
+  // Setting GOFLAGS for the whole check would hide those of `go env -w`, and give way to those that a script sets.
+  instrument({ command, env }, { reportsDir, files }) {
+    if (files.endingIn('go.mod').length === 0) return { command, env };
+    const addFlags = `case " $* " in *" test "*)
+  export GOFLAGS="${FLAGS} \${GOFLAGS:-$("$program" env -json=false GOFLAGS)}"
+  : > ${quote(join(reportsDir, REACHED))}
+esac`;
+    // The command may find its `go` elsewhere than on this PATH.
+    const verbose = command.replace(/\bgo test(?= |$)/g, '$& -v');
+    return wrapProgram({ command: verbose, env }, reportsDir, 'go', addFlags);
+  },
+
+  read({ output, files, reportsDir }) {
+    if (files.endingIn('go.mod').length === 0) return [];
     const packages: Reported[][] = [];
     let lines: string[] = [];
-    for (const line of output.split('\n')) {
+    for (const line of withoutJson(output)) {
       const end = PACKAGE_END.exec(line);
       if (end) packages.push(packageResults(lines, end, files));
       if (end) lines = [];
       else lines.push(line);
     }
-    return packages.length > 0 ? packages.flat() : null;
+    // A `go` that the flags did not reach names only the tests that fail.
+    const isQuiet = !existsSync(join(reportsDir, REACHED)) && !output.includes('=== RUN');
+    return packages.length > 0 && !isQuiet ? [packages.flat()] : [];
   },
 
   unitOf: (file) => (file.endsWith('_test.go') ? posix.dirname(file) : null),

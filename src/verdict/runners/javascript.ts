@@ -1,57 +1,47 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import * as z from 'zod';
-import { packageRoot } from '#root';
-import { plainText } from '../../events/plain-text.ts';
-import { framesOf } from './frames.ts';
-import { type Aftermath, type Reported, type Runner, withFlags } from './runner.ts';
+// node:test, vitest, jest, mocha and ava, through hooks that Node loads ahead of every program in the check.
+import { writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { quote } from 'shlex';
+import { without } from '../../process/environment.ts';
+import type { CheckedFiles } from './checked-files.ts';
+import { HOOKS, REPORT_VARIABLE, readHookReports } from './hook-reports.ts';
+import { type Reported, type Runner, withEnv } from './runner.ts';
+import { wrapProgram } from './wrap-program.ts';
 
-const HOOKS = join(packageRoot, 'src', 'verdict', 'runners', 'hooks');
+const PRELOAD = 'chimera-preload.cjs';
+/** What Chimera inherits when it runs inside a check itself. */
+const OUTER_PRELOAD = /--require "[^"]*\/chimera-preload\.cjs"/g;
 
-const thrownSchema = z.object({
-  assertion: z.boolean(),
-  message: z.string().transform(plainText),
-  expected: z.string().nullable(),
-  actual: z.string().nullable(),
-  stack: z.string().default(''),
-});
-const lineSchema = z.object({
-  file: z.string(),
-  titles: z.array(z.string()),
-  status: z.enum(['pass', 'fail', 'error', 'skip']),
-  thrown: thrownSchema.optional(),
-});
-
-function parseLine(line: string): z.infer<typeof lineSchema>[] {
-  try {
-    return [lineSchema.parse(JSON.parse(line))];
-  } catch {
-    // The last line of a run that was killed may be cut short.
-    return [];
-  }
+function isAssertingScript(text: string): boolean {
+  return /\bassert\b/.test(text) && !/node:test|^export\b|\bexports\b/m.test(text);
 }
 
-/** A runner that is reached through `hooks/<name>.cjs`, which Node loads ahead of every program in the check. */
-export function javascriptRunner(name: string): Runner {
-  function read({ reportsDir, files }: Aftermath): Reported[] | null {
-    const reports = readdirSync(reportsDir).filter((report) => report.startsWith(`${name}-`));
-    if (reports.length === 0) return null;
-    const lines = reports.flatMap((report) => readFileSync(join(reportsDir, report), 'utf8').split('\n'));
-    return lines.flatMap(parseLine).map(({ file, titles, status, thrown }) => {
-      const test = { file: files.fromRoot(file), name: titles.join(' > '), title: titles.at(-1) ?? '' };
-      if (!thrown || status === 'skip') return { ...test, outcome: status };
-      const { assertion, stack, ...failure } = thrown;
-      return { ...test, outcome: status, asserted: assertion, failure, frames: framesOf(plainText(stack)) };
-    });
-  }
-
-  return {
-    instrument: ({ command, env }, reportsDir) =>
-      withFlags(
-        { command, env: { ...env, CHIMERA_REPORTS: reportsDir } },
-        'NODE_OPTIONS',
-        `--require ${JSON.stringify(join(HOOKS, `${name}.cjs`))}`,
-      ),
-    read,
-  };
+/** node:test reports any file that exits with 0 as a pass: a helper, an empty file, one that was cut short. */
+function withoutEmptyFiles(tests: Reported[], files: CheckedFiles): Reported[] {
+  return tests.flatMap((test) => {
+    if (test.name !== '' || test.outcome !== 'pass') return [test];
+    return isAssertingScript(files.text(test.file)) ? [{ ...test, name: basename(test.file) }] : [];
+  });
 }
+
+export const javascript: Runner = {
+  instrument({ command, env }, { reportsDir, scripts }) {
+    // The preload's own path tells it where to report, since turbo passes on NODE_OPTIONS and little else.
+    const preload = join(reportsDir, PRELOAD);
+    writeFileSync(preload, `require(${JSON.stringify(join(HOOKS, 'preload.cjs'))})(__dirname);\n`);
+    const flag = `--require ${JSON.stringify(preload)}`;
+    const NODE_OPTIONS = `${env.NODE_OPTIONS?.replace(OUTER_PRELOAD, '') ?? ''} ${flag}`.trim();
+    // With NODE_TEST_CONTEXT set, as it is when Chimera itself runs under node:test, it runs nothing and exits with 0.
+    const launch = withEnv({ command, env: without(env, ['NODE_TEST_CONTEXT', REPORT_VARIABLE]) }, { NODE_OPTIONS });
+    if (!scripts.includes('NODE_OPTIONS')) return launch;
+    const restore = `case $NODE_OPTIONS in *${PRELOAD}*) ;; *) export NODE_OPTIONS="$NODE_OPTIONS "${quote(flag)} ;; esac`;
+    return wrapProgram(launch, reportsDir, 'node', restore);
+  },
+
+  read: (run) => [
+    ...readHookReports(run, 'node-test').map((tests) => withoutEmptyFiles(tests, run.files)),
+    ...['vitest', 'jest', 'mocha', 'ava'].flatMap((hook) => readHookReports(run, hook)),
+  ],
+
+  foundNoTests: /^(Error: )?No test(s| files) found|Couldn’t find any files to test/m,
+};

@@ -1,93 +1,65 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { XMLParser } from 'fast-xml-parser';
+// pytest, through its own JUnit report. A plugin would be lost, or stop pytest, wherever a script sets PYTHONPATH.
+import { constants, existsSync, openSync, readFileSync, readSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { Socket } from 'node:net';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
 import { quote } from 'shlex';
-import * as z from 'zod';
-import type { Failure } from '../evidence.ts';
-import type { CheckedFiles } from './checked-files.ts';
-import { framesOf } from './frames.ts';
-import { type Reported, type Runner, withFlags } from './runner.ts';
+import { without } from '../../process/environment.ts';
+import { readJunitXml } from './junit-xml.ts';
+import { type RunContext, type Runner, withFlags } from './runner.ts';
 
-const REPORT = 'pytest.xml';
-const ASSERTION = /^(assert\b|AssertionError\b|Failed\b)/;
-const COMPARISON = /^(?:AssertionError: )?(?:assert (.+?) (?:==|is) (.+)|(.+?) != (.+))$/m;
+/**
+ * Every start of pytest writes to the same path. In a file each report would replace the last; in a pipe they queue.
+ * pytest expands the variable, which is set only inside a test, so a pytest that a test starts writes elsewhere.
+ */
+const PIPE = '$PYTEST_CURRENT_TEST/pytest.pipe';
+const REPORTS = 'pytest.xml';
 
-const remarks = z
-  .array(
-    z.object({ message: z.string().default(''), '#text': z.string().default('') }).catch({ message: '', '#text': '' }),
-  )
-  .default([]);
-const caseSchema = z.object({
-  classname: z.string(),
-  name: z.string(),
-  failure: remarks,
-  error: remarks,
-  skipped: remarks,
-});
-const reportSchema = z.object({
-  testsuites: z.object({ testsuite: z.object({ testcase: z.array(caseSchema.nullable().catch(null)).default([]) }) }),
-});
-type Case = z.infer<typeof caseSchema>;
+function hasPython({ files }: RunContext): boolean {
+  return files.matching(/(\.py|pytest\.ini)$/).length > 0;
+}
 
-const parser = new XMLParser({
-  ignoreAttributes: false,
-  attributeNamePrefix: '',
-  htmlEntities: true,
-  isArray: (name, _path, _isLeaf, isAttribute) => !isAttribute && /^(testcase|failure|error|skipped)$/.test(name),
-});
-
-function casesIn(xml: string): Case[] | null {
+/** What is still in a pipe whose writers have ended. */
+function restOf(pipe: number): Buffer {
+  const rest = Buffer.alloc(1024 * 1024);
   try {
-    return reportSchema.parse(parser.parse(xml)).testsuites.testsuite.testcase.filter((test) => test !== null);
+    return rest.subarray(0, readSync(pipe, rest));
   } catch {
-    return null;
+    return Buffer.alloc(0);
   }
-}
-
-/** JUnit has a test's place as `tests.test_sum.TestSum`, with no mark where the file ends and the classes begin. */
-function placeOf(dotted: string, files: CheckedFiles): { file: string; classes: string[] } {
-  const parts = dotted.split('.');
-  for (let end = parts.length; end > 0; end--) {
-    const [file] = files.endingIn(`${parts.slice(0, end).join('/')}.py`);
-    if (file) return { file, classes: parts.slice(end) };
-  }
-  return { file: parts.join('/'), classes: [] };
-}
-
-function failureOf(message: string): Failure {
-  const [, left, right, first, second] = COMPARISON.exec(message.slice(0, 2000)) ?? [];
-  return { message, expected: right ?? second ?? null, actual: left ?? first ?? null };
-}
-
-function resultOf({ classname, name, failure, error, skipped }: Case, files: CheckedFiles): Reported {
-  // A module that could not be collected has no class name, and its own path as its name.
-  const { file, classes } = placeOf(classname || name, files);
-  const test = classname
-    ? { file, name: [...classes, name].join('::'), title: name.replace(/\[.*/s, '') }
-    : { file, name: '', title: '' };
-  const { message, '#text': trace = '' } = failure[0] ?? error[0] ?? {};
-  if (message === undefined) return { ...test, outcome: skipped.length > 0 ? 'skip' : 'pass' };
-  return {
-    ...test,
-    outcome: 'fail',
-    asserted: ASSERTION.test(message),
-    failure: failureOf(message),
-    frames: framesOf(trace),
-  };
 }
 
 export const pytest: Runner = {
-  instrument: (launch, reportsDir) =>
-    withFlags(
-      launch,
-      'PYTEST_ADDOPTS',
-      `${quote(`--junitxml=${join(reportsDir, REPORT)}`)} --continue-on-collection-errors`,
-    ),
+  instrument(launch, context) {
+    if (!hasPython(context)) return launch;
+    // Without its plugin, the flag is a usage error.
+    const canReport = !`${context.scripts} ${launch.env.PYTEST_ADDOPTS}`.includes('no:junitxml');
+    const report = canReport ? quote(`--junitxml=${join(context.reportsDir, PIPE)}`) : '';
+    const env = without(launch.env, ['PYTEST_CURRENT_TEST']);
+    return withFlags({ ...launch, env }, 'PYTEST_ADDOPTS', `${report} --continue-on-collection-errors`);
+  },
+
+  async collect(context) {
+    if (!hasPython(context)) return null;
+    const path = join(context.reportsDir, PIPE);
+    await mkdir(dirname(path));
+    await execa('mkfifo', [path]);
+    // Open for writing too, so that the pipe does not end between two starts.
+    const fd = openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
+    const chunks: Buffer[] = [];
+    const socket = new Socket({ fd, writable: false }).on('data', (chunk) => chunks.push(chunk));
+    return async () => {
+      chunks.push(restOf(fd));
+      socket.destroy();
+      await writeFile(join(context.reportsDir, REPORTS), chunks);
+    };
+  },
 
   read({ reportsDir, files }) {
-    const report = join(reportsDir, REPORT);
-    const cases = existsSync(report) ? casesIn(readFileSync(report, 'utf8')) : null;
-    return cases?.map((test) => resultOf(test, files)) ?? null;
+    const path = join(reportsDir, REPORTS);
+    const reports = existsSync(path) ? readFileSync(path, 'utf8').split(/(?=<\?xml )/) : [];
+    return reports.map((xml) => readJunitXml(xml, files)).filter((tests) => tests !== null);
   },
 
   foundNoTests: /\bno tests ran in /,

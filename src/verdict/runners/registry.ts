@@ -1,9 +1,22 @@
+import { bun } from './bun.ts';
 import { cargo } from './cargo.ts';
 import { goTest } from './go-test.ts';
-import { jest } from './jest.ts';
-import { nodeTest } from './node-test.ts';
+import { javascript } from './javascript.ts';
+import { junit } from './junit.ts';
+import { poetry } from './poetry.ts';
 import { pytest } from './pytest.ts';
 import type { Runner } from './runner.ts';
-import { vitest } from './vitest.ts';
+import { taskRunners } from './task-runners.ts';
+import { unittest } from './unittest.ts';
 
-export const RUNNERS: readonly Runner[] = [nodeTest, vitest, jest, pytest, goTest, cargo];
+export const RUNNERS: readonly Runner[] = [
+  taskRunners,
+  poetry,
+  javascript,
+  bun,
+  pytest,
+  unittest,
+  goTest,
+  cargo,
+  junit,
+];

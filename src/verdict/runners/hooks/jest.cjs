@@ -1,5 +1,5 @@
-// Loaded first as a preload, and then by jest as a reporter.
-const { addArguments, claim, isWanted, report, show } = require('./report.cjs');
+// Loaded first by the preload, and then by jest as a reporter.
+const { addArguments, claim, report, show } = require('./report.cjs');
 
 const STATUSES = { passed: 'pass', failed: 'fail' };
 
@@ -31,8 +31,8 @@ module.exports = class Reporter {
   }
 };
 
-if (isWanted() && /\/jest(\.js)?$/.test(process.argv[1])) {
-  claim('jest');
+module.exports.install = (reportsDir) => {
+  claim(reportsDir, 'jest');
   const namesOne = process.argv.some((argument) => argument.startsWith('--reporters'));
   addArguments(...(namesOne ? [] : ['--reporters=default']), `--reporters=${__filename}`);
-}
+};

@@ -1,17 +1,7 @@
-// Loaded first as a preload, and then by node:test as a reporter.
-const { readFileSync } = require('node:fs');
+// Loaded first by the preload, and then by node:test as a reporter.
 const { resolve } = require('node:path');
 const { fileURLToPath } = require('node:url');
-const { claim, isWanted, report, show } = require('./report.cjs');
-
-function runsTests() {
-  if (process.execArgv.includes('--test')) return true;
-  try {
-    return !/node_modules/.test(process.argv[1]) && /['"]node:test['"]/.test(readFileSync(process.argv[1], 'utf8'));
-  } catch {
-    return false;
-  }
-}
+const { claim, report, show } = require('./report.cjs');
 
 /** Node wants a destination for each reporter as soon as there are two. */
 function reporterFlags() {
@@ -63,8 +53,8 @@ module.exports = async function* reporter(events) {
 };
 
 // Node has read its flags by now, so the only way to add a reporter is to start it again.
-if (isWanted() && process.allowedNodeEnvironmentFlags.has('--test-reporter') && runsTests()) {
-  claim('node-test');
+module.exports.install = (reportsDir) => {
+  claim(reportsDir, 'node-test');
   const args = [...process.execArgv, ...reporterFlags(), ...process.argv.slice(1)];
   process.exit(require('node:child_process').spawnSync(process.execPath, args, { stdio: 'inherit' }).status ?? 1);
-}
+};
