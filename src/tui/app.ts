@@ -1,6 +1,6 @@
 import { describeError } from '../events/errors.ts';
 import type { Config } from '../profiles/config/config.ts';
-import type { Chrome } from './chrome/chrome.tsx';
+import type { Renderers } from './components/render.tsx';
 import { FrameClock } from './frame-clock.ts';
 import { KeyMap } from './keys/key-map.ts';
 import { Messages, type Tone } from './messages.ts';
@@ -23,13 +23,13 @@ export class App implements TerminalListener {
   readonly appearance: Appearance;
   readonly messages = new Messages();
   readonly clock = new FrameClock((textOnly) => this.#paint(textOnly));
-  /** Null in the first frame, which does not wait for Ink to load. */
-  chrome: Chrome | null = null;
+  /** Set before any view's `draw` is called. */
+  render!: Renderers;
   interrupted = false;
   readonly #quit = new AbortController();
   readonly #views: View[] = [];
   #frame: Frame = { blocks: [], cursor: null };
-  #loadingChrome = false;
+  #loadingInk = false;
 
   constructor(config: Config, mouse: boolean) {
     this.config = config;
@@ -123,18 +123,20 @@ export class App implements TerminalListener {
     const view = this.#views.at(-1);
     const { screen, held } = this.terminal;
     if (!view || !held) return;
-    const frame = textOnly ? view.drawText?.(screen.size) : view.draw(screen.size);
-    if (!frame) return;
-    this.#frame = frame;
-    screen.paint(frame);
-    this.#loadChrome();
+    const draw = this.render ? (textOnly ? view.drawText : view.draw) : view.drawBeforeInk;
+    const frame = draw?.call(view, screen.size);
+    if (frame) {
+      this.#frame = frame;
+      screen.paint(frame);
+    }
+    this.#loadInk();
   }
 
-  #loadChrome(): void {
-    if (this.#loadingChrome) return;
-    this.#loadingChrome = true;
+  #loadInk(): void {
+    if (this.#loadingInk) return;
+    this.#loadingInk = true;
     this.attempt(async () => {
-      this.chrome = (await import('./chrome/chrome.tsx')).chrome;
+      this.render = (await import('./components/render.tsx')).createRenderers(() => this.theme);
     });
   }
 }

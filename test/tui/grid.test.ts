@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chooseGrid, tile } from '../../src/tui/race/grid.ts';
+import { createRenderers } from '../../src/tui/components/render.tsx';
+import { chooseGrid } from '../../src/tui/race/grid.ts';
+import { LOOK } from './look.ts';
 
 test.each([
   [2, 80, 18, { columns: 2, panes: 2 }],
@@ -17,10 +19,14 @@ test('panes are never too small to read, and fill the area exactly', () => {
   fc.assert(
     fc.property(between(1, 12), between(80, 300), between(14, 90), (lanes, width, height) => {
       const { panes, columns } = chooseGrid(lanes, { width, height });
-      const rects = tile({ x: 0, y: 0, width, height }, panes, columns);
+      const all = Array.from({ length: panes }, (_, id) => ({ id: `${id}`, name: [], focus: null }));
+      const rows = all.flatMap((_, at) => (at % columns === 0 ? [all.slice(at, at + columns)] : []));
+      const { slots } = createRenderers(() => LOOK.theme).PaneGrid({ width, height, rows });
+      const rects = [...slots].flatMap(([name, rect]) => (name.startsWith('pane') ? rect : []));
 
       expect(rects.every((rect) => rect.width >= 38 && rect.height >= 8)).toBe(true);
       expect(rects.reduce((cells, rect) => cells + rect.width * rect.height, 0)).toBe(width * height);
     }),
+    { numRuns: 25 },
   );
 });

@@ -5,7 +5,7 @@ import { cellsOf } from '../../src/report/cells.ts';
 import { span, textOf } from '../../src/tui/text/line.ts';
 import { markdownLine, markdownTable } from '../../src/tui/text/markdown.ts';
 import { safeCode, safeLine } from '../../src/tui/text/safe.ts';
-import { clip, clipStart, pad } from '../../src/tui/text/width.ts';
+import { clip, pad } from '../../src/tui/text/width.ts';
 import { wrap } from '../../src/tui/text/wrap.ts';
 import { NAMED } from './look.ts';
 
@@ -33,7 +33,6 @@ test('clipped text fits, and padded text fits exactly', () => {
   fc.assert(
     fc.property(mixed, widths, (text, width) => {
       expect(stringWidth(textOf(clip([span(text)], width)))).toBeLessThanOrEqual(width);
-      expect(stringWidth(clipStart(text, width))).toBeLessThanOrEqual(width);
       expect(stringWidth(textOf(pad([span(text)], width)))).toBe(width);
     }),
   );

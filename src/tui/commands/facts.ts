@@ -7,6 +7,7 @@ import { showPage } from '../dialogs/pager.ts';
 import { drawMessage } from '../messages.ts';
 import { raceTotals, STATUS_TEXTS, statusItems } from '../race/status-line.ts';
 import type { RaceViewState } from '../race/view-state.ts';
+import { listDocument } from '../scroll/document.ts';
 import type { SlashCommand } from './command.ts';
 
 function sayOfEach({ app, race }: RaceViewState, fact: (lane: Lane) => string): void {
@@ -57,7 +58,10 @@ export const FACT_COMMANDS: readonly SlashCommand[] = [
       showPage(
         app,
         'Notices',
-        app.messages.all.map((message) => (width, theme) => drawMessage(message, width, theme)),
+        listDocument(app.messages.all, {
+          draw: (message, width, { theme }) => drawMessage(message, width, theme),
+          textOf: ({ text }) => text,
+        }),
       ),
   },
 ];

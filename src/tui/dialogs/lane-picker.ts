@@ -5,15 +5,8 @@ import { runnableLanes } from '../../profiles/specs/choices.ts';
 import type { App } from '../app.ts';
 import type { Frame, Size } from '../terminal/frame.ts';
 import type { Key } from '../terminal/input.ts';
-import { type Line, span } from '../text/line.ts';
-import { safeLine } from '../text/safe.ts';
-import { wrap } from '../text/wrap.ts';
 import type { View } from '../view.ts';
 import { ListDialog } from './list-dialog.ts';
-
-const NOTHING_RUNS =
-  'No agent is installed and no provider has a key. `chimera doctor` gives the line that fixes each, and ' +
-  '`chimera demo` needs neither.';
 
 class LanePicker implements View {
   readonly #app: App;
@@ -26,38 +19,29 @@ class LanePicker implements View {
 
   constructor(app: App, start: (models: string) => void, onClose: () => void) {
     this.#app = app;
-    this.#list = new ListDialog(app);
+    this.#list = new ListDialog(app, () => this.#choices.length);
     this.#choices = runnableLanes(app.config);
     this.#start = start;
     this.onClose = onClose;
   }
 
   draw(size: Size): Frame {
-    const { theme } = this.#app;
-    const models = this.#models();
-    const outcome = models ? `Races --models ${safeLine(models)}, and remembers that as [race] models.` : NOTHING_RUNS;
-    return this.#list.draw(size, {
-      head: [[span('Who should race?', theme.heading), span('  This machine can run these.', theme.dim)]],
-      items: this.#choices,
-      cells: ({ spec, description }): Line[] => [
-        [span(this.#ticked.has(spec) ? '[x] ' : '[ ] ', theme.accent), span(safeLine(spec))],
-        [span(safeLine(description), theme.dim)],
-      ],
-      detail: (_, width) => wrap([span(outcome)], width),
-      hints: 'space tick · enter start · esc quit',
-    });
+    const choices = this.#choices.map((choice) => ({ ...choice, ticked: this.#ticked.has(choice.spec) }));
+    const props = { choices, chosen: this.#list.chosen, models: this.#models() };
+    const { blocks } = this.#list.draw(size, (room) => this.#app.render.LanePicker({ ...room, ...props }));
+    return { blocks, cursor: null };
   }
 
   onKey(key: Key): void {
-    if (this.#list.move(key, this.#choices.length)) return;
-    const spec = this.#choices[this.#list.index]?.spec;
+    if (this.#list.move(key)) return;
+    const spec = this.#choices[this.#list.chosen]?.spec;
     if (key.name === 'space' && spec && !this.#ticked.delete(spec)) this.#ticked.add(spec);
     if (key.name === 'enter' && spec) this.#start(this.#models());
     if (this.#app.keys.goesBack(key.name)) this.#app.quit();
   }
 
   #models(): string {
-    return [...this.#ticked].join(',') || (this.#choices[this.#list.index]?.spec ?? '');
+    return [...this.#ticked].join(',') || (this.#choices[this.#list.chosen]?.spec ?? '');
   }
 }
 

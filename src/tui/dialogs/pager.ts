@@ -1,5 +1,5 @@
 import type { App } from '../app.ts';
-import { type DisplayOptions, type Document, type Paragraph, pageDocument } from '../scroll/document.ts';
+import type { DisplayOptions, Document } from '../scroll/document.ts';
 import { PagerControls } from '../scroll/pager-controls.ts';
 import { Viewport } from '../scroll/viewport.ts';
 import type { Frame, Size } from '../terminal/frame.ts';
@@ -89,6 +89,6 @@ export class Pager implements View {
   }
 }
 
-export function showPage(app: App, title: string, paragraphs: readonly Paragraph[]): void {
-  app.open(new Pager(app, pageDocument(paragraphs, app.theme), { title, start: 'top' }));
+export function showPage(app: App, title: string, document: Document<object>): void {
+  app.open(new Pager(app, document, { title, start: 'top' }));
 }

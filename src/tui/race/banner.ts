@@ -1,9 +1,9 @@
 import { headline, summary } from '../../report/race/findings.ts';
-import { verdictStyle } from '../review/verdict-page.ts';
 import { type Line, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
 import { clip } from '../text/width.ts';
 import { wrap } from '../text/wrap.ts';
+import { verdictStyle } from '../theme/styles.ts';
 import { busyMark } from './lane-status.ts';
 import type { RaceViewState } from './view-state.ts';
 

@@ -1,10 +1,7 @@
 import type { Composer } from '../composer/composer.ts';
 import { editorRows } from '../composer/editor-rows.ts';
-import type { Point, Size } from '../terminal/frame.ts';
+import type { Block, Point, Size } from '../terminal/frame.ts';
 import { type Line, paint, span } from '../text/line.ts';
-import { chosenLine, windowStart } from '../text/list.ts';
-import { withPictures } from '../text/safe.ts';
-import { table } from '../text/table.ts';
 import { clip, widthOf } from '../text/width.ts';
 import { statusLine } from './status-line.ts';
 import type { RaceViewState } from './view-state.ts';
@@ -52,17 +49,10 @@ export function completionMenu(
   { app }: RaceViewState,
   composer: Composer,
   screen: Size,
-): { rows: string[]; width: number } {
-  const { chrome, theme } = app;
+): Pick<Block, 'rows' | 'width'> {
   const { suggestions } = composer.menu;
   const width = Math.min(screen.width, MENU.width);
-  if (!chrome || suggestions.length === 0) return { rows: [], width };
-  const chosen = composer.chosen ?? 0;
-  const count = Math.max(1, Math.min(MENU.height, Math.floor(screen.height / 3)));
-  const start = windowStart(suggestions.length, chosen, count);
-  const cells = suggestions.map(({ text, note }) => [[span(withPictures(text))], [span(note ?? '', theme.dim)]]);
-  const items = table(cells, width - 4)
-    .map((line, i) => (i === chosen ? chosenLine(line, width - 4, theme) : line))
-    .slice(start, start + count);
-  return { rows: chrome.menu({ width, border: theme.accent, items }), width };
+  if (suggestions.length === 0) return { rows: [], width };
+  const maxItems = Math.max(1, Math.min(MENU.height, Math.floor(screen.height / 3)));
+  return { rows: app.render.Menu({ width, suggestions, chosen: composer.chosen ?? 0, maxItems }).rows, width };
 }

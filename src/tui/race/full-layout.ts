@@ -3,10 +3,9 @@ import type { Block, Frame, Rect, Size } from '../terminal/frame.ts';
 import { paint } from '../text/line.ts';
 import { banner } from './banner.ts';
 import { completionMenu, footer } from './footer.ts';
-import { chooseGrid, tile } from './grid.ts';
+import { chooseGrid } from './grid.ts';
 import { laneTabs } from './lane-tabs.ts';
-import type { Pane } from './pane.ts';
-import { paneChrome, paneText } from './pane-blocks.ts';
+import { paneBlocks } from './pane-blocks.ts';
 import { scoreboard } from './scoreboard.ts';
 import { hasSidebar, SIDEBAR_WIDTH, sidebar } from './sidebar.ts';
 import type { RaceViewState } from './view-state.ts';
@@ -19,27 +18,24 @@ const MIN_FRAMED: Size = { width: 8, height: 3 };
 export type Layout = (view: RaceViewState, composer: Composer, size: Size) => () => Frame;
 
 /** `usualHeight` picks the grid, so that a passing message does not move the panes about. */
-function placePanes(view: RaceViewState, area: Rect, usualHeight: number): { tabs: Block[]; placed: [Pane, Rect][] } {
+function tabsAndPanes(view: RaceViewState, area: Rect, usualHeight: number): ReturnType<typeof paneBlocks> {
   const { panes, focus } = view;
-  const shape = view.zoomed ? { columns: 1, panes: 1 } : chooseGrid(panes.length, { ...area, height: usualHeight });
-  const squeezed = area.height / Math.ceil(shape.panes / shape.columns) < MIN_FRAMED.height;
-  const count = squeezed ? shape.columns : shape.panes;
+  const grid = view.zoomed ? { columns: 1, panes: 1 } : chooseGrid(panes.length, { ...area, height: usualHeight });
+  const { columns } = grid;
+  const squeezed = (area.height - 1) / Math.ceil(grid.panes / columns) < MIN_FRAMED.height;
+  const count = squeezed ? columns : grid.panes;
   const choose = (index: number): void => {
     view.focus = index;
   };
   const tabs = count < panes.length ? [laneTabs(view, { y: area.y, width: area.width, chosen: focus, choose })] : [];
-  const start = focus - (focus % count);
-  const shown = panes.slice(start, start + count);
-  const rects = tile(
-    { ...area, y: area.y + tabs.length, height: area.height - tabs.length },
-    shown.length,
-    shape.columns,
+  const below = { ...area, y: area.y + tabs.length, height: area.height - tabs.length };
+  if (below.width < MIN_FRAMED.width || below.height < MIN_FRAMED.height) return { frames: tabs, texts: () => [] };
+  const shown = panes.slice(focus - (focus % count)).slice(0, count);
+  const rows = Array.from({ length: Math.ceil(shown.length / columns) }, (_, y) =>
+    shown.slice(y * columns, (y + 1) * columns),
   );
-  const placed = rects.map((rect, i): [Pane, Rect] => [shown[i] as Pane, rect]);
-  return {
-    tabs,
-    placed: placed.filter(([, rect]) => rect.width >= MIN_FRAMED.width && rect.height >= MIN_FRAMED.height),
-  };
+  const { frames, texts } = paneBlocks(view, rows, below);
+  return { frames: [...tabs, ...frames], texts };
 }
 
 export const fullLayout: Layout = (view, composer, size) => {
@@ -50,18 +46,12 @@ export const fullLayout: Layout = (view, composer, size) => {
   const [top, bottom] = [verdict.y + verdict.rows.length, height - foot.rows.length];
   const sideWidth = hasSidebar(view, width) && bottom - top >= MIN_FRAMED.height ? SIDEBAR_WIDTH : 0;
   const area = { x: 0, y: top, width: width - sideWidth, height: bottom - top };
-  const { tabs, placed } = placePanes(view, area, height - board.rows.length - USUAL_ROWS);
+  const { frames, texts } = tabsAndPanes(view, area, height - board.rows.length - USUAL_ROWS);
   const cursor = { x: foot.cursor.x, y: bottom + foot.cursor.y };
   const menu = completionMenu(view, composer, size);
 
-  const under = [
-    board,
-    verdict,
-    ...tabs,
-    ...placed.flatMap(([pane, rect]) => paneChrome(view, pane, rect)),
-    ...(sideWidth > 0 ? [sidebar(view, { ...area, x: area.width, width: sideWidth })] : []),
-    { x: 0, y: bottom, width, rows: foot.rows },
-  ];
+  const side = sideWidth > 0 ? [sidebar(view, { ...area, x: area.width, width: sideWidth })] : [];
+  const under = [board, verdict, ...frames, ...side, { x: 0, y: bottom, width, rows: foot.rows }];
   const over = { ...menu, x: 0, y: cursor.y - menu.rows.length };
-  return () => ({ blocks: [...under, ...placed.map(([pane, rect]) => paneText(view, pane, rect)), over], cursor });
+  return () => ({ blocks: [...under, ...texts(), over], cursor });
 };

@@ -1,4 +1,4 @@
-import type { Rect, Size } from '../terminal/frame.ts';
+import type { Size } from '../terminal/frame.ts';
 
 /** With its frame. Below this a pane shows too little to follow. */
 const MIN_PANE: Size = { width: 38, height: 8 };
@@ -23,17 +23,4 @@ export function chooseGrid(lanes: number, { width, height }: Size): GridShape {
   if (best.columns > 0) return { columns: best.columns, panes: lanes };
   const columns = Math.max(1, Math.min(lanes, Math.floor(width / MIN_PANE.width)));
   return { columns, panes: columns };
-}
-
-/** Splits an area among `count` panes, leaving no cell over. A short last row has wider panes. */
-export function tile(area: Rect, count: number, columns: number): Rect[] {
-  const edge = (length: number, parts: number, index: number): number => Math.floor((length * index) / parts);
-  const rows = Math.ceil(count / columns);
-  return Array.from({ length: count }, (_, index) => {
-    const [row, column] = [Math.floor(index / columns), index % columns];
-    const across = Math.min(columns, count - row * columns);
-    const [x, y] = [edge(area.width, across, column), edge(area.height, rows, row)];
-    const [right, bottom] = [edge(area.width, across, column + 1), edge(area.height, rows, row + 1)];
-    return { x: area.x + x, y: area.y + y, width: right - x, height: bottom - y };
-  });
 }

@@ -1,12 +1,8 @@
-import type { Block } from '../terminal/frame.ts';
+import { type Block, indexAt } from '../terminal/frame.ts';
 import { type Line, span } from '../text/line.ts';
-import { chosenLine, windowStart } from '../text/list.ts';
-import { widthOf } from '../text/width.ts';
 import { statusOf } from './lane-status.ts';
 import type { Pane } from './pane.ts';
 import type { RaceViewState } from './view-state.ts';
-
-const MIN_TAB_WIDTH = 6;
 
 interface TabsOptions {
   y: number;
@@ -17,26 +13,15 @@ interface TabsOptions {
   extra?(pane: Pane): Line;
 }
 
-export function laneTabs(view: RaceViewState, { y, width, chosen, choose, extra }: TabsOptions): Block {
-  const { chrome, theme } = view.app;
-  const all = view.panes.map((pane): Line => {
-    const { text, style } = statusOf(pane.lane.state, theme);
-    const won = view.race.results.verdict?.winner === pane.lane.id;
-    return [span(` ${won ? '★' : text.charAt(0)} `, style), ...pane.name(theme), ...(extra?.(pane) ?? [])];
+export function laneTabs({ app, race, panes }: RaceViewState, { y, width, chosen, choose, extra }: TabsOptions): Block {
+  const tabs = panes.map((pane): Line => {
+    const { text, style } = statusOf(pane.lane.state, app.theme);
+    const won = race.results.verdict?.winner === pane.lane.id;
+    return [span(` ${won ? '★' : text.charAt(0)} `, style), ...pane.name(app.theme), ...(extra?.(pane) ?? [])];
   });
-  const tabWidth = Math.max(MIN_TAB_WIDTH, Math.min(Math.max(...all.map(widthOf)) + 2, Math.floor(width / all.length)));
-  const count = Math.floor(width / tabWidth);
-  const start = windowStart(all.length, chosen, count);
-  const tabs = all
-    .map((tab, index) => (index === chosen ? chosenLine(tab, tabWidth - 1, theme) : tab))
-    .slice(start, start + count);
-  return {
-    x: 0,
-    y,
-    width,
-    rows: chrome?.tabs({ width, tabWidth, tabs }) ?? [],
-    onMouse: ({ action, x }) => {
-      if (action === 'press' && x < tabs.length * tabWidth) choose(start + Math.floor(x / tabWidth));
-    },
+  const rendered = app.render.Tabs({ width, tabs, chosen });
+  const onMouse: Block['onMouse'] = (mouse) => {
+    if (mouse.action === 'press') choose(indexAt(rendered, mouse) ?? chosen);
   };
+  return { x: 0, y, width, rows: rendered.rows, onMouse };
 }

@@ -1,47 +1,50 @@
-import type { Block, Rect } from '../terminal/frame.ts';
+import { type Block, contains, type Rect, slotOf } from '../terminal/frame.ts';
 import type { Mouse } from '../terminal/input.ts';
-import { type Line, paint, span } from '../text/line.ts';
+import { paint, span } from '../text/line.ts';
 import { clip, widthOf } from '../text/width.ts';
 import { activityLine } from './lane-status.ts';
 import type { Pane } from './pane.ts';
 import type { RaceViewState } from './view-state.ts';
 
-/** Words set into a frame's top or bottom edge. */
-function edgeLabel(line: Line, { x, width }: Rect, y: number): Block[] {
-  if (widthOf(line) === 0) return [];
-  const label = [span(' '), ...clip(line, width - 6), span(' ')];
-  return [{ x: x + 2, y, width: widthOf(label), rows: [paint(label)] }];
+function focusOnPress(view: RaceViewState, pane: Pane | undefined, { action }: Mouse): void {
+  if (pane && action === 'press') view.focus = pane.index;
 }
 
-function focusOnPress(view: RaceViewState, pane: Pane, { action }: Mouse): void {
-  if (action === 'press') view.focus = view.panes.indexOf(pane);
+/** What the lane is doing, set into the bottom edge of its frame. */
+function activityBlocks({ app: { theme, keys } }: RaceViewState, pane: Pane, { x, y, width }: Rect): Block[] {
+  const line = pane.viewport.following
+    ? activityLine(pane.lane, width - 2, theme)
+    : clip([span(`scrolled back · ${keys.hints({ dismiss: 'to the end' })}`, theme.warn)], width - 2);
+  const cells = widthOf(line);
+  return cells > 0 ? [{ x, y, width: cells + 2, rows: [` ${paint(line)} `] }] : [];
 }
 
-/** All of a pane but its text: the frame, with the lane's name above and what it is doing below. */
-export function paneChrome(view: RaceViewState, pane: Pane, rect: Rect): Block[] {
-  const { chrome, theme, keys } = view.app;
-  const { x, y, width, height } = rect;
-  const heavy = pane === view.focused && view.panes.length > 1;
-  const rows = chrome?.frame({ width, height, heavy, border: heavy ? pane.style(theme) : theme.border }) ?? [];
-  const scrolled = [span(`scrolled back · ${keys.hints({ dismiss: 'to the end' })}`, theme.warn)];
-  const foot = pane.viewport.following ? activityLine(pane.lane, width - 6, theme) : scrolled;
-  return [
-    { x, y, width, rows, onMouse: (mouse) => focusOnPress(view, pane, mouse) },
-    ...edgeLabel(pane.name(theme), rect, y),
-    ...edgeLabel(foot, rect, y + height - 1),
-  ];
+function textBlock(view: RaceViewState, pane: Pane, rect: Rect): Block {
+  const onMouse = (mouse: Mouse): void => {
+    focusOnPress(view, pane, mouse);
+    pane.onMouse(mouse);
+  };
+  return { ...rect, rows: pane.viewport.draw(rect, view.app.appearance.display), onMouse };
 }
 
-export function paneText(view: RaceViewState, pane: Pane, rect: Rect): Block {
-  const size = { width: rect.width - 4, height: rect.height - 2 };
+/** The panes' frames, and a function that gives the lanes' text as it is by then. */
+export function paneBlocks(view: RaceViewState, rows: Pane[][], area: Rect): { frames: Block[]; texts(): Block[] } {
+  const { render, theme } = view.app;
+  const propsOf = (pane: Pane) => ({
+    id: pane.lane.id,
+    name: pane.name(theme),
+    focus: pane === view.focused && view.panes.length > 1 ? pane.style(theme) : null,
+  });
+  const grid = render.PaneGrid({ width: area.width, height: area.height, rows: rows.map((row) => row.map(propsOf)) });
+  const panes = rows.flat();
+  const slot = (name: string, { lane }: Pane): Rect => slotOf(grid, `${name} ${lane.id}`, area);
+  const onMouse = (mouse: Mouse): void => {
+    const under = panes.find(({ lane }) => contains(slotOf(grid, `pane ${lane.id}`), mouse));
+    focusOnPress(view, under, mouse);
+  };
+  const activities = panes.flatMap((pane) => activityBlocks(view, pane, slot('activity', pane)));
   return {
-    x: rect.x + 2,
-    y: rect.y + 1,
-    width: size.width,
-    rows: pane.viewport.draw(size, view.app.appearance.display),
-    onMouse: (mouse) => {
-      focusOnPress(view, pane, mouse);
-      pane.onMouse(mouse);
-    },
+    frames: [{ ...area, rows: grid.rows, onMouse }, ...activities],
+    texts: () => panes.map((pane) => textBlock(view, pane, slot('text', pane))),
   };
 }

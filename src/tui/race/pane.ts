@@ -16,18 +16,18 @@ export class Pane {
   readonly lane: Lane;
   readonly transcript: Transcript;
   readonly viewport: Viewport<TranscriptItem>;
-  readonly #index: number;
+  readonly index: number;
 
   constructor(lane: Lane, index: number) {
     this.lane = lane;
     this.transcript = new Transcript(SCROLLBACK_CHARS, lane.workdir);
     this.viewport = new Viewport(this.transcript, 'end');
-    this.#index = index;
+    this.index = index;
     this.transcript.say('note', lane.posture);
   }
 
   style(theme: Theme): string {
-    return laneStyle(theme, this.#index);
+    return laneStyle(theme, this.index);
   }
 
   name(theme: Theme): Line {

@@ -11,6 +11,7 @@ import type { Frame, Size } from '../terminal/frame.ts';
 import type { Key } from '../terminal/input.ts';
 import type { View } from '../view.ts';
 import { completionSource } from './completion-source.ts';
+import { footer } from './footer.ts';
 import { fullLayout, type Layout } from './full-layout.ts';
 import { inlineLayout } from './inline-layout.ts';
 import { RACE_KEYS } from './race-keys.ts';
@@ -26,6 +27,7 @@ class RaceView implements View {
   readonly #view: RaceViewState;
   readonly #history: History;
   readonly #composer: Composer;
+  readonly #inline: boolean;
   readonly #layout: Layout;
   readonly #unsubscribe: () => void;
   readonly #onClosed: () => void;
@@ -34,9 +36,10 @@ class RaceView implements View {
   #tick: NodeJS.Timeout | undefined;
   #cancelledLast = false;
 
-  constructor(view: RaceViewState, layout: Layout, onClosed: () => void) {
+  constructor(view: RaceViewState, inline: boolean, onClosed: () => void) {
     this.#view = view;
-    this.#layout = layout;
+    this.#inline = inline;
+    this.#layout = inline ? inlineLayout() : fullLayout;
     this.#onClosed = onClosed;
     this.#history = new History(view.app.config.storageRoot);
     this.#composer = new Composer(
@@ -50,6 +53,13 @@ class RaceView implements View {
     showTitle(this.#view.app, this.#view.race);
     this.#withText = this.#layout(this.#view, this.#composer, size);
     return this.#withText();
+  }
+
+  drawBeforeInk(size: Size): Frame {
+    const { rows, cursor } = footer(this.#view, this.#composer, size);
+    const y = this.#inline ? 0 : size.height - rows.length;
+    const frame = { blocks: [{ x: 0, y, width: size.width, rows }], cursor: { x: cursor.x, y: y + cursor.y } };
+    return this.#inline ? { ...frame, scrollback: [] } : frame;
   }
 
   drawText(size: Size): Frame {
@@ -129,7 +139,7 @@ export function showRace(app: App, race: Race, { options, task, inline }: RaceVi
       resolve(next);
       app.close(raceView);
     });
-    const raceView = new RaceView(view, inline ? inlineLayout() : fullLayout, () => resolve(null));
+    const raceView = new RaceView(view, inline, () => resolve(null));
     for (const notice of race.notices) app.say(notice);
     app.open(raceView);
     if (app.quitting.aborted) return;

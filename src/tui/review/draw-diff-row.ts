@@ -1,11 +1,11 @@
 import { diffWordsWithSpace } from 'diff';
-import { changeCounts } from '../race/scoreboard.ts';
 import type { DisplayOptions } from '../scroll/document.ts';
 import { highlight, languageOf } from '../text/highlight.ts';
 import { blend, type Line, overlay, span } from '../text/line.ts';
 import { safeCode } from '../text/safe.ts';
 import { clip, pad, widthOf } from '../text/width.ts';
 import { wrap } from '../text/wrap.ts';
+import { changeCounts } from '../theme/styles.ts';
 import type { DiffRow, Pair } from './diff-rows.ts';
 
 const MAX_LINE_CHARS = 4000;

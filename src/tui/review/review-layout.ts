@@ -1,17 +1,33 @@
+import type { Lane } from '../../lanes/lane.ts';
+import type { Dispute } from '../../verdict/verdict.ts';
 import { laneTabs } from '../race/lane-tabs.ts';
-import { changeCounts } from '../race/scoreboard.ts';
+import type { RaceViewState } from '../race/view-state.ts';
+import type { PagerControls } from '../scroll/pager-controls.ts';
 import type { Viewport } from '../scroll/viewport.ts';
-import type { Block, Frame, Rect, Size } from '../terminal/frame.ts';
-import { paint, span } from '../text/line.ts';
-import { fileList } from './file-list.ts';
-import type { Review } from './review.ts';
-import { verdictPanel } from './verdict-panel.ts';
+import { type Block, type Frame, indexAt, type Rect, type Size } from '../terminal/frame.ts';
+import { span } from '../text/line.ts';
+import { changeCounts } from '../theme/styles.ts';
+import type { DiffPage } from './diff-page.ts';
+import type { VerdictPage } from './verdict-page.ts';
+
+export interface ReviewParts {
+  readonly view: RaceViewState;
+  readonly diff: DiffPage;
+  readonly verdict: VerdictPage;
+  readonly controls: PagerControls;
+  lane: Lane;
+  against: Lane | null;
+  page: 'diff' | 'verdict';
+  /** Set by each drawing. A key answers only a question that is on screen. */
+  shownDispute: Dispute | null;
+  choose(index: number): void;
+}
 
 const LIST_WIDTH = { min: 26, max: 44 };
 /** Below these, the diff needs the file list's room. */
 const MIN_WIDTH_FOR_LIST = { unified: 70, split: 150 };
 
-function hintsOf({ view: { app, race }, lane, page, diff }: Review): string {
+function hintsOf({ view: { app, race }, lane, page, diff }: ReviewParts): string {
   const keys = app.keys.hints({
     ...(!race.inPlace && { land: `land ${lane.id}` }),
     ...(race.lanes.length > 1 && { next_result: 'lane' }),
@@ -23,7 +39,7 @@ function hintsOf({ view: { app, race }, lane, page, diff }: Review): string {
   return ` ${keys} · ? keys`;
 }
 
-function textBlock({ view }: Review, viewport: Viewport<object>, rect: Rect): Block {
+function textBlock({ view }: ReviewParts, viewport: Viewport<object>, rect: Rect): Block {
   return {
     ...rect,
     rows: viewport.draw(rect, view.app.appearance.display),
@@ -31,30 +47,38 @@ function textBlock({ view }: Review, viewport: Viewport<object>, rect: Rect): Bl
   };
 }
 
-function verdictPage(review: Review, area: Rect): Block[] {
+function verdictPage(review: ReviewParts, area: Rect): Block[] {
   const { verdict } = review;
   const rect = { x: 1, y: area.y + 1, width: area.width - 2, height: area.height - 1 };
-  verdict.write(rect.width);
   review.shownDispute = verdict.card?.dispute ?? null;
   return [textBlock(review, verdict.viewport, rect)];
 }
 
-function diffPage(review: Review, area: Rect): Block[] {
-  const { view, diff, lane, against } = review;
-  const { card } = review.verdict;
+function fileList({ view, diff, lane, against }: ReviewParts, rect: Rect): Block {
+  const { changes, fileIndex: chosen } = diff;
+  const title = `${against?.id ?? 'base'} → ${lane.id}`;
+  const list = view.app.render.FileList({ width: rect.width, height: rect.height, title, changes, chosen });
+  const onMouse: Block['onMouse'] = (mouse) => {
+    if (mouse.action === 'press') diff.showFile(indexAt(list, mouse) ?? -1);
+    else if (mouse.action !== 'drag') diff.showFile(chosen + (mouse.action === 'wheel-up' ? -1 : 1));
+  };
+  return { ...rect, rows: list.rows, onMouse };
+}
+
+function diffPage(review: ReviewParts, area: Rect): Block[] {
+  const { diff } = review;
   const { width } = area;
   const room = { width: width - 2, height: Math.floor(area.height * 0.55) };
-  const panel = verdictPanel(view.race.results.report(), card, room, view.app.theme);
-  review.shownDispute = panel.hasCard ? (card?.dispute ?? null) : null;
+  const panel = review.verdict.panel(room);
+  review.shownDispute = panel.card?.dispute ?? null;
 
   const above = panel.rows.length > 0 ? panel.rows.length + 1 : 0;
   const below = { y: area.y + above, height: area.height - above };
   const hasList = below.height > 4 && width >= MIN_WIDTH_FOR_LIST[diff.split ? 'split' : 'unified'];
   const listWidth = hasList ? Math.max(LIST_WIDTH.min, Math.min(LIST_WIDTH.max, Math.floor(width * 0.28))) : 0;
-  const title = `${against?.id ?? 'base'} → ${lane.id}`;
   return [
-    { x: 1, y: area.y + 1, width: room.width, rows: panel.rows.map(paint) },
-    ...(hasList ? [fileList(view.app, diff, title, { ...below, x: 0, width: listWidth })] : []),
+    { x: 1, y: area.y + 1, width: room.width, rows: panel.rows },
+    ...(hasList ? [fileList(review, { ...below, x: 0, width: listWidth })] : []),
     textBlock(review, diff.viewport, {
       x: listWidth + 1,
       y: below.y + 1,
@@ -64,7 +88,7 @@ function diffPage(review: Review, area: Rect): Block[] {
   ];
 }
 
-export function drawReview(review: Review, size: Size): Frame {
+export function drawReview(review: ReviewParts, size: Size): Frame {
   const { view, lane, against } = review;
   const { theme } = view.app;
   const foot = review.controls.foot(size, hintsOf(review));

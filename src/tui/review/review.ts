@@ -10,32 +10,27 @@ import { cycle } from '../text/list.ts';
 import type { View } from '../view.ts';
 import { DiffPage } from './diff-page.ts';
 import { hasUnseenDispute, landLane, undoLast } from './landing.ts';
-import { drawReview } from './review-layout.ts';
-import { VerdictWindow } from './verdict-window.ts';
+import { drawReview, type ReviewParts } from './review-layout.ts';
+import { VerdictPage } from './verdict-page.ts';
 
-export interface ReviewStart {
-  lane: Lane;
-  against: Lane | null;
-  page: 'diff' | 'verdict';
-}
+export type ReviewStart = Pick<ReviewParts, 'lane' | 'against' | 'page'>;
 
 /** Ctrl+R: what each lane changed, what the tests say of it, and the key that lands it. */
-export class Review implements View, ReviewStart {
+export class Review implements View, ReviewParts {
   readonly view: RaceViewState;
   readonly diff: DiffPage;
-  readonly verdict: VerdictWindow;
+  readonly verdict: VerdictPage;
   readonly controls: PagerControls;
   lane: Lane;
   against: Lane | null;
   page: 'diff' | 'verdict';
-  /** Set by each drawing. A key answers only a question that is on screen. */
   shownDispute: Dispute | null = null;
   #writing = false;
 
   constructor(view: RaceViewState, { lane, against, page }: ReviewStart) {
     this.view = view;
     this.diff = new DiffPage(view);
-    this.verdict = new VerdictWindow(view);
+    this.verdict = new VerdictPage(view);
     this.controls = new PagerControls(view.app, () => (this.page === 'diff' ? this.diff : this.verdict).viewport);
     this.lane = lane;
     this.against = against;

@@ -1,7 +1,6 @@
-import { type Line, textOf } from '../text/line.ts';
+import type { Rendered } from '../terminal/frame.ts';
+import { type Line, parseRow, textOf } from '../text/line.ts';
 import type { Theme } from '../theme/theme.ts';
-
-const UNWRAPPED = 1000;
 
 /** How text is drawn. It is replaced, never changed, so drawn rows stay valid while this is the same object. */
 export interface DisplayOptions {
@@ -18,6 +17,8 @@ export interface Document<Item extends object> {
   /** Items keep their index when older ones are dropped. */
   readonly first: number;
   readonly end: number;
+  /** Called before each drawing, for a document whose items depend on the width. */
+  layOut?(width: number): void;
   at(index: number): Item | undefined;
   draw(item: Item, width: number, display: DisplayOptions): Line[];
   /** For search and for the clipboard. */
@@ -45,13 +46,14 @@ export function textsOf(document: Document<object>, from = document.first, end =
   });
 }
 
-/** Draws a paragraph for a width. */
-export type Paragraph = (width: number, theme: Theme) => Line[];
-
-/** A page of Chimera's own words, such as the help. */
-export function pageDocument(paragraphs: readonly Paragraph[], theme: Theme): Document<Paragraph> {
-  return listDocument(paragraphs, {
-    draw: (paragraph, width, display) => paragraph(width, display.theme),
-    textOf: (paragraph) => paragraph(UNWRAPPED, theme).map(textOf).join('\n'),
-  });
+/** A component as a document, one item a row, so that it can be scrolled and searched. */
+export function renderedDocument(render: (width: number) => Rendered): Document<Line> {
+  const lines: Line[] = [];
+  let shown: Rendered | undefined;
+  const layOut = (width: number): void => {
+    const rendered = render(width);
+    if (rendered !== shown) lines.splice(0, Infinity, ...rendered.rows.map(parseRow));
+    shown = rendered;
+  };
+  return Object.assign(listDocument(lines, { draw: (line) => [line], textOf }), { layOut });
 }

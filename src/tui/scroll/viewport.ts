@@ -62,6 +62,7 @@ export class Viewport<Item extends object> {
 
   /** Exactly `height` rows. */
   draw({ width, height }: Size, display: DisplayOptions): string[] {
+    this.document.layOut?.(width);
     const known = this.#cache;
     const fits = known?.width === width && known.display === display && known.query === this.query;
     if (!fits) this.#cache = new RowCache(this.document, width, display, this.query);

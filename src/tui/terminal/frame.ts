@@ -28,9 +28,29 @@ export interface Frame {
   scrollback?: readonly string[];
 }
 
+/** What Ink made of a component: its rows, and where its slots lie, counted from its corner. */
+export interface Rendered {
+  rows: readonly string[];
+  slots: ReadonlyMap<string, Rect>;
+}
+
+export function contains({ x, y, width, height }: Rect, point: Point): boolean {
+  return point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
+}
+
+/** Where a slot lies on the screen, when the component's corner is at `corner`. */
+export function slotOf({ slots }: Rendered, name: string, corner: Point = { x: 0, y: 0 }): Rect {
+  const { x, y, width, height } = slots.get(name) ?? { x: 0, y: 0, width: 0, height: 0 };
+  return { x: corner.x + x, y: corner.y + y, width, height };
+}
+
+/** The index of the list item or tab at `point`. */
+export function indexAt({ slots }: Rendered, point: Point): number | undefined {
+  const [name] = [...slots].find(([each, rect]) => /^\d+$/.test(each) && contains(rect, point)) ?? [];
+  return name === undefined ? undefined : Number(name);
+}
+
 export function deliverMouse({ blocks }: Frame, mouse: Mouse): void {
-  const under = blocks.findLast(
-    ({ x, y, width, rows }) => mouse.x >= x && mouse.x < x + width && mouse.y >= y && mouse.y < y + rows.length,
-  );
+  const under = blocks.findLast((block) => contains({ ...block, height: block.rows.length }, mouse));
   under?.onMouse?.({ ...mouse, x: mouse.x - under.x, y: mouse.y - under.y });
 }

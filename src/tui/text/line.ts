@@ -28,6 +28,16 @@ export function paint(line: Line): string {
   return painted;
 }
 
+/** The reverse of `paint`, for rows that Ink has printed. */
+export function parseRow(row: string): Line {
+  let style = '';
+  return [...row.matchAll(/\x1b\[([\d;]*)m|[^\x1b]+/g)].flatMap(([text, codes]) => {
+    if (codes === undefined) return span(text, style);
+    style = blend(style, codes);
+    return [];
+  });
+}
+
 export function textOf(line: Line): string {
   let all = '';
   for (const { text } of line) all += text;

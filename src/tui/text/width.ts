@@ -19,11 +19,3 @@ export function pad(line: Line, width: number, align: 'left' | 'right' = 'left')
   const space = span(' '.repeat(Math.max(0, width - widthOf(clipped))));
   return align === 'left' ? [...clipped, space] : [space, ...clipped];
 }
-
-/** For a path, whose end says most. */
-export function clipStart(text: string, width: number): string {
-  if (cellsOf(text) <= width) return text;
-  const kept = [...text].slice(-width);
-  while (kept.length > 0 && cellsOf(kept.join('')) >= width) kept.shift();
-  return `…${kept.join('')}`;
-}

@@ -1,0 +1,85 @@
+import { Box, type BoxProps } from 'ink';
+import type { ReactNode } from 'react';
+import type { LaneState } from '../../events/lane-state.ts';
+import type { CheckState } from '../../verdict/check.ts';
+import { type Line, span } from '../text/line.ts';
+import { safeLine } from '../text/safe.ts';
+import { clip } from '../text/width.ts';
+import { changeCounts } from '../theme/styles.ts';
+import { useTheme } from './context.ts';
+import { Remainder, Slot } from './slot.tsx';
+import { Row } from './text.tsx';
+
+const MAX_NAME_WIDTH = 29;
+const MIN_WHY_WIDTH = 16;
+
+/** The columns that change while a lane runs. Each is a slot, shown from the terminal width `from`. */
+const LIVE_COLUMNS = [
+  { head: 'status', width: 13, from: 0 },
+  { head: 'cost', width: 8, from: 0 },
+  { head: 'tok in', width: 7, from: 70 },
+  { head: 'out', width: 7, from: 70 },
+  { head: 'steps', width: 6, from: 56 },
+  { head: 'time', width: 6, from: 0 },
+] as const;
+export type LiveColumn = (typeof LIVE_COLUMNS)[number]['head'];
+
+interface ScoreboardLane {
+  name: Line;
+  focused: boolean;
+  won: boolean;
+  lines: LaneState['lines'];
+  check: CheckState | null;
+  /** Null until there is a verdict. */
+  why: string | null;
+}
+
+export function Scoreboard({
+  width,
+  title,
+  lanes,
+}: {
+  width: number;
+  title: string;
+  lanes: ScoreboardLane[];
+}): ReactNode {
+  const theme = useTheme();
+  const column = (head: string, cell: (lane: ScoreboardLane) => Line, box: BoxProps = {}): ReactNode => (
+    <Box flexDirection="column" flexShrink={0} {...box}>
+      {[[span(head, theme.dim)], ...lanes.map(cell)].map((line, y) => (
+        <Row key={y} line={line} />
+      ))}
+    </Box>
+  );
+  const mark = ({ won, focused }: ScoreboardLane): Line => [
+    won ? span('★', theme.good) : span(focused ? '▸' : '', theme.accent),
+  ];
+  const checkStyles = { passed: theme.good, failed: theme.bad, abstained: theme.warn };
+  const check = (lane: ScoreboardLane): Line => [
+    !lane.check || lane.check === 'none' ? span('–') : span(lane.check, checkStyles[lane.check]),
+  ];
+  const why = (lane: ScoreboardLane): Line => [span(safeLine(lane.why ?? ''), lane.won ? theme.good : '')];
+  return (
+    <Box columnGap={1}>
+      {column('', mark, { width: 1 })}
+      {column(title, ({ name }) => [...clip(name, MAX_NAME_WIDTH), span(' ')], {
+        flexShrink: 1,
+        minWidth: width < 56 ? 0 : 13,
+      })}
+      {LIVE_COLUMNS.filter(({ from }) => width >= from).map(({ head, width: cells }) => (
+        <Box key={head} width={cells} flexDirection="column" flexShrink={0}>
+          <Box justifyContent={head === 'status' ? 'flex-start' : 'flex-end'}>
+            <Row line={[span(head, theme.dim)]} />
+          </Box>
+          <Slot name={head} height={lanes.length} />
+        </Box>
+      ))}
+      {width >= 110 &&
+        column('diff', ({ lines }) => changeCounts(lines, theme), { minWidth: 11, alignItems: 'flex-end' })}
+      {width >= 100 && column('check', check, { minWidth: 8, marginLeft: 1 })}
+      {lanes.some((lane) => lane.why !== null) && (
+        <Remainder>{(room) => room.width >= MIN_WHY_WIDTH && column('why', why)}</Remainder>
+      )}
+    </Box>
+  );
+}
