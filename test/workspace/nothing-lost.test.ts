@@ -37,6 +37,14 @@ const step = fc.oneof(
 type Edit = typeof edit extends fc.Arbitrary<infer T> ? T : never;
 type Step = typeof step extends fc.Arbitrary<infer T> ? T : never;
 
+/** Too rare to be drawn in a short run: the loop and the user take turns at a line that the user had saved. */
+const TAKING_TURNS: Step[] = [
+  {
+    does: 'own loop',
+    edits: (['tool', 'user', 'tool'] as const).map((by) => ({ by, edit: { path: IGNORED, line: 0 } })),
+  },
+];
+
 const textOf = (dir: string, path: string): string => (existsSync(join(dir, path)) ? read(dir, path) : lines());
 
 class World {
@@ -167,5 +175,9 @@ test('no line that the user saved becomes unreachable', { timeout: 600_000 }, as
       expect(world.isOnDisk(line), `${line} is lost`).toBe(true);
     }
   });
-  await fc.assert(property, { numRuns: Number(process.env.CHIMERA_TEST_RUNS ?? 5), endOnFailure: true });
+  await fc.assert(property, {
+    numRuns: Number(process.env.CHIMERA_TEST_RUNS ?? 5),
+    endOnFailure: true,
+    examples: [[TAKING_TURNS]],
+  });
 });
