@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { CheckedFiles } from '../../src/verdict/runners/checked-files.ts';
 import { readJunitXml } from '../../src/verdict/runners/junit-xml.ts';
-import { alsoKept, requiredFiles } from '../../src/verdict/runners/named-files.ts';
 import { folderWith } from '../kit/files.ts';
 import { needs } from '../kit/needs.ts';
 import { MODULES, outcomes, runOnce } from './run-once.ts';
@@ -186,16 +185,4 @@ describe('JUnit XML', () => {
       ),
     );
   });
-});
-
-test.for<[string, string[]]>([
-  ['pytest', []],
-  ['pytest unit/test_a.py unit/test_b.py', ['unit/test_a.py']],
-  ['python -m unittest e2e.test_d', ['e2e/test_d.py']],
-  ['pytest unit e2e', ['e2e/test_c.py']],
-  ['pytest unit e2e/*_d.py', ['e2e/test_d.py']],
-])('narrowing to one file keeps what "%s" names', ([command, others]) => {
-  const files = ['unit/test_a.py', 'unit/test_b.py', 'e2e/test_c.py', 'e2e/test_d.py'];
-
-  expect([...alsoKept(requiredFiles([files], command), ['unit/test_b.py'])]).toEqual(['unit/test_b.py', ...others]);
 });

@@ -8,8 +8,8 @@ export interface CheckRun extends CheckResult {
   exitCode: number | null;
   /** By id. Null when no runner that Chimera knows has reported. */
   tests: Map<string, TestResult> | null;
-  /** Sets of test files. Without one file of each, the command would end in a usage error. */
-  requiredFiles?: string[][];
+  /** The test files of each time that a runner started. */
+  filesByStart?: string[][];
 }
 
 /** What a shell answers for a program that it cannot find. */

@@ -10,9 +10,9 @@ import { commandEnvironment } from '../../profiles/config/command-environment.ts
 import type { Config } from '../../profiles/config/config.ts';
 import type { Check, CheckState } from '../check.ts';
 import { CheckedFiles } from '../runners/checked-files.ts';
-import { requiredFiles, scriptsOf } from '../runners/named-files.ts';
 import { RUNNERS } from '../runners/registry.ts';
 import type { Launch, RunContext } from '../runners/runner.ts';
+import { scriptsOf } from '../runners/scripts.ts';
 import { isRed, type TestResult } from '../test-result.ts';
 import { type CheckRun, COMMAND_NOT_FOUND } from './check-run.ts';
 import { releasePort, takePort } from './port.ts';
@@ -78,7 +78,7 @@ async function runInstrumented(check: Check, env: Env, place: CheckPlace, contex
 }
 
 function readRun(check: Check, result: Ended, { root, config }: CheckPlace, context: RunContext): CheckRun {
-  const { reportsDir, files, scripts } = context;
+  const { reportsDir, files } = context;
   const mask = secretMasker(config.env, config.secretNames);
   // The copy's path differs from run to run, and would mislead an agent that reads the failure.
   const clean = (text: string): string => mask(plainText(text)).replaceAll(`${root}/`, '');
@@ -90,11 +90,8 @@ function readRun(check: Check, result: Ended, { root, config }: CheckPlace, cont
   const unreported = check.junit && !tests ? `The check wrote no JUnit report that matches ${check.junit}.` : '';
   const shown = [end.trim(), unreported, ...remarks(check, state, result, config)].filter(Boolean).join('\n\n');
   const { timedOut, exitCode, sandboxed } = result;
-  const required = requiredFiles(
-    starts.map((start) => start.map(({ file }) => file)),
-    scripts,
-  );
-  return { state, output: shown, timedOut, exitCode, sandboxed, tests, requiredFiles: required };
+  const filesByStart = starts.map((start) => [...new Set(start.map(({ file }) => file))].sort());
+  return { state, output: shown, timedOut, exitCode, sandboxed, tests, filesByStart };
 }
 
 /** Runs the check once in a folder, with a port and a temporary folder of its own. Rejects when it is cancelled. */

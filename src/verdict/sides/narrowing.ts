@@ -53,3 +53,10 @@ export function removable(unwanted: readonly string[], wanted: readonly string[]
     return empty.length === 0;
   });
 }
+
+/** `wanted`, and a file for each start of a runner that would be left with none, as in `pytest -m a && pytest -m b`. */
+export function withOneOfEach(starts: readonly (readonly string[])[], wanted: readonly string[]): string[] {
+  const kept = new Set(wanted);
+  for (const files of starts) if (files[0] && !files.some((file) => kept.has(file))) kept.add(files[0]);
+  return [...kept];
+}

@@ -3,10 +3,9 @@ import { dirname, join } from 'node:path';
 import type { Project } from '../../workspace/project.ts';
 import type { Store } from '../../workspace/store.ts';
 import { type CheckRun, testsOf } from '../run/check-run.ts';
-import { alsoKept } from '../runners/named-files.ts';
 import { RUNNERS } from '../runners/registry.ts';
 import { type CheckReach, reachOf } from './check-reach.ts';
-import { type NamedPaths, readNamedPaths, removable } from './narrowing.ts';
+import { type NamedPaths, readNamedPaths, removable, withOneOfEach } from './narrowing.ts';
 import { testSideFrom } from './test-side.ts';
 
 function unitOf(file: string): string {
@@ -65,7 +64,7 @@ export class TestSourceSplit {
 
   /** `tree` less the test files of `run` that `wanted` does not need. An added argument would not narrow every script. */
   narrow(tree: string, run: CheckRun, wanted: readonly string[]): Promise<string> {
-    const units = new Set([...alsoKept(run.requiredFiles ?? [], wanted)].map(unitOf));
+    const units = new Set(withOneOfEach(run.filesByStart ?? [], wanted).map(unitOf));
     const others = this.testFilesIn(run).filter((file) => !units.has(unitOf(file)));
     return this.take(tree, removable(others, wanted, this.#names), null);
   }

@@ -99,13 +99,13 @@ test('pytest, started twice: both starts count, and neither is left without its 
   const statuses = join(folderWith(), 'statuses');
   const files = {
     'leap.py': PYTHON.buggy,
-    'tests/boot/test_boot.py': 'def test_boot():\n    import leap\n',
+    'tests/unit/test_boot.py': 'def test_starts():\n    import leap\n',
     'tests/unit/test_leap.py': pythonTests('unittest.TestCase', 2024),
   };
   const thorough = { 'leap.py': PYTHON.right, 'tests/unit/test_leap.py': pythonTests('unittest.TestCase', 2024, 2000) };
 
   const ruled = await race(files, [{ 'leap.py': PYTHON.wrong }, thorough], {
-    check: `pytest -q tests/boot && pytest -q tests/unit; status=$?; echo $status >> ${statuses}; exit $status`,
+    check: `pytest -q -k starts && pytest -q -k Leap; status=$?; echo $status >> ${statuses}; exit $status`,
     env: { ...env, PYTHONPATH: '.' },
   });
 
