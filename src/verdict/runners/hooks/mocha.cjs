@@ -53,8 +53,12 @@ function runEveryTest({ Suite }) {
 }
 
 exports.install = (reportsDir, program) => {
-  const exported = createRequire(program)(program.replace(/\/(bin|lib\/cli)\/[^/]+$/, ''));
-  const mocha = exported.default ?? exported;
-  listen(mocha, reportsDir);
-  runEveryTest(mocha);
+  try {
+    const exported = createRequire(program)(program.replace(/\/(bin|lib\/cli)\/[^/]+$/, ''));
+    const mocha = exported.default ?? exported;
+    listen(mocha, reportsDir);
+    runEveryTest(mocha);
+  } catch {
+    // A version of mocha that is built otherwise still runs, and gives only its exit status.
+  }
 };

@@ -16,7 +16,8 @@ function realPathOf(program) {
   try {
     return realpathSync(program);
   } catch {
-    return '';
+    // Yarn runs programs from inside a zip file.
+    return program ?? '';
   }
 }
 
