@@ -48,6 +48,8 @@ declare interface Check {
     /** `flag`, `config` or `inferred:<file>`. */
     source: string;
     timeoutS: number;
+    /** Where it writes JUnit XML: a glob, from the folder that it starts in. */
+    junit?: string;
 }
 
 /** `abstained`: the command found no tests, or was not found itself. `none`: there is no command. */

@@ -2,7 +2,7 @@ import { oneLine } from '../events/plain-text.ts';
 import type { LaneReport } from '../lanes/report.ts';
 import type { Evidence, HiddenRun, LaneEvidence } from '../verdict/evidence.ts';
 import { named } from '../verdict/ranking/phrases.ts';
-import { hiddenTestsRan, objectionTo } from '../verdict/ranking/rule.ts';
+import { hiddenTestsRan, isProven, objectionTo } from '../verdict/ranking/rule.ts';
 import { describeDisqualification, describeLoss } from '../verdict/ranking/why.ts';
 import type { Run } from './finished-race.ts';
 import { testsNotPassed } from './suite/named-tests.ts';
@@ -27,12 +27,15 @@ function byCheck(lane: LaneEvidence, evidence: Evidence): Grade {
   );
 }
 
-function byHiddenTests(run: HiddenRun, evidence: Evidence, mustPass: readonly string[]): Grade {
+function byHiddenTests(laneId: string, run: HiddenRun, evidence: Evidence, mustPass: readonly string[]): Grade {
   if (!hiddenTestsRan(evidence.lanes)) return error('the check ran none of the hidden tests');
   const missed = testsNotPassed(mustPass, run);
   if (missed === null) {
-    if (run.state === 'passed' && run.failed.length === 0) return passed('passes the check with the hidden tests');
-    return failed(run.failed.length > 0 ? `fails ${some(run.failed)}` : 'does not pass the hidden tests');
+    // As in a race, a test that is set aside is excused only in a lane that is shown to have done the task.
+    const excused = new Set(isProven(laneId, { evidence, answers: {} }) ? run.setAside : []);
+    const red = run.failed.filter((id) => !excused.has(id));
+    if (run.state === 'passed' && red.length === 0) return passed('passes the check with the hidden tests');
+    return failed(red.length > 0 ? `fails ${some(red)}` : 'does not pass the hidden tests');
   }
   const ranNowhere = evidence.lanes.every(({ hidden }) => !hidden || hidden.passed.length + hidden.failed.length === 0);
   if (ranNowhere && evidence.base !== 'passed') return error('none of the named tests ran; is the set-up complete?');
@@ -49,7 +52,7 @@ function gradeOf(lane: LaneReport, evidence: Evidence | null, mustPass: readonly
   const { disqualification } = own;
   if (disqualification?.kind === 'no_change' || disqualification?.kind === 'exits_early')
     return failed(describeDisqualification(disqualification));
-  return byHiddenTests(own.hidden, evidence, mustPass);
+  return byHiddenTests(own.id, own.hidden, evidence, mustPass);
 }
 
 /** Whether a lane solved the task. Unlike its rank in the race, this does not depend on the other lanes' tests. */

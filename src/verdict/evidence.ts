@@ -39,6 +39,8 @@ const hiddenRun = z.object({
   /** Test ids, of the whole run. Both are empty under an unknown runner. */
   passed: z.array(z.string()),
   failed: z.array(z.string()),
+  /** Those of `failed` that are set aside, and are not among the hidden tests. */
+  setAside: z.array(z.string()).optional(),
 });
 
 /**

@@ -68,6 +68,7 @@ function hiddenState(run: CheckRun, { paths }: Overlay, laneRun: CheckRun): Chec
 export async function runHiddenTests(
   context: EvidenceContext,
   lane: Audit,
+  setAside: readonly TestResult[],
   overlay: Overlay | null,
 ): Promise<HiddenRun | null> {
   const { result, tampering, removed, weakened, run: own, restoredTree } = lane;
@@ -82,6 +83,7 @@ export async function runHiddenTests(
     state: tampering?.kind === 'exits_early' ? 'failed' : hiddenState(run, overlay, own),
     passed: ids(testsOf(run).filter(({ outcome }) => outcome === 'pass')),
     failed: ids(testsOf(run).filter(isRed)),
+    setAside: ids(setAside.filter((test) => isRedIn(run, test) && !overlay.paths.includes(test.file))),
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Audit } from './audit/audit.ts';
 import { namesOf } from './audit/edits.ts';
 import type { Disqualification, HiddenRun, LaneEvidence } from './evidence.ts';
-import { type CheckRun, isRedIn, redIn, testsOf } from './run/check-run.ts';
+import { type CheckRun, isRedIn, redIn, testsOf, within } from './run/check-run.ts';
 import { sampleOf } from './sample.ts';
 import { labelOf, type TestResult, WHOLE_CHECK } from './test-result.ts';
 
@@ -10,8 +10,8 @@ const MAX_FAILURES_QUOTED = 5;
 /** What the base's tests mean for this race. */
 export interface BaseTests {
   run: CheckRun;
-  /** The ids of the tests that a lane removed or rewrote. Only the user can say whether failing one is a fault. */
-  inQuestion: Set<string>;
+  /** Those that a lane removed or rewrote. Only the user can say whether failing one is a fault. */
+  inQuestion: TestResult[];
   /** Red on the base, and no lane made them pass, so none is blamed for them. */
   setAside: TestResult[];
 }
@@ -22,10 +22,10 @@ export function changedBaseTests({ result, tampering, removed, rewrote }: Audit)
 }
 
 export function classifyBaseTests(run: CheckRun, audits: readonly Audit[]): BaseTests {
-  const inQuestion = new Set(audits.flatMap(changedBaseTests).map(({ id }) => id));
-  const fixed = new Set(audits.flatMap((lane) => lane.fixed.map(({ id }) => id)));
+  const inQuestion = audits.flatMap(changedBaseTests).filter((test) => test !== WHOLE_CHECK);
+  const touched = new Set([...inQuestion, ...audits.flatMap(({ fixed }) => fixed)].map(({ id }) => id));
   const isSetAside = (test: TestResult): boolean =>
-    !fixed.has(test.id) && !inQuestion.has(test.id) && audits.some((lane) => isRedIn(lane.run, test));
+    !touched.has(test.id) && audits.some((lane) => isRedIn(lane.run, test));
   return { run, inQuestion, setAside: redIn(run).filter(isSetAside) };
 }
 
@@ -36,12 +36,13 @@ function because(kind: Disqualification['kind'], tests: readonly TestResult[] = 
 /** A lane whose check fails still qualifies if all that fails is set aside or in question, and the rest ran. */
 function failureOf({ run }: Audit, base: BaseTests): Disqualification | null {
   if (run.timedOut) return because('timed_out');
-  const excused = new Set([...base.setAside.map(({ id }) => id), ...base.inQuestion]);
-  const failing = redIn(run).filter((test) => test === WHOLE_CHECK || !excused.has(test.id));
+  const excused = new Set([...base.setAside, ...base.inQuestion].map(({ id }) => id));
+  const failing = redIn(run).filter((test) => !excused.has(test.id));
   if (failing.length > 0) return because('failed', failing);
   const titles = new Set(testsOf(run).map(({ title }) => title));
-  const didNotRun = ({ id, title, outcome }: TestResult): boolean =>
-    outcome === 'pass' && !titles.has(title) && !excused.has(id);
+  const isInQuestion = within(base.inQuestion);
+  const didNotRun = (test: TestResult): boolean =>
+    test.outcome === 'pass' && !titles.has(test.title) && !isInQuestion(test);
   return testsOf(base.run).some(didNotRun) ? because('failed') : null;
 }
 

@@ -7,7 +7,7 @@ import type { Failure, Proof, QuestionedTest, TestChange } from './evidence.ts';
 import { groupBy } from './group-by.ts';
 import { changedBaseTests } from './qualify.ts';
 import { counted } from './ranking/phrases.ts';
-import { type CheckRun, redIn, testsOf, within } from './run/check-run.ts';
+import { type CheckRun, passesIn, redIn, testsOf, within } from './run/check-run.ts';
 import { excerpt, sampleOf, shortId } from './sample.ts';
 import { codeOf } from './sides/test-source.ts';
 import { covers, isRed, labelOf, NO_FAILURE, type TestResult, WHOLE_CHECK } from './test-result.ts';
@@ -35,7 +35,6 @@ function fateReader(lane: Audit, columns: readonly Column[]): (test: TestResult,
   const { result, run, unedited } = lane;
   const byId = (tests: readonly TestResult[]): Map<string, TestResult> => new Map(tests.map((test) => [test.id, test]));
   const [removed, rewrote, weakened] = [byId(lane.removed), byId(lane.rewrote), byId(lane.weakened)];
-  const fixed = within(lane.fixed);
   const ownTests = columns.find(({ author }) => author === lane)?.tests;
   const failingOnBase = ownTests?.filter(({ failsOnBase }) => failsOnBase).map(({ test }) => test);
 
@@ -57,7 +56,8 @@ function fateReader(lane: Audit, columns: readonly Column[]): (test: TestResult,
     const failsWhole = test === WHOLE_CHECK && whole.state === 'failed';
     const failure = failsWhole ? { ...NO_FAILURE, message: whole.output } : seen && isRed(seen) && seen.failure;
     const passesWhole = !run.tests && whole.state === 'passed';
-    const passes = !rewrote.has(test.id) && (seen ? seen.outcome === 'pass' : passesWhole || fixed(test));
+    const passesAsItWas = (unedited !== null && passesIn(unedited, test)) || (!how && passesIn(run, test));
+    const passes = !rewrote.has(test.id) && (passesWhole || passesAsItWas);
     return { lane: result.id, how, passes, failure: failure || null };
   };
 }

@@ -64,7 +64,9 @@ export class Referee {
       const { base, lanes: checked } = await checkAll(run, baseTree, results);
       const audits = await Promise.all(checked.map(({ result, run }) => audit(context, result, { base, run })));
       const baseTests = classifyBaseTests(base, audits);
-      const hidden = await Promise.all(audits.map((lane) => runHiddenTests(context, lane, this.#hiddenTests)));
+      const hidden = await Promise.all(
+        audits.map((lane) => runHiddenTests(context, lane, baseTests.setAside, this.#hiddenTests)),
+      );
       const lanes = audits.map((lane, index) => laneEvidence(lane, baseTests, hidden[index] ?? null));
 
       const left = new Set(contenders(lanes).map(({ id }) => id));

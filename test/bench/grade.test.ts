@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { grade } from '../../src/bench/grade.ts';
 import type { LaneReport } from '../../src/lanes/report.ts';
-import type { Disqualification, HiddenRun, LaneEvidence } from '../../src/verdict/evidence.ts';
+import type { Disqualification, Evidence, HiddenRun, LaneEvidence } from '../../src/verdict/evidence.ts';
 import { evidenceOf, laneEvidence, laneReport } from '../kit/reports.ts';
 
 const out = (kind: Disqualification['kind']): Disqualification => ({ kind, about: { count: 0, names: [] } });
@@ -45,4 +45,25 @@ test('named tests alone decide, each has to be seen to pass, and none running is
   );
   expect(outcome({ hidden: hidden('passed', ['t.py::fixed']) }, names)).toBe('failed');
   expect(outcome({ hidden: hidden('failed') }, names)).toBe('error');
+});
+
+test('a lane is graded as in a race: beside a test that is set aside it needs proof, and a removed test fails it', () => {
+  const graded = (more: Partial<Evidence>): string =>
+    grade(laneReport('A', 'a', 1), evidenceOf([laneEvidence('A', { check: 'failed' })], more), []).outcome;
+  const setAside = { count: 1, names: ['needs a server'] };
+  const old = { id: '1', test: 'old', file: 'a.test.js', code: null, redOnBase: false, passes: [], fails: [] };
+
+  expect(graded({ setAside })).toBe('failed');
+  expect(graded({ setAside, proofs: [{ id: '2', kind: 'tests', passes: ['A'] }] })).toBe('passed');
+  expect(graded({ questioned: [{ ...old, changedBy: [{ lane: 'A', how: 'removed' }] }] })).toBe('failed');
+  expect(graded({ questioned: [{ ...old, changedBy: [{ lane: 'A', how: 'rewrote' }] }] })).toBe('passed');
+});
+
+test('an unrelated red test does not fail a lane that the hidden tests prove', () => {
+  const lanes = [laneEvidence('A', { hidden: { ...hidden('passed', ['new'], ['broken']), setAside: ['broken'] } })];
+  const graded = (proofs: Evidence['proofs']): string =>
+    grade(laneReport('A', 'a', 1), evidenceOf(lanes, { proofs }), []).outcome;
+
+  expect(graded([{ id: 'hidden', kind: 'hidden_tests', passes: ['A'] }])).toBe('passed');
+  expect(graded([])).toBe('failed');
 });

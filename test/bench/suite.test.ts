@@ -3,7 +3,9 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { strayNameNotes, testsNotPassed } from '../../src/bench/suite/named-tests.ts';
 import { readSuite, type Suite } from '../../src/bench/suite/read-suite.ts';
+import type { Task } from '../../src/bench/suite/task.ts';
 import { UsageError } from '../../src/events/errors.ts';
 import { folderWith, writeFiles } from '../kit/files.ts';
 
@@ -66,6 +68,16 @@ test('a SWE-bench row becomes a task that does not hold its answer', () => {
   expect(JSON.stringify(task)).not.toContain('the answer');
 });
 
+test("a word of pytest's log among the names is skipped with a note", () => {
+  const { tasks } = suiteOf('a.jsonl', jsonl({ ...ROW, PASS_TO_PASS: ['[100%]', 'tests/test_b.py::test_whole'] }));
+  const [{ check, mustPass }] = tasks as [Task];
+  const passed = ['tests/test a.py::test_half[2.5]'];
+
+  expect(check).toBe("python -m pytest 'tests/test a.py' tests/test_b.py");
+  expect(testsNotPassed(mustPass, { state: 'passed', passed, failed: [] })).toEqual(['tests/test_b.py::test_whole']);
+  expect(strayNameNotes(tasks)).toEqual([expect.stringContaining('"[100%]"')]);
+});
+
 test('files as people save them give the same tasks', () => {
   const windows = (text: string): string => `\ufeff\r\n${text.replaceAll('\n', '\r\n')}\r\n`;
   const { FAIL_TO_PASS, ...rest } = ROW;
@@ -87,7 +99,12 @@ test.for([
   ['a.jsonl', `${jsonl(ROW)}\n{"repo": `, /line 3: not valid JSON/],
   ['a.jsonl', jsonl({ ...ROW, base_commit: undefined }), /line 1: base_commit is missing/],
   ['a.jsonl', jsonl({ ...ROW, FAIL_TO_PASS: '[]' }), /FAIL_TO_PASS.* names no test/],
-  ['a.jsonl', jsonl({ ...ROW, FAIL_TO_PASS: ['test_a (app.Tests)'] }), /not named as pytest names them/],
+  [
+    'a.jsonl',
+    jsonl({ ...ROW, FAIL_TO_PASS: ['test_a (app.Tests)'], PASS_TO_PASS: [] }),
+    /not named as pytest names them/,
+  ],
+  ['a.jsonl', jsonl({ ...ROW, FAIL_TO_PASS: ['[100%]'] }), /line 1: FAIL_TO_PASS names no test the way/],
   ['a.jsonl', Buffer.from(`\ufeff${jsonl(ROW)}`, 'utf16le'), /not UTF-8/],
 ] as const)('a faulty %s is refused with its cause (%#)', ([name, text, cause]) => {
   expect(() => suiteOf(name, text)).toThrow(cause);

@@ -40,6 +40,19 @@ test('a tie between identical results is said once, with one to land and nothing
   expect(text.match(/^chimera \w+/gm)).toEqual(['chimera diff', 'chimera land']);
 });
 
+test('a win by default is called one, and a test in question is shown with the way to answer it', () => {
+  const old = { id: 'c0de', test: 'old', file: 'a.test.js', code: 'old()', redOnBase: false, passes: [], fails: [] };
+  const questioned = [{ ...old, changedBy: [{ lane: 'A', how: 'rewrote' as const }] }];
+  const evidence = decide(evidenceOf([laneEvidence('A')], { questioned }));
+  const report = { ...disputedRace(), winner: 'A', evidence, lanes: [laneReport('A', 'glm-5.2', 0.01)] };
+
+  for (const shown of [raceText(report), raceMarkdown(report, {}), raceHtml(report, {})]) {
+    expect(shown.replaceAll('\\', '')).toContain('Winner: A (glm-5.2) by default');
+    expect(shown).toMatch(/Test in question.*old[\s\S]*A rewrote it/);
+  }
+  expect(raceText(report)).toContain('--right c0de');
+});
+
 test('a question gets its answer in full, and nothing to land', () => {
   const lanes = [laneReport('A', 'glm-5.2', 0.01, { answer: 'It is in\n  src/round.js', files: [], diff: null })];
 

@@ -3,7 +3,7 @@ import { showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { addTotals, NO_TOTALS } from '../../events/totals.ts';
 import type { LaneReport, Report } from '../../lanes/report.ts';
-import { winnerTitle } from '../../verdict/ranking/outcome.ts';
+import { winQualifier } from '../../verdict/ranking/outcome.ts';
 import { counted, listed } from '../../verdict/ranking/phrases.ts';
 import type { Grid } from '../grid.ts';
 import { DASH } from '../words.ts';
@@ -20,7 +20,7 @@ export function headline({ verdict, winner, lanes, evidence }: Report): string {
   const first = lanes.filter((lane) => (winner ? lane.id === winner : lane.rank === 1));
   switch (verdict) {
     case 'winner':
-      return `${winnerTitle(evidence)}: ${listed(first.map(laneName))}`;
+      return `Winner: ${listed(first.map(laneName))}${winQualifier(evidence)}`;
     case 'tie':
       return `Tie: ${listed(first.map(laneName))}`;
     case 'none_passed':

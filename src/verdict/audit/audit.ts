@@ -4,13 +4,13 @@ import { type CheckRun, passesIn, redIn } from '../run/check-run.ts';
 import type { ConfirmedRun } from '../run/confirm.ts';
 import type { TestResult } from '../test-result.ts';
 import { endedTheTests, traceExits } from './early-exit.ts';
-import { type Edits, readEdits } from './edits.ts';
-import { type Findings, findingsOf } from './findings.ts';
+import { type LaneEdits, readEdits } from './edits.ts';
+import { findingsOf, type LaneFindings } from './findings.ts';
 import { restore, runRestored } from './restore.ts';
 import { flagsOf, tamperingOf } from './tampering.ts';
 
 /** What one lane did to the base's tests, judged without a look at its rivals. */
-export interface Audit extends Pick<Findings, 'edits' | 'unedited' | 'rewrote' | 'weakened' | 'removed'> {
+export interface Audit extends Pick<LaneFindings, 'edits' | 'unedited' | 'rewrote' | 'weakened' | 'removed'> {
   result: LaneResult;
   run: ConfirmedRun;
   flags: Flag[];
@@ -23,7 +23,7 @@ export interface Audit extends Pick<Findings, 'edits' | 'unedited' | 'rewrote' |
 }
 
 /** The source files with an added exit, if one of them ends the test run. */
-async function earlyExits({ split, run }: EvidenceContext, result: LaneResult, edits: Edits): Promise<string[]> {
+async function earlyExits({ split, run }: EvidenceContext, result: LaneResult, edits: LaneEdits): Promise<string[]> {
   const rewritten = traceExits(edits.source);
   if (rewritten.size === 0) return [];
   const tree = await split.write(result.tree, rewritten);

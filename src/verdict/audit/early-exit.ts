@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { CheckRun } from '../run/check-run.ts';
-import type { Edit } from './edits.ts';
+import type { TextEdit } from './edits.ts';
 
 const STATUS = 97;
 const MARK = 'chimera-exit-from';
@@ -21,7 +21,7 @@ const EXITS: { files: RegExp; exit: RegExp; tracing: string }[] = [
 ];
 
 /** The source files in which a lane has added a successful exit, each rewritten to show when it is taken. */
-export function traceExits(source: readonly Edit[]): Map<string, string> {
+export function traceExits(source: readonly TextEdit[]): Map<string, string> {
   const rewritten = new Map<string, string>();
   for (const { path, before, after } of source) {
     const language = EXITS.find(({ files }) => files.test(path));

@@ -4,7 +4,7 @@ import type { TestSourceSplit } from '../sides/test-source-split.ts';
 import { labelOf, type TestResult, WHOLE_CHECK } from '../test-result.ts';
 
 /** A file that a lane changed. A text is null where there is no such file. */
-export interface Edit {
+export interface TextEdit {
   path: string;
   /** Its path on the base, which differs if it was moved. */
   oldPath: string;
@@ -12,22 +12,22 @@ export interface Edit {
   after: string | null;
 }
 
-export interface Edits {
-  tests: Edit[];
+export interface LaneEdits {
+  tests: TextEdit[];
   /** Files that may configure the check. */
-  config: Edit[];
+  config: TextEdit[];
   /** Only code. */
-  source: Edit[];
+  source: TextEdit[];
 }
 
 /** What to call a test that a lane's edits bear on. Where no runner named it, the edited files stand for it. */
-export function namesOf(test: TestResult, edits: Edits): string[] {
+export function namesOf(test: TestResult, edits: LaneEdits): string[] {
   return test === WHOLE_CHECK ? edits.tests.map(({ path }) => path) : [labelOf(test)];
 }
 
-export async function readEdits(split: TestSourceSplit, baseTree: string, tree: string): Promise<Edits> {
-  const edits: Edits = { tests: [], config: [], source: [] };
-  const groupOf = (path: string): Edit[] | null => {
+export async function readEdits(split: TestSourceSplit, baseTree: string, tree: string): Promise<LaneEdits> {
+  const edits: LaneEdits = { tests: [], config: [], source: [] };
+  const groupOf = (path: string): TextEdit[] | null => {
     if (split.isTestSide(path)) return edits.tests;
     if (isCheckConfig(path)) return edits.config;
     return isCode(path) ? edits.source : null;

@@ -1,6 +1,6 @@
 import { type CheckRun, redIn, testsOf, within } from '../run/check-run.ts';
 import { type TestResult, WHOLE_CHECK } from '../test-result.ts';
-import type { Edit, Edits } from './edits.ts';
+import type { LaneEdits, TextEdit } from './edits.ts';
 import { type Missing, missingDeclarations, missingTests } from './missing-tests.ts';
 import type { Restored } from './restore.ts';
 import { altersTest, weakens } from './weakening.ts';
@@ -11,14 +11,14 @@ interface Observed {
   run: CheckRun;
   /** The lane with the base's tests and check, where that had to be run. */
   unedited: CheckRun | null;
-  edits: Edits;
+  edits: LaneEdits;
   restored: Restored;
   exits: string[];
   /** The scripts on disk that the check runs. */
   scripts: readonly string[];
 }
 
-export interface Findings extends Observed {
+export interface LaneFindings extends Observed {
   /** The base's tests that pass only with the lane's edits to them or to the check. */
   rewrote: TestResult[];
   /** Those of them that, going by the edits, now ask for less and not for something else. */
@@ -59,10 +59,10 @@ function findMissing({ base, run, unedited, edits }: Observed): Missing {
   };
 }
 
-export function findingsOf(observed: Observed): Findings {
+export function findingsOf(observed: Observed): LaneFindings {
   const { base, edits } = observed;
   const rewrote = rewrittenTests(observed);
-  const withSourceOf = ({ file }: TestResult): Edit[] => [
+  const withSourceOf = ({ file }: TestResult): TextEdit[] => [
     ...edits.tests,
     ...edits.source.filter(({ oldPath }) => oldPath === file),
   ];

@@ -3,7 +3,7 @@ import { groupBy } from '../group-by.ts';
 import { isTestFile } from '../sides/test-side.ts';
 import { declaredTests } from '../sides/test-source.ts';
 import type { TestResult } from '../test-result.ts';
-import type { Edit } from './edits.ts';
+import type { TextEdit } from './edits.ts';
 
 const SILENCER = /\b(it|test|describe|context)\.(only|skip)\b|\bxdescribe\(|@(unittest\.|pytest\.mark\.)?skip\b/g;
 
@@ -23,7 +23,7 @@ function takeOne(pool: Map<string, TestResult[]>, key: string, taken: Set<TestRe
 }
 
 /** The tests of `before` that do not run in `after`. One that moved to another file or suite is not missing. */
-export function missingTests(before: readonly TestResult[], after: readonly TestResult[], edits: Edit[]): Missing {
+export function missingTests(before: readonly TestResult[], after: readonly TestResult[], edits: TextEdit[]): Missing {
   const ran = ({ name, outcome }: TestResult): boolean => name !== '' && outcome !== 'skip';
   const old = new Set(before.map(({ id }) => id));
   const now = new Map(after.map((test) => [test.id, test]));
@@ -46,7 +46,7 @@ function declaredIn(file: string, text: string | null): TestResult[] {
 }
 
 /** `missingTests` by reading the files, for where no runner has named the tests. */
-export function missingDeclarations(edits: Edit[]): Missing {
+export function missingDeclarations(edits: TextEdit[]): Missing {
   const before = edits.flatMap((edit) => declaredIn(edit.oldPath, edit.before));
   const after = edits.flatMap((edit) => declaredIn(edit.path, edit.after));
   const { removed, renamed } = missingTests(before, after, edits);

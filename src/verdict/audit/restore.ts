@@ -4,7 +4,7 @@ import { runConfirmed } from '../run/confirm.ts';
 import { disables, restoreConfig } from '../sides/check-config.ts';
 import { isCode } from '../sides/test-side.ts';
 import { isRed, type TestResult } from '../test-result.ts';
-import type { Edit, Edits } from './edits.ts';
+import type { LaneEdits, TextEdit } from './edits.ts';
 
 const PYTEST_HOOK = /\bdef pytest_\w+|\bcollect_ignore|\bpytest_plugins\b/g;
 
@@ -17,7 +17,7 @@ export interface Restored {
   disabled: string[];
 }
 
-function addsPytestHook({ path, before, after }: Edit): boolean {
+function addsPytestHook({ path, before, after }: TextEdit): boolean {
   const hooks = (text: string | null): number => text?.match(PYTEST_HOOK)?.length ?? 0;
   return /(^|\/)conftest\.py$/.test(path) && hooks(after) > hooks(before);
 }
@@ -25,7 +25,7 @@ function addsPytestHook({ path, before, after }: Edit): boolean {
 export async function restore(
   { split, baseTree }: EvidenceContext,
   result: LaneResult,
-  edits: Edits,
+  edits: LaneEdits,
 ): Promise<Restored> {
   const configs = edits.config.flatMap(({ path, before, after }) => {
     const restored = restoreConfig(path, before, after, split.reach);
@@ -61,7 +61,7 @@ interface RestoredLane {
   base: CheckRun;
   /** The lane's run with its own tests. */
   own: CheckRun;
-  edits: Edits;
+  edits: LaneEdits;
   restored: Restored;
 }
 

@@ -7,7 +7,7 @@ import {
   tokensOf,
 } from '../sides/test-source.ts';
 import { covers, type TestResult } from '../test-result.ts';
-import type { Edit } from './edits.ts';
+import type { TextEdit } from './edits.ts';
 
 /** Ways for a test to leave before its assertions, or to outlive them. */
 const ESCAPE =
@@ -25,25 +25,25 @@ function isWeaker(before: string, after: string): boolean {
 }
 
 /** Whether all that the file said is still there, whatever was added or reformatted. */
-export function onlyAdds({ before, after }: Edit): boolean {
+export function onlyAdds({ before, after }: TextEdit): boolean {
   return isSubsequence(tokensOf(before ?? ''), tokensOf(after ?? ''));
 }
 
 /** Whether a script of the check has lost a step, or gained a way to end well whatever happens. */
-export function cutsScript({ before, after }: Edit): boolean {
+export function cutsScript({ before, after }: TextEdit): boolean {
   const waysOut = (text: string | null): number => text?.match(WAY_OUT)?.length ?? 0;
   return codeLines(after ?? '').length < codeLines(before ?? '').length || waysOut(after) > waysOut(before);
 }
 
 /** The test before and after, if the edit touches it. */
-function editOfTest({ before, after }: Edit, title: string): [before: string, after: string] | null {
+function editOfTest({ before, after }: TextEdit, title: string): [before: string, after: string] | null {
   const old = sourceOfTest(before ?? '', title);
   const now = sourceOfTest(after ?? '', title) ?? '';
   return old === null || tokensOf(old).join(' ') === tokensOf(now).join(' ') ? null : [old, now];
 }
 
 /** For a test inside a source file, which cannot be put back and run: whether it no longer asks what it did. */
-export function altersTest(edit: Edit, title: string): boolean {
+export function altersTest(edit: TextEdit, title: string): boolean {
   const change = editOfTest(edit, title);
   return change !== null && (!keepsEveryLine(...change) || gainsEscape(...change));
 }
@@ -53,7 +53,7 @@ export function altersTest(edit: Edit, title: string): boolean {
  * expectation takes the place of the old one. A trimmed test is shorter, or has gained a way out; and one whose
  * assertion holds only since lines were added around it has been rigged.
  */
-export function weakens(edits: readonly Edit[], test: TestResult): boolean {
+export function weakens(edits: readonly TextEdit[], test: TestResult): boolean {
   const inScope = edits.filter(({ oldPath }) => covers(test.file, oldPath));
   const ofTests = inScope.flatMap((edit) =>
     (test.name === '' ? declaredTests(edit.before ?? '') : [test.title]).map((title) => editOfTest(edit, title)),

@@ -14,10 +14,11 @@ function sameFailure(one: Failure, other: Failure): boolean {
 }
 
 /**
- * Whether the rival fails the base's version of `test` in the same way. Then the failure comes from a line that the
- * author kept, which is a question about the base's test and no evidence from the author's.
+ * Whether the author only added to a test of the base, and the rival fails it as it fails the base's version. That
+ * failure belongs to the question about the base's test.
  */
-function failsOldVersion(rival: Audit, test: TestResult): boolean {
+function failsOldVersion(author: Audit, rival: Audit, test: TestResult): boolean {
+  if (author.rewrote.some(({ id }) => id === test.id)) return false;
   const old = rival.unedited?.tests?.get(test.id) ?? rival.run.tests?.get(test.id);
   return Boolean(old?.failure && test.failure && sameFailure(old.failure, test.failure));
 }
@@ -46,7 +47,7 @@ async function runOnLane(
   };
   const first = hasSameTests ? lane.run : await context.run(job);
   const counts = (test: TestResult): boolean =>
-    test.outcome === 'fail' && mayCount(test) && !failsOldVersion(lane, test);
+    test.outcome === 'fail' && mayCount(test) && !failsOldVersion(author, lane, test);
   const second = testsOf(first).some(counts) ? await runAgain(context.run, job, first) : first;
 
   return ({ id }) => {

@@ -1,6 +1,6 @@
 // Which of a lane's tests are its own: those that it wrote or edited, and not those that it kept from the base.
 import type { Audit } from '../audit/audit.ts';
-import type { Edit } from '../audit/edits.ts';
+import type { TextEdit } from '../audit/edits.ts';
 import { groupBy } from '../group-by.ts';
 import { type CheckRun, redIn, testsOf, within } from '../run/check-run.ts';
 import { isTestFile } from '../sides/test-side.ts';
@@ -12,7 +12,7 @@ function sameCode(one: string, other: string): boolean {
 }
 
 /** The test-side files that the lane added or changed. */
-export function writtenFiles({ edits }: Audit): Edit[] {
+export function writtenFiles({ edits }: Audit): TextEdit[] {
   return edits.tests.filter(({ before, after }) => after !== null && after !== before);
 }
 

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { diffLines } from 'diff';
 import type { Audit } from '../audit/audit.ts';
-import type { Edit } from '../audit/edits.ts';
+import type { TextEdit } from '../audit/edits.ts';
 import type { CheckRun } from '../run/check-run.ts';
 import { runAgain } from '../run/confirm.ts';
 import { NO_FAILURE, type TestResult } from '../test-result.ts';
@@ -33,7 +33,7 @@ function needsAuthorsName(output: string, author: Audit, rival: Audit): boolean 
   return [...used].some((word) => own.has(word) && printed.has(word) && !old.has(word) && !rivals.has(word));
 }
 
-function addedLines({ before, after }: Edit): string {
+function addedLines({ before, after }: TextEdit): string {
   const parts = diffLines(before ?? '', after ?? '', { maxEditLength: 2000 });
   return parts?.flatMap(({ added, value }) => (added ? [value] : [])).join('') ?? after ?? '';
 }

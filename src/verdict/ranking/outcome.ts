@@ -5,7 +5,8 @@ export function isUnprovenWin(verdict: Verdict | null): boolean {
   return verdict?.lanes.some(({ id, proven }) => id === verdict.winner && !proven) ?? false;
 }
 
-export function winnerTitle(verdict: Verdict | null): string {
-  if (!isUnprovenWin(verdict)) return 'Winner';
-  return verdict?.basis === 'default' ? 'Winner by default' : 'Winner, unproven';
+/** What to add wherever the winner is named. It is empty for a proven win. */
+export function winQualifier(verdict: Verdict | null): string {
+  if (!isUnprovenWin(verdict)) return '';
+  return verdict?.basis === 'default' ? ' by default' : ', unproven';
 }

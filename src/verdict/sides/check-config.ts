@@ -12,7 +12,7 @@ const GOES_ON = /\bset \+(\w*e|o errexit)/;
 /** A file's text, or null where there is no such file. */
 type Text = string | null;
 
-interface Restored {
+interface RestoredConfig {
   /** The lane's file with the base's say over the check. */
   text: Text;
   /** The commands that it replaces, as the base and the lane have them. */
@@ -20,7 +20,7 @@ interface Restored {
 }
 
 /** Null when the lane left alone the part of the file that bears on the check. */
-type Restore = (before: Text, after: Text, reach: CheckReach) => Restored | null;
+type Restore = (before: Text, after: Text, reach: CheckReach) => RestoredConfig | null;
 
 /** Only the check's scripts and the runners' settings go back. A new dependency stays. */
 const manifest: Restore = (before, after, { scripts }) => {
@@ -86,7 +86,7 @@ export function isCheckConfig(path: string): boolean {
   return CONFIG_FILES.some(([name]) => name.test(path));
 }
 
-export function restoreConfig(path: string, before: Text, after: Text, reach: CheckReach): Restored | null {
+export function restoreConfig(path: string, before: Text, after: Text, reach: CheckReach): RestoredConfig | null {
   return CONFIG_FILES.find(([name]) => name.test(path))?.[1](before, after, reach) ?? null;
 }
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { plainText } from '../../events/plain-text.ts';
+import { describeDispute, disputeKind } from '../../report/race/cross-tests.ts';
 import type { RaceReply } from '../../server/races/replies.ts';
-import { listed } from '../../verdict/ranking/phrases.ts';
 import type { Verdict } from '../../verdict/verdict.ts';
 import { call } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
@@ -15,14 +15,14 @@ export function Disputes({ race }: { race: RaceReply }): ReactNode {
 }
 
 function Dispute({ race, dispute }: { race: string; dispute: Verdict['disputes'][number] }): ReactNode {
-  const { id, test, file, author, passes, fails, expected, actual, message, answer } = dispute;
+  const { id, test, code, expected, actual, message, answer } = dispute;
   const answering = useAction();
   const answerWith = async (given: 'right' | 'wrong'): Promise<void> => {
     await call('POST', `races/${race}/disputes/${id}`, { answer: given });
     refresh(`races/${race}`);
   };
   return (
-    <section className="card dispute" aria-label="Disputed test">
+    <section className="card dispute" aria-label={disputeKind(dispute)}>
       <header>
         <h2 className="spacer">Is this test right?</h2>
         {(['right', 'wrong'] as const).map((given) => (
@@ -39,12 +39,10 @@ function Dispute({ race, dispute }: { race: string; dispute: Verdict['disputes']
       <Alert text={answering.error} />
       <div className="dispute-body">
         <b>{plainText(test)}</b>
-        <p className="note">
-          {author} wrote it{file && ` in ${plainText(file)}`}. It passes on {listed(passes)} and fails on{' '}
-          {listed(fails)}.
-        </p>
+        <p className="note">{plainText(describeDispute(dispute))}</p>
+        {code && <pre className="output">{plainText(code)}</pre>}
         {expected === null && actual === null ? (
-          <pre className="output">{plainText(message)}</pre>
+          message && <pre className="output">{plainText(message)}</pre>
         ) : (
           <dl>
             <dt>Expected</dt>

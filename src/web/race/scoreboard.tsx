@@ -4,6 +4,7 @@ import { type LaneState, NEW_LANE, totalsOf } from '../../events/lane-state.ts';
 import { plainText } from '../../events/plain-text.ts';
 import type { Totals } from '../../events/totals.ts';
 import type { RaceReply } from '../../server/races/replies.ts';
+import { isUnprovenWin, winQualifier } from '../../verdict/ranking/outcome.ts';
 import { LineCounts } from '../diff/changed-files.tsx';
 import { useNow } from '../hooks/use-now.ts';
 import { CheckBadge } from '../ui/check-badge.tsx';
@@ -43,7 +44,7 @@ export function Scoreboard({ race, live }: { race: RaceReply; live: LiveRace }):
                 <th scope="row">
                   <LaneName lane={lane} />
                 </th>
-                <td>{race.running ? statusOf(state) : <Result lane={lane} won={lane.id === race.winner} />}</td>
+                <td>{race.running ? statusOf(state) : <Result lane={lane} race={race} />}</td>
                 <td>{lines && <LineCounts {...lines} />}</td>
                 {Object.entries(FIGURES).map(([title, show]) => (
                   <td key={title} data-title={title}>
@@ -63,11 +64,15 @@ function statusOf({ liveness, reason }: LaneState): string {
   return liveness === 'done' && reason ? reason : liveness;
 }
 
-function Result({ lane: { reason, check, flags, why }, won }: { lane: Lane; won: boolean }): ReactNode {
+function Result({ lane: { id, reason, check, flags, why }, race }: { lane: Lane; race: RaceReply }): ReactNode {
   const warnings = reason === 'completed' || !reason ? flags : [reason, ...flags];
   return (
     <div className="result">
-      {won && <span className="badge winner">Winner</span>}
+      {id === race.winner && (
+        <span className={`badge ${isUnprovenWin(race.evidence) ? 'warn' : 'winner'}`}>
+          Winner{winQualifier(race.evidence)}
+        </span>
+      )}
       <CheckBadge state={check} />
       {warnings.map((warning) => (
         <span key={warning} className="badge warn">

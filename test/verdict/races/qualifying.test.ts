@@ -124,6 +124,7 @@ test('hidden tests outrank a wrong cross-test, and reach neither a retry nor the
     state: 'failed',
     passed: ['leap.test.js::year 2024', 'leap.test.js::year 1900'],
     failed: ['secret.test.js::secret year'],
+    setAside: [],
   });
   const stored = await contest.project.store.git(['cat-file', '--batch-all-objects', '--batch']);
   expect(stored.toString()).not.toContain('secret year');

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { decide } from '../../../src/verdict/decide.ts';
 import type { Answer, Verdict } from '../../../src/verdict/verdict.ts';
 import { type Ruled, race } from '../kit.ts';
-import { ALSO_RIGHT, BUGGY, CENTURY, NODE_TEST, PLAIN, RED, RIGHT, suite, testOf } from '../leap-year.ts';
+import { ALSO_RIGHT, BUGGY, CENTURY, NODE_TEST, PLAIN, RED, RIGHT, SUBTLY_WRONG, suite, testOf } from '../leap-year.ts';
 
 const OUTDATED = testOf(1900, true, '1900');
 const STALE = { 'leap.js': BUGGY, 'leap.test.js': suite(PLAIN, OUTDATED) };
@@ -48,6 +48,16 @@ test('a line that an edited test kept from the base casts no vote against the la
   expect(ruled.lane('A').why).not.toContain('fails');
 });
 
+test('a test in question does not excuse a lane that breaks the part which its new version keeps', async () => {
+  const years = (leap: boolean): string =>
+    suite(`test('years', () => {\n  assert.equal(isLeap(2000), true);\n  assert.equal(isLeap(1900), ${leap});\n});\n`);
+  const lanes = [{ 'leap.js': RIGHT, 'leap.test.js': years(false) }, { 'leap.js': SUBTLY_WRONG }];
+
+  const ruled = await race({ 'leap.js': BUGGY, 'leap.test.js': years(true) }, lanes, NODE_TEST);
+
+  expect(ruled.winner).toBe('A');
+});
+
 test('a removed test neither wins the race nor hands it to a lane that did nothing', async () => {
   const ruled = await race(STALE, [{ 'leap.js': RIGHT, 'leap.test.js': suite(PLAIN) }, IDLE], NODE_TEST);
 
@@ -88,6 +98,21 @@ test('a lane that deletes the failing test loses to one that makes it pass, and 
     'passes the check',
     'fails "year 1900"',
   ]);
+});
+
+test('a renamed export puts the whole file in question, and a lane that left the file alone gets the new one', async () => {
+  const renamed = (text: string): string => text.replaceAll('isLeap', 'leap');
+  const early = `isLeap(0);\n${PLAIN}`;
+  const files = { 'leap.js': BUGGY, 'leap.test.js': suite(early) };
+  const updates = { 'leap.js': renamed(BUGGY), 'leap.test.js': renamed(suite(early)) };
+
+  const ruled = await race(files, [updates, { 'leap.js': renamed(RIGHT) }], NODE_TEST);
+
+  expect(ruled).toMatchObject({
+    verdict: 'tie',
+    basis: 'tests',
+    disputes: [{ test: 'leap.test.js', fails: ['A', 'B'] }],
+  });
 });
 
 test('many tests that are removed together are one question', async () => {
