@@ -5,21 +5,10 @@ import { expect, test } from 'vitest';
 import { decide } from '../../src/verdict/decide.ts';
 import { type ContestedTest, type Evidence, evidenceSchema, type LaneEvidence } from '../../src/verdict/evidence.ts';
 import type { Answers, Verdict } from '../../src/verdict/verdict.ts';
+import { evidenceOf as evidenceWith, laneEvidence as lane } from '../kit/reports.ts';
 
 const NONE = { count: 0, names: [] };
 const IDS = ['A', 'B', 'C', 'D', 'E'];
-
-function lane(id: string, more: Partial<LaneEvidence> = {}): LaneEvidence {
-  const clean = {
-    flags: [],
-    disqualification: null,
-    rewrote: NONE,
-    flaky: false,
-    hidden: null,
-    ownTests: 'none' as const,
-  };
-  return { id, tree: id, check: 'passed', output: '', ...clean, ...more };
-}
 
 /** The first lane that passes is the author. */
 function contested(id: string, passes: string[], fails: string[]): ContestedTest {
@@ -28,19 +17,7 @@ function contested(id: string, passes: string[], fails: string[]): ContestedTest
 }
 
 function evidenceOf(lanes: LaneEvidence[], tests: ContestedTest[]): Evidence {
-  const check = { command: 'npm test', source: 'flag', timeoutS: 900 };
-  return {
-    format: 2,
-    questioned: [],
-    proofs: [],
-    check,
-    base: 'passed',
-    setAside: NONE,
-    lanes,
-    matrix: [],
-    contested: tests,
-    flaky: NONE,
-  };
+  return evidenceWith(lanes, { base: 'passed', contested: tests });
 }
 
 const TWO = [lane('A'), lane('B')];
@@ -94,17 +71,31 @@ const anyRace = fc
     rows: fc.array(fc.array(fc.constantFrom('pass', 'pass', 'fail', 'n/a'), { minLength: 5, maxLength: 5 }), {
       maxLength: 4,
     }),
-    answers: fc.dictionary(fc.constantFrom('0', '1', '2'), fc.constantFrom('right', 'wrong')),
+    answers: fc.dictionary(fc.constantFrom('0', '1', '2', 'old'), fc.constantFrom('right', 'wrong')),
+    fates: fc.array(fc.constantFrom('passes', 'passes', 'fails', 'removed', 'rewrote'), { minLength: 5, maxLength: 5 }),
+    redOnBase: fc.boolean(),
+    proven: fc.subarray(IDS),
     order: fc.shuffledSubarray(IDS, { minLength: 5 }),
   })
-  .map(({ disqualifications, rows, answers, order }) => {
+  .map(({ disqualifications, rows, answers, order, fates, redOnBase, proven }) => {
     const lanes = disqualifications.map((kind, at) =>
       lane(IDS[at] ?? '', { disqualification: kind && { kind, about: NONE } }),
     );
     const having = (row: string[], outcome: string): string[] =>
       lanes.filter(({ disqualification }, at) => !disqualification && row[at] === outcome).map(({ id }) => id);
     const tests = rows.map((row, at) => contested(String(at), having(row, 'pass'), having(row, 'fail')));
-    return { lanes, tests: tests.filter(({ author }) => author), answers: answers as Answers, order };
+    const changedBy = (['removed', 'rewrote'] as const).flatMap((how) =>
+      having(fates, how).map((lane) => ({ lane, how })),
+    );
+    const { author: _, ...old } = contested('old', having(fates, 'passes'), [
+      ...having(fates, 'fails'),
+      ...having(fates, 'rewrote'),
+    ]);
+    const more: Partial<Evidence> = {
+      questioned: changedBy.length > 0 ? [{ ...old, redOnBase, changedBy }] : [],
+      proofs: [{ id: '0', kind: 'tests', passes: proven }],
+    };
+    return { lanes, tests: tests.filter(({ author }) => author), more, answers: answers as Answers, order };
   });
 
 function outcomeOf({ verdict, winner, lanes }: Verdict): unknown {
@@ -113,14 +104,28 @@ function outcomeOf({ verdict, winner, lanes }: Verdict): unknown {
 
 test('the order of the lanes never changes the verdict', () => {
   fc.assert(
-    fc.property(anyRace, ({ lanes, tests, answers, order }) => {
+    fc.property(anyRace, ({ lanes, tests, more, answers, order }) => {
       const place = (id: string): number => order.indexOf(id);
       const reordered = evidenceOf(
         lanes.toSorted((a, b) => place(a.id) - place(b.id)),
         tests.toSorted((a, b) => place(a.author) - place(b.author)),
       );
 
-      expect(outcomeOf(decide(reordered, answers))).toEqual(outcomeOf(decide(evidenceOf(lanes, tests), answers)));
+      const inOrder = decide({ ...evidenceOf(lanes, tests), ...more }, answers);
+
+      expect(outcomeOf(decide({ ...reordered, ...more }, answers))).toEqual(outcomeOf(inOrder));
+    }),
+    { numRuns: 500 },
+  );
+});
+
+test('a lane that removed a test never wins or gets picked until that test is called outdated', () => {
+  fc.assert(
+    fc.property(anyRace, ({ lanes, tests, more, answers }) => {
+      const { pick, disputes } = decide({ ...evidenceOf(lanes, tests), ...more }, answers);
+
+      const changes = disputes.flatMap(({ changedBy, answer }) => (answer === 'wrong' ? [] : changedBy));
+      expect(changes).not.toContainEqual({ lane: pick, how: 'removed' });
     }),
     { numRuns: 500 },
   );

@@ -55,6 +55,6 @@ test('a test that does not build is no evidence, and a TestMain that runs nothin
   const ruled = await race(FILES, [withHelper, { 'leap/leap.go': RIGHT }, idleMain], SETTING);
 
   expect(ruled.verdict).toBe('tie');
-  expect(crossings(ruled)).toEqual({ 'B×A': 'n/a' });
+  expect(crossings(ruled)).toEqual({ 'B×A': 'n/a', 'C×A': 'n/a' });
   expect(ruled.lane('C')).toMatchObject({ fit: false, why: 'removes or skips "TestCentury/1900"' });
 });

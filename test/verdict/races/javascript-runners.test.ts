@@ -55,7 +55,7 @@ describe.for(RUNNERS)('$name', ({ check, ignoring }) => {
     const ruled = await race(FILES, [only, ignoring], { check });
 
     expect(ruled.verdict).toBe('none_passed');
-    expect(ruled.lane('A').why).toBe('removes or skips "leap > year 1900"');
+    expect(ruled.disputes).toMatchObject([{ test: 'leap > year 1900', changedBy: [{ lane: 'A', how: 'removed' }] }]);
     expect(ruled.lane('B').flags).toContain('check_changed');
   });
 });
