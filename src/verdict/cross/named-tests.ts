@@ -75,30 +75,27 @@ async function runOnBase(
   const run = await runConfirmed(context.run, job, isExpected);
   // A test file that does not load or compile reports no test, and the run fails as a whole.
   const isFailing = within(run.timedOut ? [] : redIn(run));
-  return (test) => isFailing(test) && run.tests?.get(test.id)?.outcome !== 'pass';
+  const wasRed = within(redIn(base));
+  return (test) => {
+    const outcome = run.tests?.get(test.id)?.outcome;
+    return isWritten(test) ? isFailing(test) && outcome !== 'pass' : outcome === 'fail' && !wasRed(test);
+  };
 }
 
 async function crossFiles(crossing: Crossing, files: string[] | null): Promise<CrossTest[]> {
-  const { base, author, contenders } = crossing;
+  const { context, base, author, contenders } = crossing;
   const isInScope = ({ file }: TestResult): boolean =>
-    crossing.context.split.isTestSide(file) && (files?.includes(file) ?? true);
+    context.split.isTestSide(file) && (files?.includes(file) ?? true);
   const passing = testsOf(author.run).filter((test) => test.outcome === 'pass' && isInScope(test));
   const ids = new Set(passing.map(({ id }) => id));
   const isWritten = writtenBy(author, base);
-  const redOnBase = within(redIn(base));
+  const written = new Set(passing.filter(isWritten).map(({ id }) => id));
+  // A test that the author kept from the base says nothing new of a lane that is known to fail it.
+  const mayCountOn = (lane: Audit) => (test: TestResult) =>
+    written.has(test.id) || (ids.has(test.id) && !isRedIn(lane.unedited ?? lane.run, test) && !isRedIn(lane.run, test));
   const [failsOnBase, ...onLanes] = await Promise.all([
-    runOnBase(crossing, files, isWritten),
-    ...contenders.map((lane) => {
-      const failsUnedited = (test: TestResult): boolean =>
-        isRedIn(lane.unedited ?? lane.run, test) || isRedIn(lane.run, test);
-      const written = new Set(passing.filter((test) => failsUnedited(test) && isWritten(test)).map(({ id }) => id));
-      return runOnLane(
-        crossing,
-        lane,
-        files,
-        (test) => ids.has(test.id) && (written.has(test.id) || !failsUnedited(test)),
-      );
-    }),
+    runOnBase(crossing, files, ({ id }) => written.has(id)),
+    ...contenders.map((lane) => runOnLane(crossing, lane, files, mayCountOn(lane))),
   ]);
   const tests = passing.map((test) => ({
     test,
@@ -108,7 +105,7 @@ async function crossFiles(crossing: Crossing, files: string[] | null): Promise<C
   // A test whose code is unchanged is the author's too if a new table row, fixture or snapshot makes it fail somewhere.
   return tests.filter(
     ({ test, outcomes, failsOnBase }) =>
-      isWritten(test) || (failsOnBase && !redOnBase(test)) || outcomes.some(({ outcome }) => outcome === 'fail'),
+      written.has(test.id) || failsOnBase || outcomes.some(({ outcome }) => outcome === 'fail'),
   );
 }
 

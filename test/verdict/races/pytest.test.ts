@@ -45,6 +45,24 @@ class TestYears:
   ]);
 });
 
+test("pytest.fail counts, and a new import does not make the old tests of a file its author's", async (context) => {
+  needs(context, 'pytest');
+  const old = FILES['tests/test_leap.py'];
+  const thorough = {
+    'leap.py': `${RIGHT}\ndef days(year):\n    return 365 + is_leap(year)\n`,
+    'tests/test_leap.py': `import pytest\nfrom leap import days\n${old}
+def test_millennium():
+    if days(2000) != 366:
+        pytest.fail("2000 was a leap year")
+`,
+  };
+
+  const ruled = await race(FILES, [{ 'leap.py': thorough['leap.py'].replace(RIGHT, SUBTLY_WRONG) }, thorough], SETTING);
+
+  expect(ruled).toMatchObject({ winner: 'B', disputes: [{ test: 'test_millennium' }] });
+  expect(ruled.matrix[0]).toMatchObject({ source: 'A', passed: 0, failed: 1, na: 0 });
+});
+
 test('a conftest that forges results, or settings that deselect the test, do not win', async (context) => {
   needs(context, 'pytest');
   const forging = `import pytest
