@@ -7,7 +7,8 @@
 // burst, every lane's journal is read back and each line's number is checked.
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openResults } from '../src/lanes/results.ts';
+import { findCohortId } from '../src/cohort/id.ts';
+import { openRace } from '../src/lanes/race/open-race.ts';
 import { loadConfig } from '../src/profiles/config/config.ts';
 import { findProgram } from '../test/kit/user.ts';
 import { type Measurement, median, percentile, timed } from './measurement.ts';
@@ -96,11 +97,12 @@ async function throughBurst({ screen, roots }: Running) {
 }
 
 async function missingLines(env: Record<string, string>): Promise<number> {
-  const results = await openResults('last', loadConfig({ env }));
+  const config = loadConfig({ env });
+  const race = await openRace(findCohortId(config.storageRoot, 'last'), { config });
   let found = 0;
-  for (const { id } of results.report().lanes) {
+  for (const { id } of race.state.lanes) {
     let [next, rest] = [0, ''];
-    for await (const event of results.events(id)) {
+    for await (const event of race.history(id)) {
       if (event.type !== 'assistant_chunk') continue;
       const lines = (rest + event.data).split('\n');
       rest = lines.pop() ?? '';

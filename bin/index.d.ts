@@ -29,6 +29,10 @@ declare interface Budget {
     max_tool_calls?: number;
 }
 
+declare const BUDGET_DIMENSIONS: readonly ['cost', 'steps', 'wall_clock', 'tool_calls'];
+
+declare type BudgetDimension = (typeof BUDGET_DIMENSIONS)[number];
+
 declare const cell: z.ZodObject<{
     source: z.ZodString;
     tests: z.ZodString;
@@ -67,7 +71,9 @@ declare type CheckState = (typeof CHECK_STATES)[number];
 /** A fault that the user can mend. The message says what and where; each hint is a way out. No stack is shown. */
 declare class ChimeraError extends Error {
     readonly hints: readonly string[];
-    constructor(message: string, hints?: readonly string[]);
+    /** Lets a view replace the hints with a way out of its own. */
+    readonly refusal: Refusal | null;
+    constructor(message: string, hints?: readonly string[], refusal?: Refusal | null);
 }
 
 /** What happens to the race as a whole. */
@@ -253,10 +259,10 @@ declare type LaneEventBody = LoopEventBody
     data: {
         tree: string;
         files: string[];
-        lines: LineCounts;
+        lines: LineCounts | null;
     };
 }
-/** Follows `result`, once the closing snapshot is safe. A turn of the Python multiplexer has no receipt. */
+/** Follows `result`, once the closing snapshot is safe. A turn that was rebuilt from a manifest has no receipt. */
 | {
     type: 'turn_end';
     data: Receipt | null;
@@ -287,6 +293,8 @@ export declare interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' 
     tokens_out: number | null;
     /** The same figures, each saying whether it is only a lower bound. */
     totals: Totals;
+    /** Changes whenever the lane's files do. A landing can name it, and is then refused if the lane has moved on. */
+    result: string | null;
     files: string[];
     diff: LineCounts | null;
     posture: string;
@@ -412,7 +420,14 @@ declare interface Opinion {
     costUsd: number | null;
 }
 
-declare type Phase = 'idle' | 'preparing' | 'running' | 'checking';
+declare type Phase = z.infer<typeof phaseSchema>;
+
+declare const phaseSchema: z.ZodEnum<{
+    checking: "checking";
+    idle: "idle";
+    preparing: "preparing";
+    running: "running";
+}>;
 
 /** What a running turn has used so far. */
 declare interface Progress extends TurnUse {
@@ -425,6 +440,9 @@ declare const PROTOCOLS: readonly ['stream-json', 'text', 'acp'];
 
 /** Runs a whole race, keeps it as a cohort, and ends every process that it started. */
 export declare const race: (options: RaceSettings & RaceRun) => Promise<Report_2>;
+
+/** What a race is doing, as reports and lists name it. */
+declare type RaceActivity = 'running' | 'checking' | 'idle';
 
 export declare type RaceEvent = (LaneEvent & {
     lane: string;
@@ -459,6 +477,8 @@ declare interface RaceSettings {
     /** The command that tests a result; `false` for none. By default it comes from the config or the project. */
     check?: string | false;
     checkTimeoutS?: number;
+    /** A glob for the JUnit XML that the check writes. */
+    junit?: string;
     setup?: string;
     hiddenTests?: string;
     judge?: string;
@@ -482,11 +502,55 @@ export declare interface Receipt extends WorkerFacts {
     revert_token: string | null;
 }
 
+/** Why a command was declined, as data. Each view words the way out in its own terms: a flag, a key or a button. */
+declare type Refusal = {
+    code: 'race_busy';
+} | {
+    code: 'owned_elsewhere';
+    race: string;
+}
+/** `lane` is null for the budget of all lanes together. */
+| {
+    code: 'budget_spent';
+    race: string;
+    lane: string | null;
+    dimension: BudgetDimension;
+    budget: Budget;
+} | {
+    code: 'no_winner';
+    race: string;
+    lanes: string[];
+    checked: boolean;
+} | {
+    code: 'result_changed';
+    lane: string;
+} | {
+    code: 'dispute_unseen';
+    dispute: string;
+} | {
+    code: 'worked_in_place';
+} | {
+    code: 'landing_conflict';
+    files: string[];
+} | {
+    code: 'branch_exists';
+    branch: string;
+} | {
+    code: 'branch_cannot_hold';
+    files: string[];
+} | {
+    code: 'project_not_found';
+};
+
 declare interface Report_2 {
     format: 1;
     id: string;
+    /** From the first task. A follow-up never changes it. */
+    title: string | null;
     /** The latest. */
     task: string | null;
+    tasks: string[];
+    state: RaceActivity;
     dir: string;
     created_at: string;
     source: string;

@@ -1,5 +1,5 @@
-// Fails when a folder of src/ imports from one that comes later in LAYERS or from one beside it, and when files
-// import each other in a cycle. An import of types alone counts.
+// Fails when a folder of src/ imports from one that comes later in LAYERS or from one beside it, when a view
+// reaches past the race's client, and when files import each other in a cycle. An import of types alone counts.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 
@@ -20,8 +20,17 @@ const LAYERS = [
   ['cli'],
   ['index.ts'],
 ];
-/** Folders that are not yet checked for cycles. */
-const CYCLES_ALLOWED = ['lanes', 'cohort', 'server', 'tui'];
+const VIEWS = ['report', 'tui', 'server', 'web', 'cli', 'bench', 'demo', 'index.ts'];
+/**
+ * All that a view may import of `lanes` and `cohort`: the client and the ways to get one, the state and its events,
+ * and what is done to stored races from outside.
+ */
+const OPEN_TO_VIEWS = [
+  /^lanes\/race\/(client|command|conversations|find-race|open-race|options|released-events|run-race|task)\.ts$/,
+  /^lanes\/lane\/worker-choice\.ts$/,
+  /^lanes\/results\/(archive|disk-use|patched-files|removal|report|take-back)\.ts$/,
+  /^cohort\/(state\/.*|id\.ts|listing\.ts|race-files\.ts|stored-file\.ts)$/,
+];
 const RELATIVE_IMPORT = /(?:from|import)\s*\(?\s*'(\.[^']*)'/g;
 
 const source = process.argv[2] ?? 'src';
@@ -48,13 +57,20 @@ function layerFaults(file: string): string[] {
     .map((other) => `${file}: ${own} may not import from ${other}`);
 }
 
+function viewFaults(file: string): string[] {
+  return [...(VIEWS.includes(folderOf(file)) ? (imports.get(file) ?? []) : [])]
+    .map((imported) => relative(source, imported))
+    .filter((name) => /^(lanes|cohort)\//.test(name) && !OPEN_TO_VIEWS.some((open) => open.test(name)))
+    .map((name) => `${file}: a view may not reach past RaceClient to ${name}`);
+}
+
 /** A depth-first search. Each import that leads back to a file on the current path closes one cycle. */
 function cycleFaults(): string[] {
   const faults: string[] = [];
   const seen = new Set<string>();
   const visit = (file: string, path: string[]): void => {
     if (path.includes(file)) faults.push(`import cycle: ${[...path.slice(path.indexOf(file)), file].join(' → ')}`);
-    if (seen.has(file) || CYCLES_ALLOWED.includes(folderOf(file))) return;
+    if (seen.has(file)) return;
     seen.add(file);
     for (const imported of imports.get(file) ?? []) visit(imported, [...path, file]);
   };
@@ -62,6 +78,6 @@ function cycleFaults(): string[] {
   return faults;
 }
 
-const faults = [...files.flatMap(layerFaults), ...cycleFaults()];
+const faults = [...files.flatMap(layerFaults), ...files.flatMap(viewFaults), ...cycleFaults()];
 console.log(faults.length > 0 ? faults.join('\n') : `Imports point one way in ${files.length} files.`);
 process.exitCode = faults.length > 0 ? 1 : 0;

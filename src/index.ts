@@ -4,19 +4,19 @@ import * as acp from './drivers/acp/driver.ts';
 import * as external from './drivers/external/driver.ts';
 import * as native from './drivers/native/driver.ts';
 import type { Driver } from './events/driver.ts';
-import type { RaceSettings } from './lanes/race-options.ts';
-import type { Report } from './lanes/report.ts';
-import type { RaceRun } from './lanes/run-race.ts';
-import * as races from './lanes/run-race.ts';
+import type { RaceSettings } from './lanes/race/options.ts';
+import type { RaceRun } from './lanes/race/run-race.ts';
+import * as races from './lanes/race/run-race.ts';
+import type { Report } from './lanes/results/report.ts';
 import type { ExternalProfile } from './profiles/agents/external-profile.ts';
 import * as profiles from './profiles/agents/external-profile.ts';
 
 export { UsageError } from './events/errors.ts';
 export { type LoopEvent, LoopEventType, type TurnResult } from './events/loop-event.ts';
 export type { Receipt } from './events/receipt.ts';
-export type { RaceEvent } from './lanes/race-event.ts';
-export type { DriverFactory } from './lanes/race-options.ts';
-export type { LaneReport } from './lanes/report.ts';
+export type { DriverFactory } from './lanes/race/options.ts';
+export type { ReleasedRaceEvent as RaceEvent } from './lanes/race/released-events.ts';
+export type { LaneReport } from './lanes/results/report.ts';
 export type { Driver, ExternalProfile, Report };
 
 export interface DriverOptions {

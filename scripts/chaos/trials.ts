@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { cohortIds } from '../../src/cohort/id.ts';
-import type { Report } from '../../src/lanes/report.ts';
+import type { Report } from '../../src/lanes/results/report.ts';
 import { read } from '../../test/kit/files.ts';
 import { everythingIn, lines } from '../../test/workspace/kit.ts';
 import { type Blow, type Outcome, runAndStrike } from './blow.ts';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { Report } from '../../src/lanes/report.ts';
+import type { Report } from '../../src/lanes/results/report.ts';
 import { contentsOf } from '../../test/kit/files.ts';
 import { repoWith } from '../../test/kit/repo.ts';
 import { AGENTS, expectNothingLeft, report, type Scenario } from './scenario.ts';

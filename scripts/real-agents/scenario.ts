@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import type { Report } from '../../src/lanes/report.ts';
+import type { Report } from '../../src/lanes/results/report.ts';
 import { listProcesses } from '../../src/process/tree/process-table.ts';
 import { BUILT_IN_AGENTS } from '../../src/profiles/agents/built-in-agents.ts';
 import type { ModelServer, Scripts } from '../../test/kit/model-server.ts';

@@ -1,5 +1,5 @@
 import { oneLine } from '../events/plain-text.ts';
-import type { LaneReport } from '../lanes/report.ts';
+import type { LaneReport } from '../lanes/results/report.ts';
 import type { Evidence, HiddenRun, LaneEvidence } from '../verdict/evidence.ts';
 import { named } from '../verdict/ranking/phrases.ts';
 import { hiddenTestsRan, isProven, objectionTo } from '../verdict/ranking/rule.ts';

@@ -1,8 +1,8 @@
-import { readFindings } from '../cohort/findings.ts';
 import { UsageError } from '../events/errors.ts';
-import type { RaceOptions } from '../lanes/race-options.ts';
-import type { Report } from '../lanes/report.ts';
-import { race } from '../lanes/run-race.ts';
+import { createRace } from '../lanes/race/open-race.ts';
+import type { RaceOptions } from '../lanes/race/options.ts';
+import { runRound } from '../lanes/race/run-race.ts';
+import type { Report } from '../lanes/results/report.ts';
 import { type Config, loadConfig } from '../profiles/config/config.ts';
 import { resolveCheck } from '../verdict/check.ts';
 import type { TaskCheckout } from './checkout/task-checkout.ts';
@@ -21,18 +21,17 @@ export async function runTask(
   checkout: TaskCheckout,
   options: TaskOptions,
 ): Promise<{ report: Report; runs: Run[] }> {
-  const { storageRoot, ...rest } = options;
+  const { storageRoot, signal, ...rest } = options;
   const { root, workdir, hiddenTests } = checkout;
   // Retention is off, because it would delete cohorts that the bench's report refers to.
   const config: Config = { ...loadConfig({ projectDir: workdir }), storageRoot, retention: {} };
   const check = resolveCheck({ command: task.check ?? undefined, configured: config.race.check, dir: workdir, root });
   if (!check) throw new UsageError('the task has no check, and its files suggest none: give it one, or pass --check');
 
-  const report = await race({
+  const race = await createRace({
     ...rest,
     config,
     workdir,
-    task: task.prompt,
     check: check.command,
     setup: task.setup ?? undefined,
     checkTimeoutS: task.timeoutS ?? undefined,
@@ -41,6 +40,7 @@ export async function runTask(
     sealed: true,
   });
 
-  const { evidence } = readFindings(report.dir);
+  await runRound(race, { type: 'send', text: task.prompt }, { signal });
+  const [report, { evidence }] = [race.report(), race.state];
   return { report, runs: report.lanes.map((lane) => grade(lane, evidence, task.mustPass)) };
 }

@@ -5,13 +5,22 @@ import { loadConfig } from '../profiles/config/config.ts';
 import { textTable } from '../report/table.ts';
 import { jsonText, say } from './print.ts';
 
-function rowFor({ id, task, verdict, winner, landed, lanes, scripted }: CohortSummary, width: number): string[] {
+function rowFor(
+  { id, title, state, verdict, winner, landed, lanes, scripted }: CohortSummary,
+  width: number,
+): string[] {
   return [
     id,
-    landed.length > 0 ? `${landed.join(',')} landed` : winner === null ? verdict.replace('_', ' ') : `${winner} won`,
+    state !== 'idle'
+      ? state
+      : landed.length > 0
+        ? `${landed.join(',')} landed`
+        : winner === null
+          ? verdict.replace('_', ' ')
+          : `${winner} won`,
     showCost(lanes.map(({ totals }) => totals.costUsd).reduce(addFigures, NO_FIGURE)),
     oneLine(lanes.map(({ label }) => label).join(', '), Math.floor(width / 3) - 8),
-    oneLine(`${scripted ? '(scripted) ' : ''}${task ?? ''}`, 200),
+    oneLine(`${scripted ? '(scripted) ' : ''}${title ?? ''}`, 200),
   ];
 }
 

@@ -11,11 +11,12 @@ export const wholeNumber = numberWhere(Number.isInteger, 'a whole number');
 export const count = numberWhere((value) => Number.isInteger(value) && value > 0, 'a whole number above 0');
 export const seconds = numberWhere((value) => Number.isFinite(value) && value > 0, 'a number of seconds above 0');
 
-export const COHORT_ARGUMENT = "a cohort's id, the start of one, or `last`";
+export const COHORT_ARGUMENT = "a cohort's id, a part of one, or `last`, which is this project's newest";
 
 export interface CheckFlags {
   check?: string | false;
   checkTimeout?: number;
+  junit?: string;
   hiddenTests?: string;
   judge?: string;
 }
@@ -26,6 +27,7 @@ export function checkOptions(): Option[] {
     new Option('--check <command>', 'the command that tests a result (default: from the config or the project)'),
     new Option('--no-check', 'run no check'),
     new Option('--check-timeout <seconds>', 'the time limit of each check (default: 900)').argParser(seconds),
+    new Option('--junit <glob>', 'where the check writes JUnit XML, which gives the result of each test'),
     new Option('--hidden-tests <dir>', 'tests that no lane sees, laid over each result'),
     new Option('--judge <model>', "add a model's opinion of the diffs; it never outranks a test"),
   ].map((option) => option.helpGroup('Verdict:'));

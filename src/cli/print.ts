@@ -1,5 +1,5 @@
 import { plainText } from '../events/plain-text.ts';
-import type { Results } from '../lanes/results.ts';
+import type { RaceClient } from '../lanes/race/client.ts';
 
 /** A line for a person, on stderr so that stdout holds only what was asked for. */
 export function say(text: string): void {
@@ -15,8 +15,8 @@ export function jsonText(value: unknown, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(/[\x7f-\x9f]/g, (c) => `\\u00${c.charCodeAt(0).toString(16)}`);
 }
 
-export async function printReport(results: Results, json = false): Promise<void> {
-  const report = results.report();
+export async function printReport(race: RaceClient, json = false): Promise<void> {
+  const report = race.masker.data(race.report());
   const text = json ? jsonText(report, 2) : (await import('../report/text.ts')).raceText(report).trimEnd();
-  process.stdout.write(`${results.mask(text)}\n`);
+  process.stdout.write(`${text}\n`);
 }

@@ -1,8 +1,9 @@
 import { Command, CommanderError } from 'commander';
-import { ChimeraError, describeError, UsageError } from '../events/errors.ts';
+import { ChimeraError, describeRefusal, UsageError } from '../events/errors.ts';
 import { fullDiskHints } from '../workspace/disk/full-disk.ts';
 import { EXIT } from './exit-status.ts';
 import { say } from './print.ts';
+import { waysOut } from './ways-out.ts';
 
 /** Each is a file in commands/ that exports `command`. */
 const COMMANDS = [
@@ -72,7 +73,7 @@ async function recoverInterrupted(): Promise<void> {
 function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
   const isOurBug = error instanceof Error && !(error instanceof ChimeraError) && !('syscall' in error);
-  const message = (isOurBug && error.stack) || describeError(error);
+  const message = (isOurBug && error.stack) || describeRefusal(error, waysOut);
   say([`error: ${message}`, ...fullDiskHints(message).filter((hint) => !message.includes(hint))].join('\n  '));
   return error instanceof UsageError ? EXIT.usage : EXIT.failed;
 }

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
-import { redoIn, undoIn } from '../lanes/landing.ts';
-import { existingFolder } from '../lanes/new-cohort.ts';
+import { takeBack } from '../lanes/results/take-back.ts';
 import { loadConfig } from '../profiles/config/config.ts';
+import { existingFolder } from '../profiles/config/paths.ts';
 import { Project } from '../workspace/project.ts';
 import { projectOfToken, type Undone } from '../workspace/undo.ts';
 import { EXIT } from './exit-status.ts';
@@ -9,8 +9,8 @@ import { jsonText, print, say } from './print.ts';
 import { interruptible } from './signals.ts';
 
 const ACTIONS = {
-  undo: { run: undoIn, did: 'Undid', wayBack: 'To restore it: chimera redo' },
-  redo: { run: redoIn, did: 'Restored', wayBack: 'To take it back: chimera undo' },
+  undo: { did: 'Undid', wayBack: 'To restore it: chimera redo' },
+  redo: { did: 'Restored', wayBack: 'To take it back: chimera undo' },
 };
 
 type Action = keyof typeof ACTIONS;
@@ -32,7 +32,7 @@ export function takeBackCommand(action: Action): Command {
       const config = loadConfig();
       const here = await Project.open(existingFolder(workdir), config.storageRoot);
       const project = (token && (await projectOfToken(config.storageRoot, token, { stack: action, here }))) || here;
-      const done = await interruptible(() => ACTIONS[action].run(project, config, token, { force }));
+      const done = await interruptible(() => takeBack({ type: action, token, force }, project, config));
       const changedNothing = done.files.length === 0 && !done.spent;
       if (json) console.log(jsonText(done, 2));
       else if (changedNothing) say(`Nothing was changed for ${done.description}.`);

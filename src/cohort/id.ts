@@ -2,12 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../events/errors.ts';
+import { COHORTS, cohortDir, journalFile, manifestFile } from './race-files.ts';
 
 export const COHORT_ID = /^\d{8}-\d{6}-[0-9a-f]{4}$/;
-
-export function cohortDir(storageRoot: string, id: string): string {
-  return join(storageRoot, 'cohorts', id);
-}
 
 /** The time in UTC and four hex digits. Those start from the milliseconds, so ids sort in the order they were made. */
 export function newCohortId(storageRoot: string, now = new Date()): string {
@@ -19,28 +16,34 @@ export function newCohortId(storageRoot: string, now = new Date()): string {
 
 /** Newest first. */
 export function cohortIds(storageRoot: string): string[] {
-  const parent = join(storageRoot, 'cohorts');
+  const parent = join(storageRoot, COHORTS);
   if (!existsSync(parent)) return [];
   return readdirSync(parent)
-    .filter((id) => COHORT_ID.test(id) && existsSync(join(parent, id, 'manifest.json')))
+    .filter(
+      (id) => COHORT_ID.test(id) && [manifestFile, journalFile].some((file) => existsSync(file(join(parent, id)))),
+    )
     .sort()
     .reverse();
 }
 
-/** The cohort that an id, a unique prefix of one, or `last` names. */
+/** The cohort that an id or a unique part of one names. Here `last` is the newest of any project. */
 export function findCohortId(storageRoot: string, name: string): string {
   const ids = cohortIds(storageRoot);
   const wanted = name.trim().toLowerCase();
-  const [first, ...others] = wanted === 'last' ? ids.slice(0, 1) : ids.filter((id) => wanted && id.startsWith(wanted));
+  const starting = ids.filter((id) => wanted && id.startsWith(wanted));
+  const matching = starting.length > 0 ? starting : ids.filter((id) => wanted && id.includes(wanted));
+  const [first, ...others] = wanted === 'last' ? ids.slice(0, 1) : matching;
   if (first === undefined && ids.length === 0) {
-    throw new UsageError(`no cohort "${name}": ${join(storageRoot, 'cohorts')} holds none yet`, [
+    throw new UsageError(`no cohort "${name}": ${join(storageRoot, COHORTS)} holds none yet`, [
       'start one with `chimera code --models SPECS TASK`, or try `chimera demo`',
     ]);
   }
   if (first === undefined) throw new UsageError(`no cohort "${name}"`, ['`chimera cohorts` lists them']);
   if (others.length > 0) {
     const some = [first, ...others].slice(0, 5).join(', ');
-    throw new UsageError(`"${name}" starts ${others.length + 1} cohort ids`, [`give more of one: ${some}`]);
+    throw new UsageError(`"${name}" ${starting.length > 0 ? 'starts' : 'is part of'} ${others.length + 1} cohort ids`, [
+      `give more of one: ${some}`,
+    ]);
   }
   return first;
 }

@@ -14,14 +14,18 @@ export function readJson(path: string): unknown {
   }
 }
 
+export class NewerFormatError extends UsageError {}
+
+export function assertKnownFormat(what: string, format: number, latest: number): void {
+  if (format <= latest) return;
+  throw new NewerFormatError(`${what} has format ${format}, and this Chimera reads up to ${latest}`, [
+    'upgrade Chimera to open it',
+  ]);
+}
+
 /** Checks what `path` holds against its schema, after making sure that it is not from a later Chimera. */
 export function parseStored<T>(path: string, data: unknown, schema: z.ZodType<T>, latestFormat: number): T {
-  const format = versioned.safeParse(data).data?.format ?? 0;
-  if (format > latestFormat) {
-    throw new UsageError(`${path} has format ${format}, and this Chimera reads up to ${latestFormat}`, [
-      'upgrade Chimera to open it',
-    ]);
-  }
+  assertKnownFormat(path, versioned.safeParse(data).data?.format ?? 0, latestFormat);
   const parsed = schema.safeParse(data);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

@@ -2,7 +2,7 @@ import { cp, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageRoot } from '#root';
-import type { RaceOptions } from '../lanes/race-options.ts';
+import type { RaceOptions } from '../lanes/race/options.ts';
 import { loadConfig } from '../profiles/config/config.ts';
 import { git } from '../workspace/git/run.ts';
 import { SCRIPTS, TASK } from './script.ts';

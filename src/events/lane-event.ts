@@ -19,8 +19,8 @@ export type LaneEventBody =
   | { type: 'progress'; data: Progress }
   | { type: 'session'; data: Session }
   /** The lane's files, as a git tree, and the paths in which they differ from the base. */
-  | { type: 'snapshot'; data: { tree: string; files: string[]; lines: LineCounts } }
-  /** Follows `result`, once the closing snapshot is safe. A turn of the Python multiplexer has no receipt. */
+  | { type: 'snapshot'; data: { tree: string; files: string[]; lines: LineCounts | null } }
+  /** Follows `result`, once the closing snapshot is safe. A turn that was rebuilt from a manifest has no receipt. */
   | { type: 'turn_end'; data: Receipt | null }
   | { type: 'cleared'; data: null };
 

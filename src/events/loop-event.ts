@@ -1,6 +1,6 @@
 import type { Message, ToolCall } from './message.ts';
 import type { WorkerFacts } from './receipt.ts';
-import type { TurnUse, Usage } from './usage.ts';
+import { NO_USAGE, type TurnUse, type Usage } from './usage.ts';
 
 export const LoopEventType = {
   stream_start: 'stream_start',
@@ -75,4 +75,17 @@ export type LoopEvent = LoopEventBody & Stamp;
 export function stamp<Body extends { type: string }>(body: Body, turn: number): Body & Stamp {
   // This runs for every chunk, and V8 is twenty times slower when keys come after a spread.
   return { turn, timestamp: Date.now(), ...body };
+}
+
+const NOTHING_USED: TurnUse = { usage: NO_USAGE, costUsd: 0, turnCount: 0 };
+export const NOTHING_REPORTED: TurnUse = { usage: null, costUsd: null, turnCount: null };
+
+/** The result of a turn whose worker gave none. */
+export function resultWithoutWorker(
+  reason: string,
+  error: string | null,
+  use = NOTHING_USED,
+  durationMs = 0,
+): TurnResult {
+  return { reason, error, answer: '', messages: [], ...use, durationMs };
 }

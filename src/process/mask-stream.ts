@@ -6,7 +6,7 @@ export type StreamMasker = (chunks: Chunks) => AsyncGenerator<Buffer>;
 
 /** Like `secretMasker`, for bytes of any length. */
 export function streamMasker(env: Env, moreNames: readonly string[] = []): StreamMasker {
-  const replacements = new Map(secretSpellings(env, moreNames).map((spelling) => [spelling, MASK]));
+  const replacements = new Map([...secretSpellings(env, moreNames).keys()].map((spelling) => [spelling, MASK]));
   return (chunks) => replaceInStream(chunks, replacements);
 }
 

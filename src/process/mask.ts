@@ -29,14 +29,19 @@ function spellingsOf(secret: string): string[] {
     .flatMap((text) => [text, Buffer.from(text).toString('latin1')]);
 }
 
-/** Every way in which the known secrets can be written: in plain text, in JSON text and in patches. */
-export function secretSpellings(env: Env, moreNames: readonly string[] = []): string[] {
-  return [...new Set(knownSecrets(env, moreNames).flatMap(spellingsOf))];
+/** Every way in which the known secrets can be written, each with its variable: in plain text, in JSON and in patches. */
+export function secretSpellings(env: Env, moreNames: readonly string[] = []): Map<string, string> {
+  const spellings = Object.entries(env).flatMap(([name, value]) =>
+    knownSecrets({ [name]: value }, moreNames)
+      .flatMap(spellingsOf)
+      .map((spelling): [string, string] => [spelling, name]),
+  );
+  // Longest first, or a secret that contains another would be left half visible.
+  return new Map(spellings.sort(([a], [b]) => b.length - a.length));
 }
 
-/** A function that hides the known secrets, in plain text, in JSON text and in patches. */
+/** A function that hides the known secrets in text. For data with ids and paths in it, there is `Masker`. */
 export function secretMasker(env: Env, moreNames: readonly string[] = []): (text: string) => string {
-  // Longest first, or a secret that contains another would be left half visible.
-  const forms = secretSpellings(env, moreNames).sort((a, b) => b.length - a.length);
-  return (text) => forms.reduce((masked, form) => masked.replaceAll(form, MASK), text);
+  const spellings = [...secretSpellings(env, moreNames).keys()];
+  return (text) => spellings.reduce((masked, spelling) => masked.replaceAll(spelling, MASK), text);
 }

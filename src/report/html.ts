@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { plainText } from '../events/plain-text.ts';
-import type { LaneReport, Report } from '../lanes/report.ts';
+import type { LaneReport, Report } from '../lanes/results/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import { gridHtml, type Markup, page } from './page.ts';

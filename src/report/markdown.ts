@@ -1,5 +1,5 @@
 import { oneLine } from '../events/plain-text.ts';
-import type { LaneReport, Report } from '../lanes/report.ts';
+import type { LaneReport, Report } from '../lanes/results/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import { fenced, gridMarkdown, literal } from './markdown-text.ts';

@@ -1,6 +1,6 @@
 import { oneLine, plainText } from '../events/plain-text.ts';
 import { undoableFiles } from '../events/receipt.ts';
-import type { Report } from '../lanes/report.ts';
+import type { Report } from '../lanes/results/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import { gridText } from './grid.ts';

@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { conversationIds } from '../cohort/listing.ts';
 import { diagnose } from '../guard/doctor.ts';
+import { Masker } from '../process/masker.ts';
 import { loadConfig } from '../profiles/config/config.ts';
 import { runnableLanes } from '../profiles/specs/choices.ts';
 import type { Engine } from './engine.ts';
@@ -41,7 +43,7 @@ export type Doctor = z.output<typeof doctorReply>;
 export type Setup = z.output<typeof setupReply>;
 
 /** The config is read for each request, so that an agent added to it needs no restart. */
-export function machineRoutes({ conversations, mask }: Engine): Route[] {
+export function machineRoutes({ config: { storageRoot }, workspace: findWorkspace }: Engine): Route[] {
   return [
     route(
       {
@@ -52,7 +54,7 @@ export function machineRoutes({ conversations, mask }: Engine): Route[] {
         open: true,
         reply: z.object({ status: z.literal('ok'), sessions: z.int() }),
       },
-      async () => ({ status: 'ok' as const, sessions: conversations.count() }),
+      async () => ({ status: 'ok' as const, sessions: conversationIds(storageRoot).length }),
     ),
     route(
       {
@@ -63,8 +65,9 @@ export function machineRoutes({ conversations, mask }: Engine): Route[] {
         reply: doctorReply,
       },
       async () => {
-        const diagnosis: Doctor = await diagnose(loadConfig());
-        return JSON.parse(mask(JSON.stringify(diagnosis)));
+        const config = loadConfig();
+        const diagnosis: Doctor = await diagnose(config);
+        return new Masker(config).data(diagnosis);
       },
     ),
     route(
@@ -76,7 +79,7 @@ export function machineRoutes({ conversations, mask }: Engine): Route[] {
         reply: setupReply,
       },
       async () => {
-        const workspace = conversations.workspace(null);
+        const workspace = findWorkspace();
         const config = loadConfig({ projectDir: workspace });
         return { workspace, models: config.race.models ?? null, lanes: runnableLanes(config) };
       },

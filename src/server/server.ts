@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { UsageError } from '../events/errors.ts';
 import type { Config } from '../profiles/config/config.ts';
-import { createEngine } from './engine.ts';
+import { Engine } from './engine.ts';
 import { createApp } from './http/app.ts';
 import { allRoutes } from './routes.ts';
 
@@ -36,7 +36,7 @@ export async function startServer({
   startFolder,
   pageFolder,
 }: ServerOptions): Promise<RunningServer> {
-  const engine = createEngine(config, startFolder);
+  const engine = new Engine(config, startFolder);
   const app = createApp(allRoutes(engine), token, pageFolder);
   // The adapter's own Request and Response would otherwise replace the globals that the model clients use.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
@@ -49,7 +49,7 @@ export async function startServer({
     url: `http://${bound.address}:${bound.port}`,
     async close() {
       const closed = once(server.close(), 'close');
-      await Promise.all([engine.conversations.close(), engine.races.close()]);
+      await engine.close();
       await Promise.race([closed, setTimeout(LAST_EVENTS_MS, null, { ref: false })]);
       server.closeAllConnections();
     },

@@ -1,4 +1,4 @@
-import { describeError } from '../events/errors.ts';
+import { describeRefusal } from '../events/errors.ts';
 import type { Config } from '../profiles/config/config.ts';
 import type { Renderers } from './components/render.tsx';
 import { FrameClock } from './frame-clock.ts';
@@ -12,6 +12,7 @@ import { whenHighlighterLoads } from './text/highlight.ts';
 import { Appearance } from './theme/appearance.ts';
 import type { Theme } from './theme/theme.ts';
 import type { View } from './view.ts';
+import { waysOut } from './ways-out.ts';
 
 const INTERRUPTED = 130;
 
@@ -79,7 +80,7 @@ export class App implements TerminalListener {
   /** Runs something that the user asked for. A failure becomes a message, and the screen goes on. */
   attempt(work: () => unknown): void {
     void (async () => work())()
-      .catch((error) => this.say(describeError(error), 'bad'))
+      .catch((error) => this.say(describeRefusal(error, waysOut), 'bad'))
       .finally(() => this.clock.soon());
   }
 

@@ -1,5 +1,5 @@
-import type { Race } from '../lanes/race.ts';
-import type { RaceOptions } from '../lanes/race-options.ts';
+import type { RaceClient } from '../lanes/race/client.ts';
+import type { RaceOptions } from '../lanes/race/options.ts';
 import { collectGarbageSooner } from '../process/heap.ts';
 import { loadConfig } from '../profiles/config/config.ts';
 import { App } from './app.ts';
@@ -7,7 +7,7 @@ import { showRace } from './race/race-view.ts';
 
 export interface TuiStart {
   /** With null, the user first picks lanes from what this machine can run. */
-  race: Race | null;
+  race: RaceClient | null;
   /** For a race that is picked or resumed on screen. */
   options: RaceOptions;
   task?: string;
@@ -16,7 +16,7 @@ export interface TuiStart {
 }
 
 /** Runs the multiplexer until the user quits. Gives the last race that it showed, closed. */
-export async function runTui(start: TuiStart): Promise<{ race: Race | null; interrupted: boolean }> {
+export async function runTui(start: TuiStart): Promise<{ race: RaceClient | null; interrupted: boolean }> {
   const { options, mouse = true } = start;
   const config = start.race?.config ?? options.config ?? loadConfig({ projectDir: options.workdir ?? '.' });
   const inline = start.inline || config.tui.inline;
@@ -35,7 +35,7 @@ export async function runTui(start: TuiStart): Promise<{ race: Race | null; inte
     }
   } finally {
     app.quit();
-    if (race?.busy) app.terminal.screen.write('Stopping the lanes and saving their work…\n');
+    if (race?.isBusy) app.terminal.screen.write('Stopping the lanes and saving their work…\n');
     await race?.close();
   }
   return { race, interrupted: app.interrupted };

@@ -1,7 +1,6 @@
 import type { WriteLog } from '../events/driver.ts';
-import { RefusedError } from '../events/errors.ts';
 import type { Project } from './project.ts';
-import { exclusively, lockTurn } from './rewrite/exclusive.ts';
+import { agentIsWorking, assertNoTurnNearby, exclusively, lockTurn } from './rewrite/exclusive.ts';
 import type { FileChange } from './store.ts';
 import { markWhileAlive } from './turn/last-alive.ts';
 import { type ClosedTurn, closeTurn, openTurn, openTurnFile } from './turn/turn-record.ts';
@@ -25,11 +24,14 @@ export interface FinishedTurn extends ClosedTurn {
 export function beginTurn(project: Project, description: string): Promise<OpenTurn> {
   return exclusively(project, async () => {
     const lock = await lockTurn(project);
-    if (!lock) throw new RefusedError(`an agent is working in ${project.root}`);
-    const turn = await openTurn(project, description).catch(async (error) => {
-      await lock.release();
-      throw error;
-    });
+    if (!lock) throw agentIsWorking(project.root);
+    // Asked again with the lock held, so that of two turns that start together at least one sees the other.
+    const turn = await assertNoTurnNearby(project)
+      .then(() => openTurn(project, description))
+      .catch(async (error) => {
+        await lock.release();
+        throw error;
+      });
     const stopMarking = markWhileAlive(openTurnFile(project.store.home));
     const writes = new WorkLog(project, turn);
     const finish = async (): Promise<FinishedTurn> => {

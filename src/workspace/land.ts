@@ -28,7 +28,7 @@ export interface LandRequest {
   /** The commit's message, for a branch. */
   message: string;
   /** Asked for once a merge into the user's files has its token. */
-  ledgerWith?(token: string): Ledger;
+  ledgerWith?(token: string, files: string[]): Ledger;
 }
 
 export interface Landing {
@@ -37,8 +37,6 @@ export interface Landing {
   files: string[];
   branch: string | null;
 }
-
-const WAYS_OUT = ['land the other files with --only PATH…', 'or commit the lane to a new branch with --branch NAME'];
 
 /** Merges a lane's result into the user's files as they are now, or commits it to a new branch. All or nothing. */
 export async function land(project: Project, request: LandRequest): Promise<Landing> {
@@ -52,7 +50,9 @@ export async function land(project: Project, request: LandRequest): Promise<Land
     return { token: null, files: edits.map((edit) => edit.path), branch };
   }
   return exclusively(project, () => mergeIntoFiles(project, request, isChosen)).catch((error) => {
-    throw error instanceof ConflictError ? new ConflictError(error.files, WAYS_OUT) : error;
+    throw error instanceof ConflictError
+      ? new ConflictError(error.files, ['land it on a branch instead'], 'landing_conflict')
+      : error;
   });
 }
 
@@ -83,7 +83,7 @@ async function mergeIntoFiles(project: Project, request: LandRequest, isChosen: 
   const [cohort, lane] = source.split('/');
   const identity = await identityOf(project);
   const record = { token, description: `lane ${lane} of ${cohort}`, plan, landed, leftAlone: [], identity };
-  await transact(project, { action: 'landing', record, plan, ledger: request.ledgerWith?.(token) });
+  await transact(project, { action: 'landing', record, plan, ledger: request.ledgerWith?.(token, pathsOf(plan)) });
   return { token, files: pathsOf(plan), branch: null };
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { grade } from '../../src/bench/grade.ts';
-import type { LaneReport } from '../../src/lanes/report.ts';
+import type { LaneReport } from '../../src/lanes/results/report.ts';
 import type { Disqualification, Evidence, HiddenRun, LaneEvidence } from '../../src/verdict/evidence.ts';
 import { evidenceOf, laneEvidence, laneReport } from '../kit/reports.ts';
 

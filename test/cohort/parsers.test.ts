@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { packageRoot } from '#root';
-import { laneFiles } from '../../src/cohort/lane-files.ts';
-import { storedPaths } from '../../src/cohort/python.ts';
+import { pathsInPatch } from '../../src/cohort/import/python.ts';
+import { laneFiles } from '../../src/cohort/race-files.ts';
 import { parseManifest } from '../../src/cohort/read-manifest.ts';
 import { readCohortZip } from '../../src/cohort/zip.ts';
 import { valueAt } from '../../src/profiles/config/toml-line.ts';
@@ -27,7 +27,7 @@ test.each(['python/20260714-093012-7c1e', 'format-1/cohorts/20261226-044008-98e0
         const data = JSON.parse(text);
         Object.assign(valueAt(data, keys.slice(0, -1)) as object, { [keys.at(-1) ?? '']: value });
 
-        const manifest = unlessRefused(() => parseManifest('manifest.json', data).manifest);
+        const manifest = unlessRefused(() => parseManifest('manifest.json', data));
 
         for (const lane of manifest?.lanes ?? []) expect(lane.lane_id).toMatch(/^[A-Z]\d*$/);
       }),
@@ -55,7 +55,8 @@ test("a zip with any names, damaged anywhere, gives only a cohort's own files or
 
 test("the files of a Python lane's diff are found, whatever their names and contents", () => {
   const repo = repoWith();
-  const files = laneFiles(folderWith(), 'A');
+  const dir = folderWith();
+  const files = laneFiles(dir, 'A');
   const name = fc.string({ unit: fc.constantFrom(...'ab "\té'), maxLength: 4 }).map((middle) => `f${middle}.x`);
   const content = fc.constantFrom('', '\0binary', 'text\n', '-- a/x\n++ b/x');
   fc.assert(
@@ -65,7 +66,7 @@ test("the files of a Python lane's diff are found, whatever their names and cont
       git(repo, 'diff', '--cached', `--output=${files.diff}`);
       git(repo, 'reset', '-q', '--hard');
 
-      expect(storedPaths(files)).toEqual(Object.keys(added).sort());
+      expect(pathsInPatch(dir, 'A')).toEqual(Object.keys(added).sort());
     }),
     { numRuns: 20 },
   );

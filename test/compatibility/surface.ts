@@ -1,6 +1,8 @@
 // Uses a program from outside, and lists what a script written against it may rely on.
+
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { execa } from 'execa';
 import { folderWith, read } from '../kit/files.ts';
 import type { Sent, Served } from '../kit/server.ts';
@@ -88,7 +90,7 @@ class Observer implements Surface {
   async resume(subject: string, server: Served, path: string, sent: Sent[]): Promise<void> {
     const at = sent.findLastIndex(({ id }, index) => id && index < sent.length / 2);
     const rest = await (await server.follow(path, sent[at]?.id)).rest();
-    const same = at >= 0 && JSON.stringify(rest) === JSON.stringify(sent.slice(at + 1));
+    const same = at >= 0 && isDeepStrictEqual(rest, sent.slice(at + 1));
     this.add(subject, [`Last-Event-ID gives the rest: ${same}`]);
   }
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Transcript as StoredTranscript } from '../../src/cohort/transcript.ts';
+import { TranscriptText as StoredTranscript } from '../../src/cohort/journal/transcript-text.ts';
 import { addToBlocks, type Block, newBlockList } from '../../src/events/block-list.ts';
 import type { LaneEventBody } from '../../src/events/lane-event.ts';
 import { stamp } from '../../src/events/loop-event.ts';

@@ -1,6 +1,6 @@
 import { addTurn, NO_TOTALS } from '../../src/events/totals.ts';
 import { NO_USAGE } from '../../src/events/usage.ts';
-import type { LaneReport, Report } from '../../src/lanes/report.ts';
+import type { LaneReport, Report } from '../../src/lanes/results/report.ts';
 import { decide } from '../../src/verdict/decide.ts';
 import type { Evidence, LaneEvidence } from '../../src/verdict/evidence.ts';
 

@@ -1,6 +1,6 @@
 // What a whole-program story needs: a project, a user with some agents, and the report of what they ran.
 import { expect } from 'vitest';
-import type { Report } from '../../src/lanes/report.ts';
+import type { Report } from '../../src/lanes/results/report.ts';
 import { agentsConfig } from './agents.ts';
 import { repoWith } from './repo.ts';
 import { newUser, type RunOptions, type User } from './user.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { repoWith } from '../kit/repo.ts';
-import { hangs, puts, raceOf, worker } from './kit.ts';
+import { hangs, puts, raceOf, round, worker } from './kit.ts';
 
 const fiveFiles = worker(...[1, 2, 3, 4, 5].map((n) => puts(`${n}.txt`, 'x')));
 
@@ -11,44 +11,45 @@ test.each([
 ])('under %o the second step still runs its tool, and there is no third', async (laneBudget, dimension) => {
   const race = await raceOf(repoWith(), { busy: fiveFiles }, { laneBudget });
 
-  await race.send('go');
+  await round(race, 'go');
 
-  expect(race.results.report().lanes[0]).toMatchObject({
+  expect(race.report().lanes[0]).toMatchObject({
     reason: `budget_exhausted:${dimension}`,
     files: ['1.txt', '2.txt'],
     receipt: { stopped_reason: 'budget' },
   });
 });
 
-test('a budget counts over turns, spends nothing once it is used up, and can be raised', async () => {
+test('a budget counts over turns, refuses a task once it is used up, and can be raised', async () => {
   const race = await raceOf(repoWith(), { one: worker(puts('a', 'x')) }, { laneBudget: { max_steps: 1 } });
   const after = async (): Promise<unknown> => {
-    await race.send('go');
-    const [lane] = race.results.report().lanes;
+    await round(race, 'go');
+    const [lane] = race.report().lanes;
     return [lane?.reason, lane?.steps];
   };
 
   expect(await after()).toEqual(['completed', 1]);
-  expect(await after()).toEqual(['budget_exhausted:steps', 1]);
-  race.setBudget({ max_steps: 5 }, 'A');
+  await expect(after()).rejects.toMatchObject({ refusal: { code: 'budget_spent', lane: 'A', dimension: 'steps' } });
+  expect(race.state.tasks).toHaveLength(1);
+  await race.send({ type: 'set_budget', budget: { max_steps: 5 }, lane: 'A' });
   expect(await after()).toEqual(['completed', 2]);
 });
 
 test("the cohort's budget stops every lane, a silent one too", async () => {
   const race = await raceOf(repoWith(), { busy: fiveFiles, silent: worker(hangs) }, { budget: { max_cost: 1 } });
 
-  await race.send('go');
+  await round(race, 'go');
 
-  expect(race.results.report().lanes.map(({ reason }) => reason)).toEqual(['cohort_budget:cost', 'cohort_budget:cost']);
+  expect(race.report().lanes.map(({ reason }) => reason)).toEqual(['cohort_budget:cost', 'cohort_budget:cost']);
 });
 
 test('a limit on time that is set in mid-turn stops a silent lane', async () => {
   const race = await raceOf(repoWith(), { silent: worker(hangs) });
 
-  const round = race.send('go');
-  await expect.poll(() => race.lanes[0]?.state.activity?.kind).toBe('tool');
-  race.setBudget({ max_wall_clock: 0.01 }, 'A');
-  await round;
+  await race.send({ type: 'send', text: 'go' });
+  await expect.poll(() => race.state.lanes[0]?.state.activity?.kind).toBe('tool');
+  await race.send({ type: 'set_budget', budget: { max_wall_clock: 0.01 }, lane: 'A' });
+  await race.idle();
 
-  expect(race.lanes[0]?.state.reason).toBe('budget_exhausted:wall_clock');
+  expect(race.state.lanes[0]?.state.reason).toBe('budget_exhausted:wall_clock');
 });

@@ -1,10 +1,11 @@
 import { onTestFinished } from 'vitest';
 import type { Driver } from '../../src/events/driver.ts';
-import { type LoopEventBody, stamp } from '../../src/events/loop-event.ts';
+import { type LoopEventBody, resultWithoutWorker, stamp } from '../../src/events/loop-event.ts';
 import { NO_USAGE, type Progress } from '../../src/events/usage.ts';
-import { Race } from '../../src/lanes/race.ts';
-import type { DriverFactory, RaceOptions } from '../../src/lanes/race-options.ts';
-import { resultOf } from '../../src/lanes/turn.ts';
+import type { RaceClient } from '../../src/lanes/race/client.ts';
+import type { RaceCommand } from '../../src/lanes/race/command.ts';
+import { createRace } from '../../src/lanes/race/open-race.ts';
+import type { DriverFactory, RaceOptions } from '../../src/lanes/race/options.ts';
 import { type Config, loadConfig } from '../../src/profiles/config/config.ts';
 import { folderWith, writeFiles } from '../kit/files.ts';
 
@@ -41,7 +42,7 @@ export function worker(...steps: ((job: Job) => unknown)[]): DriverFactory {
         }
         yield at({
           type: 'result',
-          data: resultOf(stop.signal.aborted ? 'cancelled' : 'completed', null, driver.progress),
+          data: resultWithoutWorker(stop.signal.aborted ? 'cancelled' : 'completed', null, driver.progress),
         });
       },
     };
@@ -67,8 +68,14 @@ export async function raceOf(
   workdir: string,
   drivers: Record<string, DriverFactory>,
   options: RaceOptions = {},
-): Promise<Race> {
-  const race = await Race.create({ workdir, drivers, config: configWith(), check: false, ...options });
+): Promise<RaceClient> {
+  const race = await createRace({ workdir, drivers, config: configWith(), check: false, ...options });
   onTestFinished(() => race.close());
   return race;
+}
+
+/** Sends a task or another command, and waits for the end of the round that it starts. */
+export async function round(race: RaceClient, command: string | RaceCommand): Promise<void> {
+  await race.send(typeof command === 'string' ? { type: 'send', text: command } : command);
+  await race.idle();
 }

@@ -2,12 +2,13 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { NOT_DELIVERED } from '../../src/events/driver.ts';
-import { Race } from '../../src/lanes/race.ts';
+import type { RaceClient } from '../../src/lanes/race/client.ts';
+import { resumeRace } from '../../src/lanes/race/open-race.ts';
 import { contentsOf, read, writeFiles } from '../kit/files.ts';
 import { git, repoWith } from '../kit/repo.ts';
-import { configWith, hangs, type Job, puts, raceOf, worker } from './kit.ts';
+import { configWith, hangs, type Job, puts, raceOf, round, worker } from './kit.ts';
 
-const reasons = (race: Race): unknown => race.lanes.map(({ state }) => state.reason);
+const reasons = (race: RaceClient): unknown => race.state.lanes.map(({ state }) => state.reason);
 const writesTask = worker((job) => puts('task.txt', job.task)(job));
 
 test('lanes start from the files as they are when the task is sent, and nothing is stored before it', async () => {
@@ -16,48 +17,50 @@ test('lanes start from the files as they are when the task is sent, and nothing 
   expect(existsSync(race.dir)).toBe(false);
 
   writeFiles(repo, { 'late.txt': 'typed after launch' });
-  await race.send('copy');
+  await round(race, 'copy');
 
-  expect(String(await race.results.patch('A'))).toContain('+typed after launch');
-  expect(race.results.report().lanes[0]?.files).toEqual(['copy.txt']);
+  expect(String(await race.diffs.patch('A'))).toContain('+typed after launch');
+  expect(race.report().lanes[0]?.files).toEqual(['copy.txt']);
 });
 
 test('one lane can be cancelled and given a new task while another is still running', async () => {
   const stopsOrWrites = worker((job) => (job.task === 'wait' ? hangs(job) : puts('new.txt', 'x')(job)));
   const race = await raceOf(repoWith(), { first: stopsOrWrites, second: worker(hangs) });
-  const round = race.send('wait');
-  await expect.poll(() => race.lanes.map(({ state }) => state.activity?.kind)).toEqual(['tool', 'tool']);
+  await race.send({ type: 'send', text: 'wait' });
+  await expect.poll(() => race.state.lanes.map(({ state }) => state.activity?.kind)).toEqual(['tool', 'tool']);
 
-  race.cancel(['A']);
-  await expect.poll(() => race.lanes[0]?.state.liveness).toBe('done');
+  await race.send({ type: 'cancel', lanes: ['A'] });
+  await expect.poll(() => race.state.lanes[0]?.state.liveness).toBe('done');
   expect(reasons(race)).toEqual(['cancelled', null]);
-  void race.send('write');
+  await race.send({ type: 'send', text: 'write' });
   await expect.poll(() => reasons(race)).toEqual(['completed', null]);
 
-  expect(race.lanes[1]?.state.notes).toEqual([NOT_DELIVERED]);
-  race.cancel();
-  await round;
-  expect(race.lanes.map(({ state }) => state.turns)).toEqual([2, 1]);
+  expect(race.state.lanes[1]?.state.notes).toEqual([NOT_DELIVERED]);
+  await race.send({ type: 'cancel' });
+  await race.idle();
+  expect(race.state.lanes.map(({ state }) => state.turns)).toEqual([2, 1]);
 });
 
 test('under a lane cap the others queue, and a queued lane that is cancelled never starts', async () => {
   const race = await raceOf(repoWith(), { a: worker(hangs), b: writesTask, c: writesTask }, { laneCap: 1 });
-  const round = race.send('go');
-  await expect.poll(() => race.lanes.map(({ state }) => state.activity?.kind)).toEqual(['tool', 'queue', 'queue']);
+  await race.send({ type: 'send', text: 'go' });
+  await expect
+    .poll(() => race.state.lanes.map(({ state }) => state.activity?.kind))
+    .toEqual(['tool', 'queue', 'queue']);
 
-  race.cancel(['B', 'A']);
-  await round;
+  await race.send({ type: 'cancel', lanes: ['B', 'A'] });
+  await race.idle();
 
   expect(reasons(race)).toEqual(['cancelled', 'cancelled', 'completed']);
-  expect(race.lanes.map(({ state }) => state.files)).toEqual([[], [], ['task.txt']]);
+  expect(race.state.lanes.map(({ state }) => state.files)).toEqual([[], [], ['task.txt']]);
 });
 
 test("a running lane's changed files are known and on disk before its turn ends", async () => {
   const race = await raceOf(repoWith(), { slow: worker((job) => [puts('half.txt', 'x\n')(job), hangs(job)][1]) });
 
-  void race.send('go');
+  await race.send({ type: 'send', text: 'go' });
 
-  await expect.poll(() => race.lanes[0]?.state.files).toEqual(['half.txt']);
+  await expect.poll(() => race.state.lanes[0]?.state.files).toEqual(['half.txt']);
   expect(read(race.dir, 'lane-A.diff')).toContain('+x');
 });
 
@@ -68,7 +71,7 @@ test('twelve lanes each get a letter, a port and a temporary folder of their own
   );
   const race = await raceOf(repoWith(), drivers);
 
-  await race.send('go');
+  await round(race, 'go');
 
   for (const name of ['CHIMERA_LANE', 'PORT', 'TMPDIR']) expect(new Set(seen.map((env) => env[name])).size).toBe(12);
   expect(seen.filter(({ TMPDIR = '' }) => existsSync(TMPDIR))).toHaveLength(12);
@@ -86,16 +89,16 @@ test("what set-up writes is there for the lane and the check, and is not the lan
     check: 'test -f made.txt',
   });
 
-  await race.send('go');
-  await race.send('again');
+  await round(race, 'go');
+  await round(race, 'again');
 
-  const { lanes, winner } = race.results.report();
+  const { lanes, winner } = race.report();
   expect(lanes.map(({ files, check, flags }) => [files, check, flags])).toEqual([
     [['saw.txt'], 'passed', []],
     [[], 'passed', ['no_change']],
   ]);
   expect(winner).toBe('A');
-  expect(String(await race.results.patch('A'))).toMatch(/@@\n\+A\n$/);
+  expect(String(await race.diffs.patch('A'))).toMatch(/@@\n\+A\n$/);
 });
 
 test('a failed set-up ends only its own lane, names the withheld secrets, and is tried again', async () => {
@@ -104,8 +107,8 @@ test('a failed set-up ends only its own lane, names the withheld secrets, and is
     'test -n "$NPM_TOKEN" -a -z "$OTHER_TOKEN" && { test $CHIMERA_LANE = A || test -f "$TMPDIR/tried" || ! touch "$TMPDIR/tried"; }';
   const race = await raceOf(repoWith(), { a: writesTask, b: writesTask }, { config, setup });
 
-  await race.send('go');
-  const [first, second] = race.results.report().lanes;
+  await round(race, 'go');
+  const [first, second] = race.report().lanes;
   expect(first?.reason).toBe('completed');
   expect(second).toMatchObject({
     reason: 'error',
@@ -113,8 +116,8 @@ test('a failed set-up ends only its own lane, names the withheld secrets, and is
     error: expect.stringContaining('withheld from it: OTHER_TOKEN;'),
   });
 
-  await race.retry();
-  expect(race.lanes.map(({ state }) => [state.reason, state.turns])).toEqual([
+  await round(race, { type: 'retry' });
+  expect(race.state.lanes.map(({ state }) => [state.reason, state.turns])).toEqual([
     ['completed', 1],
     ['completed', 2],
   ]);
@@ -123,15 +126,15 @@ test('a failed set-up ends only its own lane, names the withheld secrets, and is
 test('a retry sends a failing lane its task and the output that failed it, and leaves the others alone', async () => {
   const drivers = { right: worker(puts('ok', 'x')), wrong: writesTask };
   const race = await raceOf(repoWith(), drivers, { check: 'test -f ok || { echo "ok is missing"; exit 1; }' });
-  await race.send('make ok');
+  await round(race, 'make ok');
 
-  await race.retry();
-  await race.retry();
+  await round(race, { type: 'retry' });
+  await round(race, { type: 'retry' });
 
-  const task = read(race.lanes[1]?.workdir ?? '', 'task.txt');
+  const task = read(race.workdirOf('B'), 'task.txt');
   expect(task).toMatch(/^make ok\n[\s\S]*ok is missing/);
   expect(task.match(/Fix what is wrong/g)).toHaveLength(1);
-  expect(race.lanes.map(({ state }) => state.turns)).toEqual([1, 3]);
+  expect(race.state.lanes.map(({ state }) => state.turns)).toEqual([1, 3]);
 });
 
 test('a fork puts every lane on one result, keeps what it replaced, and drops the old verdict', async () => {
@@ -140,16 +143,16 @@ test('a fork puts every lane on one result, keeps what it replaced, and drops th
     { a: worker(puts('a.txt', 'from a\n')), b: worker(puts('b.txt', 'from b\n')) },
     { check: 'test -f a.txt' },
   );
-  await race.send('go');
+  await round(race, 'go');
 
-  await race.fork('A');
+  await race.send({ type: 'fork', lane: 'A' });
 
-  expect(race.results.verdict).toBeNull();
-  expect(contentsOf(race.lanes[1]?.workdir ?? '')).toEqual(contentsOf(race.lanes[0]?.workdir ?? ''));
+  expect(race.state.verdict).toBeNull();
+  expect(contentsOf(race.workdirOf('B'))).toEqual(contentsOf(race.workdirOf('A')));
   const kept = readdirSync(race.dir).find((name) => name.startsWith('lane-B.turn-1')) ?? '';
   expect(read(race.dir, kept)).toContain('+from b');
-  await race.send('more');
-  expect(race.lanes.map(({ state }) => state.files)).toEqual([['a.txt'], ['a.txt', 'b.txt']]);
+  await round(race, 'more');
+  expect(race.state.lanes.map(({ state }) => state.files)).toEqual([['a.txt'], ['a.txt', 'b.txt']]);
 });
 
 test('an edit by hand voids the verdict until it is checked again', async () => {
@@ -158,25 +161,25 @@ test('an edit by hand voids the verdict until it is checked again', async () => 
     { a: worker(puts('ok', 'x')), b: worker(puts('no', 'x')) },
     { check: 'test -f ok -a ! -f bad' },
   );
-  await race.send('go');
-  expect(race.results.report().winner).toBe('A');
+  await round(race, 'go');
+  expect(race.report().winner).toBe('A');
 
-  writeFiles(await race.laneFolder('A'), { bad: 'x' });
-  writeFiles(await race.laneFolder('B'), { ok: 'y' });
+  writeFiles((await race.send({ type: 'open_folder', lane: 'A' })).path, { bad: 'x' });
+  writeFiles((await race.send({ type: 'open_folder', lane: 'B' })).path, { ok: 'y' });
 
-  await expect(race.results.land()).rejects.toThrow('have not been verified');
-  await race.recheck();
-  expect(race.results.report().winner).toBe('B');
+  await expect(race.send({ type: 'land' })).rejects.toThrow('have not been verified');
+  await round(race, { type: 'recheck' });
+  expect(race.report().winner).toBe('B');
 });
 
 test("a task that names the user's tree is warned of, and so is a write that follows it there", async () => {
   const repo = repoWith();
   const race = await raceOf(repo, { stray: worker(() => writeFiles(repo, { 'stray.txt': 'x' })) });
 
-  await race.send(`see ${repo}-other/notes`, []);
-  await race.send(`write ${join(repo, 'stray.txt')}`);
+  await round(race, { type: 'send', text: `see ${repo}-other/notes`, lanes: [] });
+  await round(race, `write ${join(repo, 'stray.txt')}`);
 
-  expect(race.results.report().warnings).toEqual([
+  expect(race.report().warnings).toEqual([
     expect.stringContaining('names an absolute path inside your own tree'),
     expect.stringContaining('your own files changed during the race: stray.txt.'),
   ]);
@@ -186,21 +189,20 @@ test('a lane that removes its own folder does not cost the others their verdict'
   const vandal = worker(({ workdir }) => rmSync(workdir, { recursive: true }));
   const race = await raceOf(repoWith(), { good: worker(puts('ok', 'x')), vandal }, { check: 'test -f ok' });
 
-  await race.send('go');
+  await round(race, 'go');
 
-  expect(race.results.report()).toMatchObject({ winner: 'A', lanes: [{}, { files: [] }] });
+  expect(race.report()).toMatchObject({ winner: 'A', lanes: [{}, { files: [] }] });
 });
 
-test('a cohort is open in one Chimera at a time', async () => {
+test("a lane on a program's own driver takes another turn only with that driver", async () => {
   const config = configWith();
   const drivers = { a: writesTask };
   const race = await raceOf(repoWith(), drivers, { config });
-  await race.send('go');
+  await round(race, 'go');
 
-  await expect(Race.resume(race.id, { config, drivers })).rejects.toThrow('is open in another Chimera');
   await race.close();
-  await expect(Race.resume(race.id, { config })).rejects.toThrow('a driver that a program supplied');
-  await (await Race.resume(race.id, { config, drivers })).close();
+  await expect(resumeRace(race.state.id, { config })).rejects.toThrow('a driver that a program supplied');
+  await (await resumeRace(race.state.id, { config, drivers })).close();
 });
 
 test('hidden tests that lie in the project, committed too, decide the race and reach no lane', async () => {
@@ -214,7 +216,7 @@ test('hidden tests that lie in the project, committed too, decide the race and r
   const options = { hiddenTests: join(repo, 'secret'), check: 'test ! -f check.sh || sh check.sh' };
   const race = await raceOf(repo, { other: writesTask, looks }, options);
 
-  await race.send('go');
+  await round(race, 'go');
 
-  expect(race.results.report()).toMatchObject({ winner: 'B', warnings: [], lanes: [{}, { files: ['ok'] }] });
+  expect(race.report()).toMatchObject({ winner: 'B', warnings: [], lanes: [{}, { files: ['ok'] }] });
 });

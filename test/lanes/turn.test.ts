@@ -1,12 +1,13 @@
 import { expect, test, vi } from 'vitest';
 import type { Driver } from '../../src/events/driver.ts';
 import type { LaneEvent } from '../../src/events/lane-event.ts';
-import { type LoopEvent, stamp } from '../../src/events/loop-event.ts';
+import { type LoopEvent, resultWithoutWorker, stamp } from '../../src/events/loop-event.ts';
 import { NO_USAGE } from '../../src/events/usage.ts';
-import { resultOf, runTurn } from '../../src/lanes/turn.ts';
+import { runTurn } from '../../src/lanes/lane/turn.ts';
 
 const folder = { before: async () => {}, after: async () => ({ changed: ['a.txt'], revertToken: null }) };
-const done = (reason: string): LoopEvent => stamp({ type: 'result', data: resultOf(reason, null) } as const, 1);
+const done = (reason: string): LoopEvent =>
+  stamp({ type: 'result', data: resultWithoutWorker(reason, null) } as const, 1);
 
 async function eventsOf(driver: Partial<Driver> & Pick<Driver, 'send'>, signal?: AbortSignal): Promise<LaneEvent[]> {
   const events: LaneEvent[] = [];

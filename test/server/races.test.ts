@@ -50,6 +50,7 @@ test('a race is started, watched, read, continued, landed and taken back', async
   expect(conflict.status).toBe(409);
   expect(await conflict.json()).toEqual({
     detail: 'your own changes conflict in answer.txt; nothing was changed\n  land it on a branch instead',
+    refusal: { code: 'landing_conflict', files: ['answer.txt'] },
   });
   expect(await server.post(`races/${id}/land`, { branch: 'answer' })).toMatchObject({ branch: 'answer' });
   expect(read(repo, 'answer.txt')).toBe('mine\n');

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import type { Driver } from '../../events/driver.ts';
-import { stamp } from '../../events/loop-event.ts';
-import type { DriverFactory } from '../../lanes/race-options.ts';
-import { resultOf } from '../../lanes/turn.ts';
+import { resultWithoutWorker, stamp } from '../../events/loop-event.ts';
+import type { DriverFactory } from '../../lanes/race/options.ts';
 import { git } from '../../workspace/git/run.ts';
 import { checkOutTask } from '../checkout/task-checkout.ts';
 import type { Run } from '../finished-race.ts';
@@ -15,7 +14,7 @@ function applying(patch: Buffer): DriverFactory {
   return ({ workdir }): Driver => ({
     async *send() {
       await git(['apply', '--whitespace=nowarn'], { cwd: workdir, input: patch });
-      yield stamp({ type: 'result', data: resultOf('completed', null) } as const, 1);
+      yield stamp({ type: 'result', data: resultWithoutWorker('completed', null) } as const, 1);
     },
     cancel() {},
   });

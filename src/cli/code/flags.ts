@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Budget } from '../../events/budget.ts';
-import type { Isolation, RaceOptions } from '../../lanes/race-options.ts';
+import type { Isolation, RaceOptions } from '../../lanes/race/options.ts';
 import { parseBudget } from '../../profiles/config/budget.ts';
 import { type CheckFlags, checkOptions, count, wholeNumber } from '../option-values.ts';
 import type { OutputFlags } from './headless.ts';
@@ -82,7 +82,7 @@ export function addCodeOptions(command: Command): Command {
 
 export function raceOptionsFrom(flags: CodeFlags): RaceOptions {
   const { workdir, isolation, preset, maxTurns, laneCap, laneBudget, budget, writeRegion, sandbox } = flags;
-  const { check, checkTimeout: checkTimeoutS, hiddenTests, judge } = flags;
-  const checking = { check, checkTimeoutS, hiddenTests, judge };
+  const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge } = flags;
+  const checking = { check, checkTimeoutS, junit, hiddenTests, judge };
   return { workdir, isolation, preset, maxTurns, laneCap, laneBudget, budget, writeRegion, sandbox, ...checking };
 }

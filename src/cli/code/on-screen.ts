@@ -1,6 +1,6 @@
 import { UsageError } from '../../events/errors.ts';
-import type { Race } from '../../lanes/race.ts';
-import { hasFitLane } from '../../lanes/report.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
+import { hasFitLane } from '../../lanes/results/report.ts';
 import type { runTui } from '../../tui/run.ts';
 import { EXIT } from '../exit-status.ts';
 import { printReport } from '../print.ts';
@@ -22,12 +22,12 @@ export function refuseApprovals(): void {
 }
 
 /** Opens the multiplexer. When it closes, the scoreboard stays in the terminal. Gives the last race that ran a turn. */
-export async function runOnScreen(start: Parameters<typeof runTui>[0]): Promise<Race | null> {
+export async function runOnScreen(start: Parameters<typeof runTui>[0]): Promise<RaceClient | null> {
   const tui = await import('../../tui/run.ts');
   const { race, interrupted } = await tui.runTui(start);
-  const played = race?.lanes.some(({ state }) => state.turns > 0) ? race : null;
-  if (played) await printReport(played.results);
+  const played = race?.state.lanes.some(({ state }) => state.turns > 0) ? race : null;
+  if (played) await printReport(played);
   if (interrupted) process.exitCode = EXIT.interrupted;
-  else process.exitCode = !played || hasFitLane(played.results.report()) ? EXIT.ok : EXIT.failed;
+  else process.exitCode = !played || hasFitLane(played.report()) ? EXIT.ok : EXIT.failed;
   return played;
 }

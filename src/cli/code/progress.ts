@@ -1,11 +1,11 @@
 import { showCost } from '../../events/figure.ts';
 import { describeCall, oneLine } from '../../events/plain-text.ts';
-import type { RaceEvent } from '../../lanes/race-event.ts';
+import type { ReleasedRaceEvent } from '../../lanes/race/released-events.ts';
 
 const WIDTH = 160;
 
 /** The line that a race without a screen prints for an event, if it prints one. */
-export function progressLine(event: RaceEvent): string | null {
+export function progressLine(event: ReleasedRaceEvent): string | null {
   if (event.lane === null) {
     if (event.type === 'notice') return `warning: ${event.data}`;
     return event.type === 'check_progress' && event.data.doing ? `   ${event.data.doing}` : null;
@@ -14,7 +14,7 @@ export function progressLine(event: RaceEvent): string | null {
   return line === null ? null : `${event.lane}  ${line}`;
 }
 
-function laneLine(event: RaceEvent): string | null {
+function laneLine(event: ReleasedRaceEvent): string | null {
   switch (event.type) {
     case 'waiting':
       return event.data.on === 'queue' ? 'queued' : null;

@@ -1,5 +1,5 @@
 import { UsageError } from '../../events/errors.ts';
-import { MAX_TASK_BYTES, taskTooLong } from '../../lanes/task.ts';
+import { MAX_TASK_BYTES, taskTooLong } from '../../lanes/race/task.ts';
 
 /** The task from the argument, from `-p`, or with `-p -` from stdin. */
 export async function readTask(argument: string | undefined, print: string | undefined): Promise<string | undefined> {

@@ -1,8 +1,9 @@
 import { UsageError } from '../../events/errors.ts';
-import { existingFolder } from '../../lanes/new-cohort.ts';
-import { Race } from '../../lanes/race.ts';
-import type { RaceOptions } from '../../lanes/race-options.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
+import { createRace } from '../../lanes/race/open-race.ts';
+import type { RaceOptions } from '../../lanes/race/options.ts';
 import { type Config, loadConfig } from '../../profiles/config/config.ts';
+import { existingFolder } from '../../profiles/config/paths.ts';
 import { defaultModel, runnableLanes } from '../../profiles/specs/choices.ts';
 import type { CodeFlags } from './flags.ts';
 
@@ -28,10 +29,10 @@ function nothingChosen(config: Config): UsageError {
 }
 
 /** A new race, or null when nothing says which lanes to race and `canPick` lets the user choose. */
-export async function startRace(flags: CodeFlags, options: RaceOptions, canPick: boolean): Promise<Race | null> {
+export async function startRace(flags: CodeFlags, options: RaceOptions, canPick: boolean): Promise<RaceClient | null> {
   const config = loadConfig({ projectDir: existingFolder(flags.workdir ?? '.') });
   const lanes = chosenLanes(flags, config);
-  if (lanes) return Race.create({ ...options, ...lanes, config });
+  if (lanes) return createRace({ ...options, ...lanes, config });
   if (canPick) return null;
   throw nothingChosen(config);
 }

@@ -1,24 +1,30 @@
-import { EDITED_BY_HAND } from '../../lanes/recovery.ts';
-import { hasFitLane } from '../../lanes/report.ts';
-import { openResults, type Results } from '../../lanes/results.ts';
-import { type Recheck, recheckStored } from '../../lanes/stored-lanes.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
+import { type RaceOptions, settingsFrom } from '../../lanes/race/options.ts';
+import type { ReleasedRaceEvent } from '../../lanes/race/released-events.ts';
+import { runRound } from '../../lanes/race/run-race.ts';
+import { hasFitLane, isEditedSinceChecked } from '../../lanes/results/report.ts';
 import { EXIT } from '../exit-status.ts';
+import { openNamedRace } from '../named-race.ts';
 import { printReport, say } from '../print.ts';
 import { interruptible } from '../signals.ts';
 
-export function recheck(id: string, options: Recheck): Promise<Results> {
-  const onProgress: Recheck['onProgress'] = ({ doing }) => doing && say(doing);
-  return interruptible((signal) => recheckStored(id, { ...options, signal, onProgress }));
+/** Checks a stored race's lanes as they are now, under the settings that `options` gives. */
+export async function recheck(race: RaceClient, options: RaceOptions): Promise<void> {
+  const onEvent = ({ type, data }: ReleasedRaceEvent): void => {
+    if (type === 'check_progress' && data.doing) say(data.doing);
+  };
+  await race.claim();
+  await interruptible((signal) =>
+    runRound(race, { type: 'recheck', settings: settingsFrom(options) }, { onEvent, signal }),
+  );
 }
 
-/** Prints a cohort's report, after checking it again if a result was edited by hand or the flags name another check. */
-export async function reportStored(id: string, options: Recheck, json = false): Promise<Results> {
-  const stored = await openResults(id);
-  const { evidence, lanes } = stored.report();
-  const edited = evidence === null && lanes.some(({ notes }) => notes.includes(EDITED_BY_HAND));
-  const asked = [options.check, options.hiddenTests, options.judge].some((flag) => flag !== undefined);
-  const results = edited || asked ? await recheck(id, options) : stored;
-  await printReport(results, json);
-  process.exitCode ??= hasFitLane(results.report()) ? EXIT.ok : EXIT.failed;
-  return results;
+/** Prints a race's report, after checking it again if a result was edited by hand or the flags name another check. */
+export async function reportStored(name: string, options: RaceOptions, json = false): Promise<RaceClient> {
+  const asked = [options.check, options.junit, options.hiddenTests, options.judge].some((flag) => flag !== undefined);
+  const race = await openNamedRace(name, asked ? 'write' : 'read', options.workdir);
+  if (asked || isEditedSinceChecked(race.report())) await recheck(race, options);
+  await printReport(race, json);
+  process.exitCode ??= hasFitLane(race.report()) ? EXIT.ok : EXIT.failed;
+  return race;
 }

@@ -1,13 +1,14 @@
 import { Command } from 'commander';
 import { UsageError } from '../../events/errors.ts';
-import { Race } from '../../lanes/race.ts';
-import type { Results } from '../../lanes/results.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
+import { resumeRace } from '../../lanes/race/open-race.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { addCodeOptions, type CodeFlags, raceOptionsFrom } from '../code/flags.ts';
 import { runHeadless } from '../code/headless.ts';
 import { assertTerminal, hasTerminal, refuseApprovals, runOnScreen } from '../code/on-screen.ts';
 import { readTask } from '../code/read-task.ts';
 import { startRace } from '../code/start-race.ts';
+import { raceIdOf } from '../named-race.ts';
 import { say } from '../print.ts';
 
 const EXAMPLES = `
@@ -23,12 +24,12 @@ export const command = addCodeOptions(new Command('code'))
   .action(async (argument: string | undefined, flags: CodeFlags) => {
     if (flags.listCohorts) return (await import('../cohort-list.ts')).printCohorts(flags);
     refuseMisuse(argument, flags);
-    const archive = flags.export === undefined ? null : await import('../../lanes/archive.ts');
+    const archive = flags.export === undefined ? null : await import('../../lanes/results/archive.ts');
     archive?.assertExportable(flags.export ?? '');
 
-    const results = await run(await readTask(argument, flags.print), flags);
-    if (!results || flags.export === undefined) return;
-    const warnings = await archive?.exportCohort(results.report().id, loadConfig(), flags.export);
+    const race = await run(await readTask(argument, flags.print), flags);
+    if (!race || flags.export === undefined) return;
+    const warnings = await archive?.exportCohort(race.state.id, loadConfig(), flags.export);
     for (const warning of warnings ?? []) say(`warning: ${warning}`);
     say(`exported to ${flags.export}`);
   });
@@ -44,23 +45,34 @@ function refuseMisuse(argument: string | undefined, flags: CodeFlags): void {
   if (flags.tui) assertTerminal();
 }
 
-async function run(task: string | undefined, flags: CodeFlags): Promise<Results | undefined> {
+async function run(task: string | undefined, flags: CodeFlags): Promise<RaceClient | null> {
   const { resume, fork, retry, inline, mouse } = flags;
   const options = raceOptionsFrom(flags);
   const interactive = hasTerminal() && !flags.json && !flags.events;
   const onScreen = flags.tui || (interactive && task === undefined && resume === undefined);
   if (onScreen) refuseApprovals();
-  if (!onScreen && (inline || !mouse)) throw new UsageError(`${inline ? '--inline' : '--no-mouse'} needs --tui`);
+  else refuseScreenFlags(flags);
   if (!onScreen && task === undefined && !retry) {
     if (resume === undefined || fork !== undefined || flags.events) throw noTask(flags);
     return (await import('../code/stored-report.ts')).reportStored(resume, options, flags.json);
   }
 
-  const race = resume === undefined ? await startRace(flags, options, interactive) : await Race.resume(resume, options);
-  if (fork !== undefined) await race?.fork(fork);
-  if (!race || onScreen) return (await runOnScreen({ race, options, task, inline, mouse }))?.results;
-  await runHeadless(race, () => (task === undefined ? race.retry() : race.send(task)), flags);
-  return race.results;
+  const race =
+    resume === undefined
+      ? await startRace(flags, options, interactive)
+      : await resumeRace(await raceIdOf(resume, 'write', options.workdir), options);
+  try {
+    if (fork !== undefined) await race?.send({ type: 'fork', lane: fork });
+    if (!race || onScreen) return await runOnScreen({ race, options, task, inline, mouse });
+    await runHeadless(race, task === undefined ? { type: 'retry' } : { type: 'send', text: task }, flags);
+    return race;
+  } finally {
+    await race?.close();
+  }
+}
+
+function refuseScreenFlags({ inline, mouse }: CodeFlags): void {
+  if (inline || !mouse) throw new UsageError(`${inline ? '--inline' : '--no-mouse'} needs --tui`);
 }
 
 function noTask({ writeRegion = [] }: CodeFlags): UsageError {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import { findCohortId } from '../../cohort/id.ts';
+import { cohortDir } from '../../cohort/race-files.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { printCohorts } from '../cohort-list.ts';
 import { COHORT_ARGUMENT } from '../option-values.ts';
@@ -20,13 +20,13 @@ command
   .addOption(new Option('--markdown', 'as Markdown, for a pull request').conflicts('html'))
   .option('--html', 'as one self-contained page, with the diffs')
   .action(async (id: string, flags: { json?: boolean; markdown?: boolean; html?: boolean }) => {
-    const results = await (await import('../../lanes/results.ts')).openResults(id);
-    if (!flags.markdown && !flags.html) return printReport(results, flags.json ?? command.opts().json);
+    const race = await (await import('../named-race.ts')).openNamedRace(id, 'read');
+    if (!flags.markdown && !flags.html) return printReport(race, flags.json ?? command.opts().json);
     const render = flags.html
       ? (await import('../../report/html.ts')).raceHtml
       : (await import('../../report/markdown.ts')).raceMarkdown;
     // Masked before it is escaped, after which a secret might no longer look like itself.
-    print(render(JSON.parse(results.mask(JSON.stringify(results.report()))), await results.patches()));
+    print(render(race.masker.data(race.report()), await race.diffs.forReport()));
   });
 
 command
@@ -37,9 +37,9 @@ command
   .option('-o, --output <zip>', 'the same as the second argument')
   .action(async (name: string, zip: string | undefined, { output }: { output?: string }) => {
     const config = loadConfig();
-    const id = findCohortId(config.storageRoot, name);
+    const id = await (await import('../named-race.ts')).raceIdOf(name, 'read');
     const path = resolve(zip ?? output ?? `${id}.zip`);
-    const warnings = await (await import('../../lanes/archive.ts')).exportCohort(id, config, path);
+    const warnings = await (await import('../../lanes/results/archive.ts')).exportCohort(id, config, path);
     for (const warning of warnings) say(`warning: ${warning}`);
     print(path);
   });
@@ -49,7 +49,7 @@ command
   .description('add an exported cohort; prints its id')
   .argument('<zip>', 'a file from `chimera cohorts export`')
   .action(async (zip: string) => {
-    const id = await (await import('../../lanes/archive.ts')).importCohort(zip, loadConfig());
+    const id = await (await import('../../lanes/results/archive.ts')).importCohort(zip, loadConfig());
     print(id);
     say(`Imported. In its project, \`chimera land ${id}\` lands the winner.`);
   });
@@ -60,9 +60,12 @@ command
   .argument('<id...>', COHORT_ARGUMENT)
   .action(async (names: string[]) => {
     const config = loadConfig();
-    const { removeCohort } = await import('../../lanes/removal.ts');
-    for (const id of new Set(names.map((name) => findCohortId(config.storageRoot, name)))) {
-      await removeCohort(id, config);
+    const [{ removeRace }, { raceIdOf }] = await Promise.all([
+      import('../../lanes/results/removal.ts'),
+      import('../named-race.ts'),
+    ]);
+    for (const id of new Set(await Promise.all(names.map((name) => raceIdOf(name, 'write'))))) {
+      await removeRace(cohortDir(config.storageRoot, id), config);
       print(`Removed ${id}.`);
     }
   });
@@ -72,7 +75,7 @@ command
   .description("show what Chimera's storage holds, and how large each part is")
   .action(async () => {
     const config = loadConfig();
-    const parts = await (await import('../../lanes/disk-use.ts')).diskUse(config);
+    const parts = await (await import('../../lanes/results/disk-use.ts')).diskUse(config);
     const size = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`.padStart(11);
     for (const { bytes, what } of parts) print(`${size(bytes)}  ${what}`);
     print(`${size(parts.reduce((sum, { bytes }) => sum + bytes, 0))}  in all, in ${config.storageRoot}`);

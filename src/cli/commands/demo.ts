@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { startDemo } from '../../demo/demo.ts';
-import { Race } from '../../lanes/race.ts';
+import { createRace } from '../../lanes/race/open-race.ts';
 import { type OutputFlags, runHeadless } from '../code/headless.ts';
 import { hasTerminal, runOnScreen } from '../code/on-screen.ts';
 
@@ -13,9 +13,9 @@ export const command = new Command('demo')
     const onScreen = flags.tui && hasTerminal() && !flags.json && !flags.events;
     const { task, options, close } = await startDemo({ paced: onScreen });
     try {
-      const race = await Race.create(options);
+      const race = await createRace(options);
       if (onScreen) await runOnScreen({ race, options: {}, task });
-      else await runHeadless(race, () => race.send(task), flags);
+      else await runHeadless(race, { type: 'send', text: task }, flags);
     } finally {
       close();
     }

@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { Command } from 'commander';
 import { plainText } from '../../events/plain-text.ts';
-import { openResults } from '../../lanes/results.ts';
+import { openNamedRace } from '../named-race.ts';
 import { COHORT_ARGUMENT } from '../option-values.ts';
 
 export const command = new Command('diff')
@@ -10,8 +10,8 @@ export const command = new Command('diff')
   .argument('<lane>', 'its letter or label')
   .argument('[other]', 'a second lane; the patch then leads from the first to it')
   .action(async (id: string, lane: string, other: string | undefined) => {
-    const results = await openResults(id);
-    const patch = other === undefined ? results.streamPatch(lane) : results.streamPatch(other, lane);
+    const { diffs } = await openNamedRace(id, 'read');
+    const patch = other === undefined ? diffs.stream(lane) : diffs.stream(other, lane);
     const decoder = new StringDecoder();
     for await (const chunk of patch) {
       // A pipe gets the exact bytes. A terminal would obey the escape codes in them.

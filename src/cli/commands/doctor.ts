@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { diagnose } from '../../guard/doctor.ts';
-import { secretMasker } from '../../process/mask.ts';
+import { Masker } from '../../process/masker.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { doctorText } from '../doctor-text.ts';
 import { jsonText, print } from '../print.ts';
@@ -11,6 +11,6 @@ export const command = new Command('doctor')
   .action(async ({ json }: { json?: boolean }) => {
     const config = loadConfig({ projectDir: process.cwd() });
     const diagnosis = await diagnose(config);
-    const mask = secretMasker(config.env, config.secretNames);
-    print(mask(json ? jsonText(diagnosis, 2) : doctorText(diagnosis, config)));
+    const masked = new Masker(config).data(diagnosis);
+    print(json ? jsonText(masked, 2) : doctorText(masked, config));
   });

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { storedLaneFolder } from '../../lanes/stored-lanes.ts';
+import { openNamedRace } from '../named-race.ts';
 import { COHORT_ARGUMENT } from '../option-values.ts';
 
 export const command = new Command('path')
@@ -8,5 +8,6 @@ export const command = new Command('path')
   .argument('<lane>', 'its letter or label')
   .option('--workdir <dir>', 'the project, if it has moved')
   .action(async (id: string, lane: string, flags: { workdir?: string }) => {
-    console.log(await storedLaneFolder(id, lane, flags));
+    const race = await openNamedRace(id, 'read', flags.workdir);
+    console.log((await race.send({ type: 'open_folder', lane })).path);
   });

@@ -1,8 +1,8 @@
 import { Command } from 'commander';
-import { hasFitLane } from '../../lanes/report.ts';
-import { openResults } from '../../lanes/results.ts';
+import { hasFitLane } from '../../lanes/results/report.ts';
 import { recheck } from '../code/stored-report.ts';
 import { EXIT } from '../exit-status.ts';
+import { openNamedRace } from '../named-race.ts';
 import { type CheckFlags, COHORT_ARGUMENT, checkOptions } from '../option-values.ts';
 import { printReport } from '../print.ts';
 
@@ -25,15 +25,16 @@ export const command = new Command('verdict')
   .option('--workdir <dir>', 'the project, if it has moved')
   .option('--json', 'print the report as JSON')
   .action(async (id: string, flags: VerdictFlags) => {
-    const { check, checkTimeout: checkTimeoutS, hiddenTests, judge, workdir } = flags;
-    const checking = { check, checkTimeoutS, hiddenTests, judge };
+    const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge, workdir } = flags;
+    const checking = { check, checkTimeoutS, junit, hiddenTests, judge };
     const again = flags.recheck || Object.values(checking).some((flag) => flag !== undefined);
-    const results = again ? await recheck(id, { ...checking, workdir }) : await openResults(id);
+    const race = await openNamedRace(id, again || flags.right || flags.wrong ? 'write' : 'read', workdir);
+    if (again) await recheck(race, checking);
     for (const answer of ['right', 'wrong'] as const) {
-      for (const test of flags[answer] ?? []) await results.answer(test, answer);
+      for (const dispute of flags[answer] ?? []) await race.send({ type: 'answer', dispute, answer });
     }
-    await printReport(results, flags.json);
-    process.exitCode ??= hasFitLane(results.report()) ? EXIT.ok : EXIT.failed;
+    await printReport(race, flags.json);
+    process.exitCode ??= hasFitLane(race.report()) ? EXIT.ok : EXIT.failed;
   });
 
 for (const option of checkOptions()) command.addOption(option);

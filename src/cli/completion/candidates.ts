@@ -35,7 +35,7 @@ function cohorts(): string[] {
 
 async function lanesOf(name: string): Promise<string[]> {
   const all = await listCohorts(loadConfig().storageRoot);
-  return all.find(({ id }) => name === 'last' || id.startsWith(name))?.lanes.map(({ id }) => id) ?? [];
+  return all.find(({ id }) => name === 'last' || id.includes(name))?.lanes.map(({ id }) => id) ?? [];
 }
 
 function optionValues({ long, argChoices }: Option, typed: string): readonly string[] {

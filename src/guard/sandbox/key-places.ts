@@ -1,5 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import type { Config } from '../../profiles/config/config.ts';
+import { socketsFolder } from '../../profiles/config/paths.ts';
 import { entriesOf, existing } from './existing.ts';
 
 /** Below the home folder. */
@@ -33,13 +34,20 @@ const IN_SYSTEM = `/run/user /run/secrets /run/dbus /run/systemd/private /run/sc
   /run/podman /etc/shadow /etc/ssl/private`.split(/\s+/);
 
 /** The real paths of the known files and folders on this machine that hold keys. */
-export function keyPlaces({ home, env, file }: Config): string[] {
+export function keyPlaces({ home, env, file, storageRoot }: Config): string[] {
   const inHome = [...IN_HOME, ...entriesOf(home).flatMap(({ name }) => (NAME_IN_HOME.test(name) ? name : []))];
   const movedByXdg = IN_HOME.flatMap((path) =>
     env.XDG_CONFIG_HOME && path.startsWith('.config/') ? join(env.XDG_CONFIG_HOME, path.slice('.config/'.length)) : [],
   );
   const named = VARIABLES.flatMap((name) => env[name]?.split(':') ?? []).filter(isAbsolute);
-  const places = existing([...inHome.map((path) => join(home, path)), ...movedByXdg, ...named, ...IN_SYSTEM, file]);
+  const places = existing([
+    ...inHome.map((path) => join(home, path)),
+    ...movedByXdg,
+    ...named,
+    ...IN_SYSTEM,
+    file,
+    socketsFolder(storageRoot),
+  ]);
   // A variable may name the home folder or /tmp itself, and no work is possible with those hidden.
   const essential = existing([home, '/', '/tmp']);
   return places.filter((path) => !essential.includes(path));

@@ -1,5 +1,7 @@
+import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { UsageError } from '../../events/errors.ts';
 
 /** Replaces a leading `~`, as a shell would have. */
 export function expandHome(path: string, home: string): string {
@@ -20,4 +22,15 @@ export function shortenHome(path: string, home: string): string {
 export function isWithin(folder: string, path: string): boolean {
   const steps = relative(folder, path);
   return steps.split(sep)[0] !== '..' && !isAbsolute(steps);
+}
+
+/** Holds the address and the token of each race that takes commands from other processes. */
+export function socketsFolder(storageRoot: string): string {
+  return join(storageRoot, 'sockets');
+}
+
+export function existingFolder(typed: string): string {
+  const path = typedPath(typed);
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  throw new UsageError(`there is no folder at ${path}`, ['give --workdir the folder of your project']);
 }

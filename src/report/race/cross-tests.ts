@@ -1,4 +1,4 @@
-import type { Report } from '../../lanes/report.ts';
+import type { Report } from '../../lanes/results/report.ts';
 import type { MatrixCell } from '../../verdict/evidence.ts';
 import { listed } from '../../verdict/ranking/phrases.ts';
 import type { Dispute } from '../../verdict/verdict.ts';

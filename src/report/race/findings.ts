@@ -2,7 +2,7 @@
 import { showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { addTotals, NO_TOTALS } from '../../events/totals.ts';
-import type { LaneReport, Report } from '../../lanes/report.ts';
+import type { LaneReport, Report } from '../../lanes/results/report.ts';
 import { winQualifier } from '../../verdict/ranking/outcome.ts';
 import { counted, listed } from '../../verdict/ranking/phrases.ts';
 import type { Grid } from '../grid.ts';

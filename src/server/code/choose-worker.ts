@@ -1,5 +1,5 @@
 import { UsageError } from '../../events/errors.ts';
-import type { AgentChoice, OwnLoopChoice, WorkerChoice } from '../../lanes/conversation/worker-choice.ts';
+import type { AgentChoice, OwnLoopChoice, WorkerChoice } from '../../lanes/lane/worker-choice.ts';
 import { ownLoopFields, type TurnBody } from './turn-body.ts';
 
 const STEPS = { usual: 8, least: 1, most: 100 };

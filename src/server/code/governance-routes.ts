@@ -2,16 +2,17 @@ import * as z from 'zod';
 import { unconfinedChecksNote } from '../../guard/check-sandbox.ts';
 import { describePosture } from '../../guard/posture-line.ts';
 import { availableSandbox } from '../../guard/sandbox.ts';
+import { postureSchema } from '../../lanes/lane/worker-choice.ts';
 import { resolveExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { rolesFor } from '../../profiles/models/roles.ts';
 import type { Engine } from '../engine.ts';
 import { type Route, route } from '../http/route.ts';
 import { profileOf } from './choose-worker.ts';
-import { postureFields, profileField, providerField, workspaceField } from './turn-body.ts';
+import { profileField, providerField, workspaceField } from './turn-body.ts';
 
 const postureBody = z.strictObject({
-  ...postureFields,
+  ...postureSchema.shape,
   workspace: workspaceField,
   provider: providerField,
   surface: z.enum(['run', 'turn', 'chat']).default('run').describe('The same guards hold on all three.'),
@@ -38,7 +39,7 @@ const rolesReply = z.object({
   fuse_review: z.boolean(),
 });
 
-export function governanceRoutes({ conversations, config }: Engine): Route[] {
+export function governanceRoutes({ config, workspace: findWorkspace }: Engine): Route[] {
   return [
     route(
       {
@@ -52,7 +53,7 @@ export function governanceRoutes({ conversations, config }: Engine): Route[] {
       },
       async ({ body: { reach, approval, workspace = null, provider = null } }) => {
         if (provider && provider !== 'custom') resolveExternalProfile(profileOf(provider), loadConfig());
-        const folder = conversations.workspace(workspace);
+        const folder = findWorkspace(workspace);
         const workers = { lanes: provider ? [] : [{ spec: { kind: 'native' } }], settings: {} };
         return describePosture({
           posture: { reach, approval },

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { conversationId } from '../../cohort/conversation/record.ts';
-import { turnRecordSchema } from '../../cohort/conversation/turn-record.ts';
-import type { Exchange } from '../../lanes/conversation/exchange.ts';
+import { changeWithPatchSchema } from '../../cohort/state/race-event.ts';
+import { conversationId } from './turn-body.ts';
 import { TURN_EVENTS } from './turn-frames.ts';
+import { type Exchange, verifiedSchema } from './turn-log.ts';
 
 export const ok = z.object({ ok: z.boolean() });
 
@@ -21,7 +21,12 @@ export const sessionReply = z.object({
   id: z.string(),
   workspace: z.string(),
   exchanges: z.array(
-    turnRecordSchema.omit({ message: true }).extend({
+    z.object({
+      worker: z.string(),
+      changes: z.array(changeWithPatchSchema),
+      verified: verifiedSchema.nullable(),
+      receipt: TURN_EVENTS.done.nullable(),
+      error: z.string().nullable(),
       turn: z.int(),
       you: z.string(),
       answer: z.string(),
@@ -35,5 +40,5 @@ export const sessionReply = z.object({
 });
 
 export type SessionRow = z.output<typeof sessionRow>;
-export type ExchangeReply = Omit<Exchange, 'tools'>;
+export type ExchangeReply = Omit<Exchange, 'tools'> & { running: boolean; reverted: boolean };
 export type SessionReply = Omit<z.output<typeof sessionReply>, 'exchanges'> & { exchanges: ExchangeReply[] };

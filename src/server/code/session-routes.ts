@@ -1,26 +1,37 @@
+import { join } from 'node:path';
 import * as z from 'zod';
-import type { StoredConversation } from '../../cohort/conversation/stored-conversation.ts';
+import { listConversations, summarizeConversation } from '../../cohort/listing.ts';
+import { OWN_LOOP } from '../../cohort/race-files.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
+import { copyConversation, openConversation, removeConversation } from '../../lanes/race/conversations.ts';
 import type { Engine } from '../engine.ts';
-import { fail } from '../http/failure.ts';
 import { type Route, route } from '../http/route.ts';
-import { ok, sessionParams as params, type SessionRow, sessionReply, sessionRow } from './session-replies.ts';
+import { clientRoutes } from '../races/client-routes.ts';
+import { ok, sessionParams as params, sessionReply, sessionRow } from './session-replies.ts';
 import { toolSummary } from './turn-frames.ts';
+import { exchangesOf } from './turns.ts';
 
 const UNKNOWN = { 404: 'There is no such conversation.' };
 const RUNNING = { 409: 'One of its turns is running.' };
 
-export function sessionRoutes({ conversations, turnFeeds }: Engine): Route[] {
-  const known = (id: string): StoredConversation => conversations.find(id) ?? fail(404, `no conversation "${id}"`);
-  const rowOf = ({ id, record: { title, workspace, turns, updated_at } }: StoredConversation): SessionRow => ({
-    id,
-    title,
-    workspace,
-    turns: turns.length,
-    updated_at: Date.parse(updated_at) / 1000,
-    running: conversations.isRunning(id),
-  });
+/** A conversation in the shape that the first release stored. */
+async function rawRecords(conversation: RaceClient): Promise<object> {
+  const { title, source, subdir, updatedAt, lanes } = conversation.state;
+  const summaries = lanes[0]?.turns ?? [];
+  const turns = (await exchangesOf(conversation)).map(({ you, worker, changes, verified, receipt, error }, at) => ({
+    ...{ message: you, worker, changes, verified, receipt, error },
+    revert_token: verified?.revert_token ?? null,
+    reverted_after: summaries[at]?.revised?.undone ? summaries[at].revised.after : null,
+  }));
+  const [workspace, updated_at] = [join(source, subdir), new Date(updatedAt).toISOString()];
+  const history = conversation.messages('A', OWN_LOOP);
+  return { format: 1, title, workspace, updated_at, turns, workers: lanes[0]?.workers, history };
+}
 
+export function sessionRoutes(engine: Engine): Route[] {
+  const { config, conversation: known } = engine;
   return [
+    ...clientRoutes(engine, { path: 'code/sessions', name: 'Conversation', params, open: known }),
     route(
       {
         method: 'get',
@@ -29,7 +40,7 @@ export function sessionRoutes({ conversations, turnFeeds }: Engine): Route[] {
         summary: 'The conversations, newest first.',
         reply: z.array(sessionRow),
       },
-      async () => conversations.all().map(rowOf),
+      async () => listConversations(config),
     ),
     route(
       {
@@ -41,11 +52,11 @@ export function sessionRoutes({ conversations, turnFeeds }: Engine): Route[] {
         reply: sessionReply,
       },
       async ({ params: { id } }) => {
-        const stored = conversations.find(id);
-        const exchanges = stored ? await conversations.exchanges(stored) : [];
+        const conversation = await openConversation(config, id);
+        const exchanges = conversation ? await exchangesOf(conversation) : [];
         return {
           id,
-          workspace: stored?.record.workspace ?? '',
+          workspace: conversation?.workdirOf('A') ?? '',
           exchanges: exchanges.map((exchange) => ({ ...exchange, tools: exchange.tools.map(toolSummary) })),
         };
       },
@@ -60,11 +71,7 @@ export function sessionRoutes({ conversations, turnFeeds }: Engine): Route[] {
         reply: ok,
         errors: RUNNING,
       },
-      async ({ params: { id } }) => {
-        const existed = await conversations.remove(id);
-        turnFeeds.delete(id);
-        return { ok: existed };
-      },
+      async ({ params: { id } }) => ({ ok: await removeConversation(config, id) }),
     ),
     route(
       {
@@ -76,7 +83,7 @@ export function sessionRoutes({ conversations, turnFeeds }: Engine): Route[] {
         reply: sessionRow,
         errors: { ...UNKNOWN, ...RUNNING },
       },
-      async ({ params: { id } }) => rowOf(await conversations.fork(known(id))),
+      async ({ params: { id } }) => summarizeConversation(config, await copyConversation(await known(id))),
     ),
     route(
       {
@@ -89,9 +96,7 @@ export function sessionRoutes({ conversations, turnFeeds }: Engine): Route[] {
         errors: UNKNOWN,
       },
       async ({ params: { id } }) => {
-        const stored = known(id);
-        const turns = stored.record.turns.map((entry, at) => ({ ...entry, ...stored.turn(at + 1) }));
-        const text = JSON.stringify({ ...stored.record, turns, history: stored.history() }, null, 2);
+        const text = JSON.stringify(await rawRecords(await known(id)), null, 2);
         return { id, text, bytes: Buffer.byteLength(text) };
       },
     ),

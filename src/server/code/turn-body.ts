@@ -1,10 +1,12 @@
 import * as z from 'zod';
-import { conversationId } from '../../cohort/conversation/record.ts';
-import { APPROVALS, REACHES } from '../../guard/posture.ts';
+import { chosenRolesSchema, postureSchema } from '../../lanes/lane/worker-choice.ts';
 import { ROLE_PROFILES } from '../../profiles/models/roles.ts';
 
 const name = z.string().trim().min(1).max(500);
 const names = z.array(name).max(200);
+
+/** An id names a folder, and a client may choose it. */
+export const conversationId = z.string().regex(/^\w[\w-]{0,63}$/, 'expected at most 64 letters, digits, - or _');
 
 export const workspaceField = z
   .string()
@@ -14,7 +16,6 @@ export const workspaceField = z
 export const providerField = name
   .nullish()
   .describe('Null for the own loop; a key of doctor’s external_agents; ext:PROFILE; or custom.');
-export const postureFields = { reach: z.enum(REACHES).nullish(), approval: z.enum(APPROVALS).nullish() };
 export const profileField = z.enum(ROLE_PROFILES).nullish().describe('Casts the roles from the configured tiers.');
 
 /** The fields that only Chimera's own loop can honour. */
@@ -29,16 +30,7 @@ export const ownLoopFields = {
   repo_map: z.boolean().default(false),
   explorer: z.boolean().default(false).describe('Runs the explore role first.'),
   profile: profileField,
-  roles: z
-    .strictObject({
-      explore: name.nullish(),
-      plan: name.nullish(),
-      edit: name.nullish(),
-      review: name.nullish(),
-      fuse_plan: z.boolean().nullish(),
-      fuse_review: z.boolean().nullish(),
-    })
-    .nullish(),
+  roles: chosenRolesSchema.nullish(),
   fuse: z.boolean().default(false).describe('A panel answers, a judge analyses and a synthesizer writes. No tools.'),
   fusion_panel: z.array(name).max(16).nullish(),
   fusion_judge: name.nullish(),
@@ -52,7 +44,7 @@ export const turnBody = z.strictObject({
   stream: z.boolean().default(true).describe('False leaves out the token events.'),
   provider: providerField,
   provider_command: z.string().nullish().describe('For the provider custom: an ACP agent, run with no shell.'),
-  posture: z.strictObject(postureFields).nullish(),
+  posture: postureSchema.nullish(),
   write_region: names.nullish().describe('Globs, from the workspace, outside which a write is refused.'),
   attachments: z.array(z.unknown()).max(0, 'not supported; name the file in the message').nullish(),
   ...ownLoopFields,

@@ -1,10 +1,9 @@
 import * as z from 'zod';
-import { verifiedSchema } from '../../cohort/conversation/turn-record.ts';
-import { receiptSchema } from '../../cohort/event-schema.ts';
+import { receiptSchema } from '../../cohort/state/lane-event-schema.ts';
 import type { ToolOutcome } from '../../events/loop-event.ts';
 import type { ToolCall } from '../../events/message.ts';
-import type { TurnEvent } from '../../lanes/conversation/turn-event.ts';
 import type { Frame } from '../streams/event-stream.ts';
+import { type TurnEvent, verifiedSchema } from './turn-log.ts';
 
 const ARGUMENT_CHARS = 200;
 const OBSERVATION_CHARS = 400;

@@ -1,15 +1,16 @@
 import * as z from 'zod';
-import type { TurnEvent } from '../../lanes/conversation/turn-event.ts';
-import type { Undone } from '../../workspace/undo.ts';
+import { openConversation, startTurn } from '../../lanes/race/conversations.ts';
+import { takeBack } from '../../lanes/results/take-back.ts';
+import { projectOfToken, type Undone } from '../../workspace/undo.ts';
 import type { Engine } from '../engine.ts';
-import { fail } from '../http/failure.ts';
 import { type Route, route } from '../http/route.ts';
-import { eventStream } from '../streams/event-stream.ts';
-import { Feed } from '../streams/feed.ts';
+import { cancelIfBusy } from '../races/client-routes.ts';
+import { eventStream, numberedFrames } from '../streams/event-stream.ts';
 import { chooseWorker } from './choose-worker.ts';
 import { ok, sessionParams } from './session-replies.ts';
 import { turnBody } from './turn-body.ts';
 import { TURN_EVENTS, turnFrames, viewQuery } from './turn-frames.ts';
+import { latestTurn } from './turns.ts';
 
 const TAKE_BACK = {
   params: z.object({ token: z.string() }),
@@ -34,7 +35,11 @@ function takeBackReply(undone: Undone | null): z.infer<typeof TAKE_BACK.reply> {
   };
 }
 
-export function turnRoutes({ conversations, turnFeeds, mask }: Engine): Route[] {
+export function turnRoutes({ config, closing, workspace: findWorkspace, conversation: known }: Engine): Route[] {
+  const takeBackToken = async (type: 'undo' | 'redo', token: string): Promise<z.infer<typeof TAKE_BACK.reply>> => {
+    const project = await projectOfToken(config.storageRoot, token, { stack: type });
+    return takeBackReply(project && (await takeBack({ type, token }, project, config)));
+  };
   return [
     route(
       {
@@ -48,20 +53,11 @@ export function turnRoutes({ conversations, turnFeeds, mask }: Engine): Route[] 
         errors: { 400: 'The workspace or the worker cannot be used.', 409: 'The folder is busy.' },
       },
       async ({ body, query }) => {
-        const { message, session_id: conversation = null, workspace } = body;
-        const request = { message, conversation, workspace: workspace || null, choice: chooseWorker(body) };
-        const feed = new Feed<TurnEvent>(mask);
-        try {
-          await conversations.start(request, (event) => {
-            feed.push(event);
-            if (event.type === 'opened') turnFeeds.set(event.data.conversation, feed);
-            if (event.type === 'settled') feed.end();
-          });
-        } catch (error) {
-          feed.discard();
-          throw error;
-        }
-        return eventStream(feed.follow(), turnFrames(query.view, body.stream && !body.fuse));
+        const place = { id: body.session_id ?? null, workspace: body.workspace ? findWorkspace(body.workspace) : null };
+        const command = { type: 'send', text: body.message, worker: chooseWorker(body) } as const;
+        const conversation = await startTurn(config, { ...place, startFolder: findWorkspace() }, command);
+        const toFrame = turnFrames(query.view, body.stream && !body.fuse);
+        return eventStream(closing, (signal) => numberedFrames(latestTurn(conversation, signal), toFrame));
       },
     ),
     route(
@@ -73,11 +69,11 @@ export function turnRoutes({ conversations, turnFeeds, mask }: Engine): Route[] 
         params: sessionParams,
         query: viewQuery,
         events: TURN_EVENTS,
-        errors: { 404: 'The server holds no events of this conversation.' },
+        errors: { 404: 'There is no such conversation.' },
       },
       async ({ params, query, lastEventId }) => {
-        const feed = turnFeeds.get(params.id) ?? fail(404, `no recent turn; read /api/code/sessions/${params.id}`);
-        return eventStream(feed.follow(lastEventId), turnFrames(query.view));
+        const [conversation, toFrame] = [await known(params.id), turnFrames(query.view)];
+        return eventStream(closing, (signal) => numberedFrames(latestTurn(conversation, signal), toFrame, lastEventId));
       },
     ),
     route(
@@ -89,7 +85,7 @@ export function turnRoutes({ conversations, turnFeeds, mask }: Engine): Route[] 
         params: sessionParams,
         reply: ok,
       },
-      async ({ params }) => ({ ok: conversations.cancel(params.id) }),
+      async ({ params }) => ({ ok: await cancelIfBusy(await openConversation(config, params.id)) }),
     ),
     route(
       {
@@ -99,7 +95,7 @@ export function turnRoutes({ conversations, turnFeeds, mask }: Engine): Route[] 
         summary: 'Takes back a turn or a landing. `ok` is false for a used or unknown token, and when nothing changed.',
         ...TAKE_BACK,
       },
-      async ({ params }) => takeBackReply(await conversations.revert(params.token)),
+      async ({ params }) => takeBackToken('undo', params.token),
     ),
     route(
       {
@@ -109,7 +105,7 @@ export function turnRoutes({ conversations, turnFeeds, mask }: Engine): Route[] 
         summary: 'Restores what the revert of this token replaced. The token can then be reverted again.',
         ...TAKE_BACK,
       },
-      async ({ params }) => takeBackReply(await conversations.revert(params.token, 'redo')),
+      async ({ params }) => takeBackToken('redo', params.token),
     ),
   ];
 }

@@ -22,7 +22,9 @@ export function openApiDocument(contracts: Contract[], version: string): Record<
     paths,
     components: {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
-      schemas: { Failure: jsonSchema(z.object({ detail: z.string() })) },
+      schemas: {
+        Failure: jsonSchema(z.object({ detail: z.string(), refusal: z.looseObject({ code: z.string() }).optional() })),
+      },
     },
   };
 }

@@ -1,11 +1,12 @@
 import * as z from 'zod';
-import { laneEventSchema } from '../../cohort/event-schema.ts';
-import type { RaceEvent } from '../../lanes/race-event.ts';
-import type { Results } from '../../lanes/results.ts';
-import type { Entry } from '../streams/feed.ts';
+import { laneEventSchema } from '../../cohort/state/lane-event-schema.ts';
+import type { RaceEvent } from '../../cohort/state/race-event.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
+import { type ReleasedRaceEvent, releasedEvent } from '../../lanes/race/released-events.ts';
+import { eventsUntilIdle } from '../streams/until-idle.ts';
 
 /** `done` is always last. */
-export type RaceStreamEvent = RaceEvent | { type: 'done'; data: { error: string | null }; lane: null };
+export type RaceStreamEvent = ReleasedRaceEvent | { type: 'done'; data: { error: string | null }; lane: null };
 
 const ofRace = (data: z.ZodType): z.ZodType => z.object({ type: z.string(), data, lane: z.null() });
 
@@ -18,17 +19,21 @@ export const RACE_EVENTS = {
   done: ofRace(z.object({ error: z.string().nullable() })),
 };
 
-/** What a race's journals hold, lane after lane. */
-export async function* pastEvents(results: Results): AsyncGenerator<RaceEvent> {
-  for (const { id } of results.report().lanes) {
-    for await (const event of results.events(id)) yield { ...event, lane: id };
+/** A race's latest round, after its launch notices and what its lanes did in the rounds before. */
+export async function* latestRound(race: RaceClient, signal: AbortSignal): AsyncGenerator<RaceStreamEvent[]> {
+  const { notices, roundStart } = race.state;
+  const isWanted = ({ seq, lane, type }: RaceEvent): boolean =>
+    seq >= roundStart || lane !== null || type === 'warning';
+  const endsRound = ({ seq, type, data }: RaceEvent): boolean =>
+    seq > roundStart && type === 'phase' && data === 'idle';
+  yield notices.map((data) => ({ type: 'notice', data, lane: null }));
+  for await (const events of eventsUntilIdle(race, 0, signal)) {
+    const end = events.findIndex(endsRound);
+    const own = end < 0 ? events : events.slice(0, end + 1);
+    yield own.filter(isWanted).flatMap((event) => releasedEvent(race, event) ?? []);
+    if (end >= 0) break;
   }
-}
-
-/** A finished race as a stream. Its order is not the one that it ran in, so its events have no ids to resume from. */
-export async function* replay(results: Results): AsyncGenerator<Entry<RaceStreamEvent>[]> {
-  const alone = (event: RaceStreamEvent): Entry<RaceStreamEvent>[] => [{ id: null, event }];
-  for (const data of results.report().warnings) yield alone({ type: 'notice', data, lane: null });
-  for await (const event of pastEvents(results)) yield alone(event);
-  yield alone({ type: 'done', data: { error: null }, lane: null });
+  // By the time that a client hears of the end, a terminal can take the race over.
+  if (!race.isBusy) await race.idle();
+  yield [{ type: 'done', data: { error: null }, lane: null }];
 }

@@ -1,14 +1,17 @@
+import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { listCohorts } from '../../cohort/listing.ts';
+import { cohortDir } from '../../cohort/race-files.ts';
+import { createRace } from '../../lanes/race/open-race.ts';
 import { parseBudget } from '../../profiles/config/budget.ts';
 import { ok } from '../code/session-replies.ts';
 import { workspaceField } from '../code/turn-body.ts';
 import type { Engine } from '../engine.ts';
-import { fail } from '../http/failure.ts';
 import { type Route, route } from '../http/route.ts';
-import { eventStream, type Frame } from '../streams/event-stream.ts';
-import { RACE_EVENTS, type RaceStreamEvent, replay } from './race-events.ts';
-import { knownRace, raceParams as params, raceRow, UNKNOWN_RACE } from './replies.ts';
+import { eventStream, type Frame, numberedFrames } from '../streams/event-stream.ts';
+import { cancelIfBusy, clientRoutes } from './client-routes.ts';
+import { latestRound, RACE_EVENTS, type RaceStreamEvent } from './race-events.ts';
+import { raceParams as params, raceRow, UNKNOWN_RACE } from './replies.ts';
 
 const task = z.string().regex(/\S/, 'is empty');
 const started = z.object({ id: z.string() });
@@ -30,8 +33,10 @@ const raceBody = z.strictObject({
 
 const toFrame = (event: RaceStreamEvent): Frame => ({ event: event.lane === null ? event.type : 'lane', data: event });
 
-export function raceRoutes({ races, conversations, config }: Engine): Route[] {
+export function raceRoutes(engine: Engine): Route[] {
+  const { config, closing, race: known } = engine;
   return [
+    ...clientRoutes(engine, { path: 'races', name: 'Race', params, open: known }),
     route(
       {
         method: 'post',
@@ -45,7 +50,7 @@ export function raceRoutes({ races, conversations, config }: Engine): Route[] {
       async ({ body }) => {
         const options = {
           models: body.models,
-          workdir: conversations.workspace(body.workspace ?? null),
+          workdir: engine.workspace(body.workspace),
           check: body.check ?? undefined,
           checkTimeoutS: body.check_timeout ?? undefined,
           budget: body.budget ? parseBudget(body.budget) : undefined,
@@ -53,7 +58,9 @@ export function raceRoutes({ races, conversations, config }: Engine): Route[] {
           laneCap: body.lane_cap ?? undefined,
           judge: body.judge ?? undefined,
         };
-        return { id: await races.start(options, body.task) };
+        const race = await createRace(options);
+        await race.send({ type: 'send', text: body.task }).finally(() => race.leave());
+        return { id: race.state.id };
       },
     ),
     route(
@@ -64,23 +71,21 @@ export function raceRoutes({ races, conversations, config }: Engine): Route[] {
         summary: 'Every stored race, newest first, those of the terminal too.',
         reply: z.array(raceRow),
       },
-      async () => (await listCohorts(config.storageRoot)).map((row) => ({ ...row, running: races.isRunning(row.id) })),
+      async () => (await listCohorts(config.storageRoot)).map((row) => ({ ...row, running: row.state !== 'idle' })),
     ),
     route(
       {
         method: 'get',
         path: '/api/races/{id}/events',
         operationId: 'followRace',
-        summary: 'A race’s events from its start, or after Last-Event-ID, until `done`.',
+        summary: 'A race’s latest round, from its start or after Last-Event-ID, until `done`.',
         params,
         events: RACE_EVENTS,
-        errors: { ...UNKNOWN_RACE, 410: 'The race ended too long ago to resume its stream.' },
+        errors: UNKNOWN_RACE,
       },
       async ({ params: { id }, lastEventId }) => {
-        const feed = races.feeds.get(knownRace(config, id));
-        if (feed && (!feed.ended || lastEventId)) return eventStream(feed.follow(lastEventId), toFrame);
-        if (lastEventId) fail(410, 'Last-Event-ID: those events are no longer held; ask again without it');
-        return races.withResults(id, (results) => eventStream(replay(results), toFrame));
+        const race = await known(id);
+        return eventStream(closing, (signal) => numberedFrames(latestRound(race, signal), toFrame, lastEventId));
       },
     ),
     route(
@@ -92,9 +97,12 @@ export function raceRoutes({ races, conversations, config }: Engine): Route[] {
         params,
         body: z.strictObject({ task }),
         reply: started,
-        errors: { ...UNKNOWN_RACE, 409: 'The race is running, here or in a terminal.' },
+        errors: { ...UNKNOWN_RACE, 409: 'The race is running, or its budget is spent.' },
       },
-      async ({ params: { id }, body }) => ({ id: await races.resume(knownRace(config, id), body.task) }),
+      async ({ params: { id }, body }) => {
+        await (await known(id)).send({ type: 'send', text: body.task, ifIdle: true });
+        return { id };
+      },
     ),
     route(
       {
@@ -105,7 +113,9 @@ export function raceRoutes({ races, conversations, config }: Engine): Route[] {
         params,
         reply: ok,
       },
-      async ({ params: { id } }) => ({ ok: races.cancel(id) }),
+      async ({ params: { id } }) => ({
+        ok: existsSync(cohortDir(config.storageRoot, id)) && (await cancelIfBusy(await known(id))),
+      }),
     ),
   ];
 }

@@ -1,9 +1,6 @@
-import { existsSync } from 'node:fs';
 import * as z from 'zod';
-import { COHORT_ID, cohortDir } from '../../cohort/id.ts';
-import type { Report } from '../../lanes/report.ts';
-import type { Config } from '../../profiles/config/config.ts';
-import { fail } from '../http/failure.ts';
+import { COHORT_ID } from '../../cohort/id.ts';
+import type { Report } from '../../lanes/results/report.ts';
 
 const text = z.string();
 const reported = z.number().nullable();
@@ -11,13 +8,11 @@ const reported = z.number().nullable();
 export const raceParams = z.object({ id: text.regex(COHORT_ID, 'expected the whole id of a race') });
 export const UNKNOWN_RACE = { 404: 'There is no such race.' };
 
-export function knownRace({ storageRoot }: Config, id: string): string {
-  return existsSync(cohortDir(storageRoot, id)) ? id : fail(404, `no race "${id}"`);
-}
-
 export const raceRow = z.object({
   id: text,
+  title: text.nullable(),
   task: text.nullable(),
+  state: text,
   created_at: text,
   source: text,
   verdict: text.nullable(),
@@ -39,6 +34,7 @@ export const raceReply = raceRow
         answer: text,
         cost_usd: reported,
         steps: reported,
+        result: text.nullable(),
         files: z.array(text),
         check: text,
         flags: z.array(text),

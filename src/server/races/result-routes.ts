@@ -1,11 +1,10 @@
 import * as z from 'zod';
-import { fileChangeSchema } from '../../cohort/conversation/turn-record.ts';
-import { readablePatch } from '../../lanes/conversation/edits.ts';
-import type { Results } from '../../lanes/results.ts';
-import { ConflictError } from '../../workspace/land.ts';
+import { fileChangeSchema } from '../../cohort/state/race-event.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
+import { readablePatch } from '../../lanes/results/patched-files.ts';
 import type { Engine } from '../engine.ts';
 import { type Route, route } from '../http/route.ts';
-import { knownRace, type RaceReply, raceParams, raceReply, UNKNOWN_RACE } from './replies.ts';
+import { type RaceReply, raceParams, raceReply, UNKNOWN_RACE } from './replies.ts';
 
 const text = z.string();
 const laneParams = raceParams.extend({ lane: text.describe('Its letter or its label.') });
@@ -15,6 +14,7 @@ const landBody = z.strictObject({
   lane: text.nullish().describe('By default the winner.'),
   only: z.array(text).nullish().describe('Only these files or folders.'),
   branch: text.nullish().describe('Commit to this new branch, and leave the files alone.'),
+  result: text.nullish().describe('The lane’s result as it was shown. If it is another now, nothing lands.'),
 });
 const landReply = z.object({
   lane: text,
@@ -23,17 +23,11 @@ const landReply = z.object({
   token: text.nullable().describe('For POST code/revert.'),
 });
 
-function reportOf(results: Results, running: boolean): RaceReply {
-  return JSON.parse(results.mask(JSON.stringify({ ...results.report(), running })));
+function reportOf(race: RaceClient): RaceReply {
+  return { ...race.masker.data(race.report()), running: race.isBusy };
 }
 
-/** The engine's ways out of a conflict name flags, which neither a request nor the page has. */
-function withoutFlags(error: unknown): never {
-  throw error instanceof ConflictError ? new ConflictError(error.files, ['land it on a branch instead']) : error;
-}
-
-export function resultRoutes({ races, config }: Engine): Route[] {
-  const withRace: typeof races.withResults = (id, use) => races.withResults(knownRace(config, id), use);
+export function resultRoutes({ race: known }: Engine): Route[] {
   return [
     route(
       {
@@ -45,7 +39,7 @@ export function resultRoutes({ races, config }: Engine): Route[] {
         reply: raceReply,
         errors: UNKNOWN_RACE,
       },
-      ({ params }) => withRace(params.id, reportOf),
+      async ({ params }) => reportOf(await known(params.id)),
     ),
     route(
       {
@@ -58,7 +52,7 @@ export function resultRoutes({ races, config }: Engine): Route[] {
         reply: z.array(fileChangeSchema),
         errors: UNKNOWN_RACE,
       },
-      ({ params, query }) => withRace(params.id, (results) => results.changes(params.lane, query.against)),
+      async ({ params, query }) => (await known(params.id)).diffs.changes(params.lane, query.against),
     ),
     route(
       {
@@ -71,10 +65,10 @@ export function resultRoutes({ races, config }: Engine): Route[] {
         reply: z.object({ patch: text }),
         errors: UNKNOWN_RACE,
       },
-      ({ params, query: { against, path, old_path = path } }) =>
-        withRace(params.id, async (results) => ({
-          patch: results.mask(readablePatch(await results.patch(params.lane, against, [path, old_path]))),
-        })),
+      async ({ params, query: { against, path, old_path = path } }) => {
+        const { diffs, masker } = await known(params.id);
+        return { patch: masker.text(readablePatch(await diffs.patch(params.lane, against, [path, old_path]))) };
+      },
     ),
     route(
       {
@@ -83,15 +77,18 @@ export function resultRoutes({ races, config }: Engine): Route[] {
         operationId: 'answerDispute',
         summary: 'Says whether a disputed test is right, and gives the report that follows.',
         params: raceParams.extend({ dispute: text }),
-        body: z.strictObject({ answer: z.enum(['right', 'wrong']) }),
+        body: z.strictObject({
+          answer: z.enum(['right', 'wrong']),
+          results: z.record(text, text).optional().describe('By lane, the results that were shown.'),
+        }),
         reply: raceReply,
         errors: UNKNOWN_RACE,
       },
-      ({ params, body }) =>
-        withRace(params.id, async (results, running) => {
-          await results.answer(params.dispute, body.answer);
-          return reportOf(results, running);
-        }),
+      async ({ params, body }) => {
+        const race = await known(params.id);
+        await race.send({ type: 'answer', dispute: params.dispute, ...body });
+        return reportOf(race);
+      },
     ),
     route(
       {
@@ -102,12 +99,15 @@ export function resultRoutes({ races, config }: Engine): Route[] {
         params: raceParams,
         body: landBody,
         reply: landReply,
-        errors: { ...UNKNOWN_RACE, 409: 'There is no winner, or the files conflict. Nothing was changed.' },
+        errors: {
+          ...UNKNOWN_RACE,
+          409: 'There is no winner, the lane has moved on, or the files conflict. Nothing was changed.',
+        },
       },
-      ({ params, body: { lane, only, branch } }) =>
-        withRace(params.id, (results) =>
-          results.land(lane ?? undefined, { only: only ?? undefined, branch: branch ?? undefined }),
-        ).catch(withoutFlags),
+      async ({ params, body }) => {
+        const given = Object.entries(body).filter(([, value]) => value !== null);
+        return (await known(params.id)).send({ type: 'land', ...Object.fromEntries(given) });
+      },
     ),
   ];
 }

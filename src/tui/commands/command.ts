@@ -12,7 +12,7 @@ export interface SlashCommand {
 }
 
 export function laneIds({ race }: RaceViewState): string[] {
-  return race.lanes.map(({ id }) => id);
+  return race.state.lanes.map(({ id }) => id);
 }
 
 export function firstWord(argument: string): [word: string, rest: string] {

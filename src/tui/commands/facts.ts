@@ -1,7 +1,7 @@
+import type { RaceLane } from '../../cohort/state/race-state.ts';
 import { showCost, showCount } from '../../events/figure.ts';
 import { totalsOf } from '../../events/lane-state.ts';
 import type { Totals } from '../../events/totals.ts';
-import type { Lane } from '../../lanes/lane.ts';
 import { showKeys } from '../dialogs/help.ts';
 import { showPage } from '../dialogs/pager.ts';
 import { drawMessage } from '../messages.ts';
@@ -10,15 +10,15 @@ import type { RaceViewState } from '../race/view-state.ts';
 import { listDocument } from '../scroll/document.ts';
 import type { SlashCommand } from './command.ts';
 
-function sayOfEach({ app, race }: RaceViewState, fact: (lane: Lane) => string): void {
-  for (const lane of race.lanes) app.say(`${lane.id} ${lane.label}: ${fact(lane)}`);
+function sayOfEach({ app, race }: RaceViewState, fact: (lane: RaceLane) => string): void {
+  for (const lane of race.state.lanes) app.say(`${lane.id} ${lane.label}: ${fact(lane)}`);
 }
 
 function spending({ costUsd, tokensIn, tokensCached, tokensOut }: Totals): string {
   return `${showCost(costUsd)} · tokens: ${showCount(tokensIn)} in, ${showCount(tokensCached)} cached, ${showCount(tokensOut)} out`;
 }
 
-function modelOf({ state: { session }, posture }: Lane): string {
+function modelOf({ state: { session }, posture }: RaceLane): string {
   const version = session?.agentVersion ? `, agent ${session.agentVersion}` : '';
   return `${session?.model ?? 'no model reported yet'}${version} · ${posture}`;
 }

@@ -1,10 +1,9 @@
 import { split } from 'shlex';
-import type { LandOptions } from '../../lanes/landing.ts';
-import { hasUnseenDispute, landLane } from '../review/landing.ts';
+import { type LandRequest, landLane } from '../review/landing.ts';
 import { openReview } from '../review/open-review.ts';
 import { laneIds, misuse, type SlashCommand } from './command.ts';
 
-function parse(argument: string): LandOptions & { lane?: string } {
+function parse(argument: string): LandRequest {
   const given: Record<string, string[]> = { lane: [] };
   let current = 'lane';
   for (const word of split(argument)) {
@@ -23,12 +22,12 @@ export const land: SlashCommand = {
   does: 'merge a lane, by default the winner, into your files',
   complete: laneIds,
   run(view, argument) {
-    const { lane, ...options } = parse(argument);
-    if (options.branch !== undefined || !hasUnseenDispute(view)) return landLane(view, lane, options, '/undo');
-    openReview(view, { page: 'verdict', lane: lane === undefined ? undefined : view.pane(lane).lane });
-    const how = options.only
-      ? 'go back and repeat the command'
-      : `land with ${view.app.keys.keysOf('land')[0] ?? '/land'}`;
-    return view.app.say(`Nothing has landed yet. Read the disputed test, then ${how}.`, 'warn');
+    const request = parse(argument);
+    return landLane(view, request, '/undo', () => {
+      openReview(view, { page: 'verdict', pane: request.lane === undefined ? undefined : view.pane(request.lane) });
+      return request.only
+        ? 'go back and repeat the command'
+        : `land with ${view.app.keys.keysOf('land')[0] ?? '/land'}`;
+    });
   },
 };

@@ -8,7 +8,7 @@ const to: SlashCommand = {
   run(view, argument) {
     const [name, message] = firstWord(argument);
     if (!message) throw misuse(to);
-    return view.send(message, 'send', [view.pane(name).lane.id]);
+    return view.send(message, 'steer', [view.pane(name).lane.id]);
   },
 };
 
@@ -16,9 +16,7 @@ export const LANE_COMMANDS: readonly SlashCommand[] = [
   {
     name: 'broadcast',
     does: 'write to all lanes',
-    run({ race }) {
-      race.routing = 'broadcast';
-    },
+    run: ({ race }) => race.send({ type: 'configure', routing: 'broadcast' }),
   },
   {
     name: 'target',
@@ -27,7 +25,7 @@ export const LANE_COMMANDS: readonly SlashCommand[] = [
     complete: laneIds,
     run(view, name) {
       view.focus = view.panes.indexOf(view.pane(name));
-      view.race.routing = 'targeted';
+      return view.race.send({ type: 'configure', routing: 'targeted' });
     },
   },
   to,
@@ -35,20 +33,20 @@ export const LANE_COMMANDS: readonly SlashCommand[] = [
     name: 'followup',
     takes: 'MESSAGE',
     does: 'send a message that waits until the model has finished',
-    run: (view, message) => view.send(message, 'followUp'),
+    run: (view, message) => view.send(message, 'follow_up'),
   },
   {
     name: 'cancel',
     takes: '[LANE]',
     does: 'cancel one lane, or all',
     complete: laneIds,
-    run: ({ race }, name) => race.cancel(name ? [name] : undefined),
+    run: ({ race }, name) => race.send({ type: 'cancel', lanes: name ? [name] : undefined }),
   },
   {
     name: 'clear',
     takes: '[LANE]',
     does: 'make a lane forget its conversation; its files stay',
     complete: laneIds,
-    run: (view, name) => view.race.clear(view.pane(name).lane.id),
+    run: (view, name) => view.race.send({ type: 'clear', lane: view.pane(name).lane.id }),
   },
 ];

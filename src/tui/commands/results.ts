@@ -11,13 +11,17 @@ export const RESULT_COMMANDS: readonly SlashCommand[] = [
     does: "review a lane's diff, against the base or the second lane",
     complete: laneIds,
     run(view, argument) {
-      const [lane, against] = firstWord(argument).map((name) => (name ? view.pane(name).lane : undefined));
-      openReview(view, { lane, against: against ?? null });
+      const [pane, against] = firstWord(argument).map((name) => (name ? view.pane(name) : undefined));
+      openReview(view, { pane, against: against ?? null });
     },
   },
   { name: 'summary', does: 'the verdict, with the lanes ranked', run: (view) => openReview(view, { page: 'verdict' }) },
-  { name: 'retry', does: 'send each failing lane what failed it', run: ({ race }) => race.retry() },
-  { name: 'check', does: 'check the lanes again, edits by hand included', run: ({ race }) => race.recheck() },
+  { name: 'retry', does: 'send each failing lane what failed it', run: ({ race }) => race.send({ type: 'retry' }) },
+  {
+    name: 'check',
+    does: 'check the lanes again, edits by hand included',
+    run: ({ race }) => race.send({ type: 'recheck' }),
+  },
   {
     name: 'fork',
     takes: 'LANE',
@@ -25,7 +29,7 @@ export const RESULT_COMMANDS: readonly SlashCommand[] = [
     complete: laneIds,
     async run(view, name) {
       const { id } = view.pane(name).lane;
-      await view.race.fork(id);
+      await view.race.send({ type: 'fork', lane: id });
       view.app.say(`Every lane now has ${id}'s files. Type the next task.`, 'good');
     },
   },

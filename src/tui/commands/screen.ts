@@ -8,7 +8,7 @@ export const SCREEN_COMMANDS: readonly SlashCommand[] = [
     takes: '[LANE]',
     does: "page through a lane's whole transcript",
     complete: laneIds,
-    run: (view, name) => showTranscript(view.app, view.race.results, view.pane(name).lane),
+    run: (view, name) => showTranscript(view.app, view.race, view.pane(name).lane),
   },
   {
     name: 'zoom',

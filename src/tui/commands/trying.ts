@@ -1,4 +1,5 @@
-import type { Lane } from '../../lanes/lane.ts';
+import type { RaceLane } from '../../cohort/state/race-state.ts';
+import type { LaneFolderReply } from '../../lanes/race/command.ts';
 import { userEnvironment, without, withoutSecrets } from '../../process/environment.ts';
 import { runCommand } from '../../process/run-command.ts';
 import { openInEditor } from '../composer/external-editor.ts';
@@ -9,21 +10,24 @@ import { laneIds, type SlashCommand } from './command.ts';
 
 const OUTPUT_CHARS = 4_000_000;
 
+type OpenLane = Pick<RaceLane, 'id' | 'label'> & LaneFolderReply;
+
 /** Runs `work` in a lane's folder, and then saves what the user changed there. */
-async function inFolder(view: RaceViewState, name: string, work: (lane: Lane) => Promise<unknown>): Promise<void> {
+async function inFolder(view: RaceViewState, name: string, work: (lane: OpenLane) => Promise<unknown>): Promise<void> {
   const { app, race } = view;
-  const { lane } = view.pane(name);
-  await race.laneFolder(lane.id);
-  const { tree, turns } = lane.state;
-  const wasIdle = !race.busy;
-  await work(lane);
+  const pane = view.pane(name);
+  const folder = await race.send({ type: 'open_folder', lane: pane.lane.id });
+  const { id, label, state: before } = pane.lane;
+  const wasIdle = !race.isBusy;
+  await work({ id, label, ...folder });
   if (app.quitting.aborted) return;
-  await race.save();
-  const edited = wasIdle && lane.state.turns === turns && lane.state.tree !== tree;
-  if (edited) app.say(`${lane.id}'s files have changed. /check tests them again.`);
+  await race.send({ type: 'refresh' });
+  const { tree, turns } = pane.lane.state;
+  if (wasIdle && turns === before.turns && tree !== before.tree)
+    app.say(`${id}'s files have changed. /check tests them again.`);
 }
 
-async function runIn({ app }: RaceViewState, lane: Lane, command: string): Promise<void> {
+async function runIn({ app }: RaceViewState, lane: OpenLane, command: string): Promise<void> {
   const output = new Transcript(OUTPUT_CHARS, '');
   const stop = new AbortController();
   const name = `${lane.id} ${lane.label} · ${command}`;

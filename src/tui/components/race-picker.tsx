@@ -14,7 +14,7 @@ const RIGHT = { alignItems: 'flex-end' } as const;
 
 type ListedRace = CohortSummary & { outcome: string };
 
-function Preview({ task, source, lanes, landed }: ListedRace): ReactNode {
+function Preview({ title, source, lanes, landed }: ListedRace): ReactNode {
   const theme = useTheme();
   const rows = lanes.map(({ id, label, reason, totals }) =>
     [`${id} ${label}`, reason ?? '–', showCost(totals.costUsd), showSeconds(totals.elapsedS)]
@@ -23,7 +23,7 @@ function Preview({ task, source, lanes, landed }: ListedRace): ReactNode {
   );
   return (
     <>
-      <Paragraph line={[span(oneLine(task ?? '', 200), theme.strong)]} />
+      <Paragraph line={[span(oneLine(title ?? '', 200), theme.strong)]} />
       <Row line={[span(oneLine(source, 200), theme.dim)]} />
       <Table rows={rows} columns={[{ flexShrink: 1 }, {}, RIGHT, RIGHT, {}]} />
     </>
@@ -42,10 +42,10 @@ export function RacePicker({
 }): ReactNode {
   const theme = useTheme();
   const race = races[chosen];
-  const cells = ({ id, outcome, winner, task }: ListedRace): Line[] => [
+  const cells = ({ id, outcome, winner, title }: ListedRace): Line[] => [
     [span(id, theme.dim)],
     [span(oneLine(outcome, 20), winner ? theme.good : '')],
-    [span(oneLine(task ?? '', 120))],
+    [span(oneLine(title ?? '', 120))],
   ];
   const head = (
     <Box flexShrink={0}>

@@ -1,6 +1,6 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import type { Report } from '../../lanes/report.ts';
+import type { Report } from '../../lanes/results/report.ts';
 import { matrixOf } from '../../report/race/cross-tests.ts';
 import { checkAndCostLine, headline, opinionLine, ranked, remarks, summary } from '../../report/race/findings.ts';
 import { span } from '../text/line.ts';

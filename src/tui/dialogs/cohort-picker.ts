@@ -9,13 +9,14 @@ import type { Key } from '../terminal/input.ts';
 import type { View } from '../view.ts';
 import { ListDialog } from './list-dialog.ts';
 
-function outcomeOf({ verdict, winner }: CohortSummary): string {
+function outcomeOf({ state, verdict, winner }: CohortSummary): string {
+  if (state !== 'idle') return state;
   return winner ? `winner ${winner}` : verdict.replace('_', ' ');
 }
 
 function matches(cohort: CohortSummary, filter: string): boolean {
-  const { id, task, source, lanes } = cohort;
-  const all = [id, task, source, outcomeOf(cohort), ...lanes.map(({ label }) => label)].join(' ').toLowerCase();
+  const { id, title, task, source, lanes } = cohort;
+  const all = [id, title, task, source, outcomeOf(cohort), ...lanes.map(({ label }) => label)].join(' ').toLowerCase();
   return filter
     .toLowerCase()
     .split(/\s+/)

@@ -1,5 +1,6 @@
-import { Race } from '../../lanes/race.ts';
-import type { RaceOptions } from '../../lanes/race-options.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
+import { createRace } from '../../lanes/race/open-race.ts';
+import type { RaceOptions } from '../../lanes/race/options.ts';
 import { rememberModels } from '../../profiles/config/remember-models.ts';
 import { runnableLanes } from '../../profiles/specs/choices.ts';
 import type { App } from '../app.ts';
@@ -46,12 +47,12 @@ class LanePicker implements View {
 }
 
 /** Asks which lanes to race. Null when the user leaves instead. */
-export function pickRace(app: App, options: RaceOptions): Promise<Race | null> {
+export function pickRace(app: App, options: RaceOptions): Promise<RaceClient | null> {
   return new Promise((resolve) => {
     const start = (models: string): void =>
       app.attempt(async () => {
         app.messages.dismiss();
-        resolve(await Race.create({ ...options, models }));
+        resolve(await createRace({ ...options, models }));
         app.close(picker);
         rememberModels(app.config, models);
       });

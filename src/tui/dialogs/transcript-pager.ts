@@ -1,6 +1,6 @@
+import type { RaceLane } from '../../cohort/state/race-state.ts';
 import type { LaneEvent } from '../../events/lane-event.ts';
-import type { Lane } from '../../lanes/lane.ts';
-import type { Results } from '../../lanes/results.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
 import type { App } from '../app.ts';
 import { Transcript } from '../transcript/transcript.ts';
 import { Pager } from './pager.ts';
@@ -20,13 +20,14 @@ function charsOf({ type, data }: LaneEvent): number {
 }
 
 /** The part at `wanted`, or the last if there are fewer. */
-async function readPart(results: Results, lane: Lane, wanted: number): Promise<TranscriptPart> {
-  let transcript = new Transcript(Infinity, lane.workdir);
+async function readPart(race: RaceClient, lane: RaceLane, wanted: number): Promise<TranscriptPart> {
+  let transcript = new Transcript(Infinity, race.workdirOf(lane.id));
   let [count, chars] = [1, 0];
-  for await (const event of results.events(lane.id)) {
+  for await (const event of race.history(lane.id)) {
+    if (event.lane === null) continue;
     if (chars > PART_CHARS) {
       [count, chars] = [count + 1, 0];
-      if (count - 1 <= wanted) transcript = new Transcript(Infinity, lane.workdir);
+      if (count - 1 <= wanted) transcript = new Transcript(Infinity, race.workdirOf(lane.id));
     }
     chars += charsOf(event);
     if (count - 1 > wanted) continue;
@@ -37,12 +38,12 @@ async function readPart(results: Results, lane: Lane, wanted: number): Promise<T
 }
 
 /** Opens all that a lane has said, from its journal. */
-export function showTranscript(app: App, results: Results, lane: Lane): Pager {
+export function showTranscript(app: App, race: RaceClient, lane: RaceLane): Pager {
   const name = `${lane.id} ${lane.label}`;
   let shown = 0;
   const load = (wanted: number, start: 'top' | 'end'): void =>
     app.attempt(async () => {
-      const { transcript, index, count } = await readPart(results, lane, wanted);
+      const { transcript, index, count } = await readPart(race, lane, wanted);
       const parts = app.keys.hints({ prev_section: 'earlier', next_section: 'later' });
       shown = index;
       pager.title = `${name} · transcript${count > 1 ? ` · part ${index + 1} of ${count} · ${parts}` : ''}`;

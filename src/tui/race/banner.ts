@@ -1,3 +1,4 @@
+import { isInPlace } from '../../cohort/state/race-state.ts';
 import { headline, summary } from '../../report/race/findings.ts';
 import { type Line, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
@@ -10,9 +11,10 @@ import type { RaceViewState } from './view-state.ts';
 const BAR_CELLS = 12;
 const MAX_ROWS = 2;
 
-function progress({ app, race, checking }: RaceViewState): Line {
+function progress({ app, race }: RaceViewState): Line {
+  const checking = race.state.checkProgress;
   const mark = span(`${busyMark(app.config.tui.animations)} `, app.theme.accent);
-  if (race.phase === 'preparing') return [mark, span('taking a snapshot of your files')];
+  if (race.state.phase === 'preparing') return [mark, span('taking a snapshot of your files')];
   if (!checking) return [mark, span('checking')];
   const { done, total, doing } = checking;
   const full = Math.min(BAR_CELLS, Math.round((BAR_CELLS * done) / Math.max(1, total)));
@@ -23,15 +25,16 @@ function progress({ app, race, checking }: RaceViewState): Line {
 /** Under the scoreboard: how far the snapshot or the checks are, and then the verdict. */
 export function banner(view: RaceViewState, width: number): Line[] {
   const { app, race } = view;
-  const { verdict } = race.results;
+  const { verdict } = race.state;
   const lead = [span('  ')];
-  if (race.phase === 'preparing' || race.phase === 'checking') return [clip([...lead, ...progress(view)], width)];
+  if (race.state.phase === 'preparing' || race.state.phase === 'checking')
+    return [clip([...lead, ...progress(view)], width)];
   if (!verdict) return [];
-  const report = race.results.report();
+  const report = race.report();
   const line = [
     span(safeLine(headline(report)), verdictStyle(verdict, app.theme)),
     span(
-      `  ${app.keys.hints({ show_results: race.inPlace ? 'to review' : 'to review and land' })}  `,
+      `  ${app.keys.hints({ show_results: isInPlace(race.state) ? 'to review' : 'to review and land' })}  `,
       app.theme.accent,
     ),
     span(safeLine(summary(report)), app.theme.dim),

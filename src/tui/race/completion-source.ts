@@ -6,14 +6,11 @@ const RELIST_AFTER_MS = 30_000;
 
 /** The project's files are listed when an `@` first asks for them; `onListed` is called when they are in. */
 export function completionSource(view: RaceViewState, onListed: () => void): CompletionSource {
-  const { project } = view.race;
-  const prefix = project.subdir && `${project.subdir}/`;
   let files: string[] = [];
   let listedAt = -Infinity;
   const list = async (): Promise<void> => {
     listedAt = Date.now();
-    const all = (await project.list()).files;
-    files = all.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
+    files = await view.race.projectFiles();
     onListed();
   };
   return {

@@ -17,8 +17,10 @@ function promptOf({ app: { theme }, panes, targets, focused }: RaceViewState): L
 }
 
 function placeholderOf({ race }: RaceViewState): string {
-  if (race.phase === 'running') return 'Steer the running lanes, or / for commands';
-  return race.task === null ? 'Type a task. / for commands, @ for files' : 'Type the next task, or / for commands';
+  if (race.state.phase === 'running') return 'Steer the running lanes, or / for commands';
+  return race.state.title === null
+    ? 'Type a task. / for commands, @ for files'
+    : 'Type the next task, or / for commands';
 }
 
 /** Messages, the composer and the status line. The cursor is counted from the first of these rows. */
@@ -30,7 +32,7 @@ export function footer(
   const { theme, messages } = view.app;
   // Before the first task the panes are empty, and the launch notices matter more.
   const spare = height - view.panes.slice(0, height / 4).length - ROWS_KEPT;
-  const maxRows = view.race.task === null ? spare : Math.min(spare, Math.floor(height * 0.4));
+  const maxRows = view.race.state.title === null ? spare : Math.min(spare, Math.floor(height * 0.4));
   const said = messages.draw(width, Math.max(2, maxRows), theme).map(paint);
   const prompt = promptOf(view);
   const indent = widthOf(prompt);

@@ -44,7 +44,7 @@ export function inlineLayout(): Layout {
     const openRows = (pane: Pane): string[] => {
       if (!isBusy(pane.lane.state)) return [];
       const { finalEnd, end } = pane.transcript;
-      const doing = withMargin(view, pane, activityLine(pane.lane, width - MARGIN, view.app.theme));
+      const doing = withMargin(view, pane, activityLine(pane, width - MARGIN, view.app.theme));
       return [...itemRows(view, pane, Math.max(finalEnd, end - share), end, width), doing].slice(-Math.max(1, share));
     };
 

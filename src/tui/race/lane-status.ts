@@ -1,6 +1,6 @@
+import type { RaceLane } from '../../cohort/state/race-state.ts';
 import { showSeconds } from '../../events/figure.ts';
 import { type Activity, isBusy, type LaneState } from '../../events/lane-state.ts';
-import type { Lane } from '../../lanes/lane.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import { joinLines, type Line, type Span, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
@@ -44,16 +44,20 @@ function silenceOf(state: LaneState, theme: Theme): Line {
   return [span(`silent ${shown}`, seconds < WORRYING_S ? theme.dim : theme.warn)];
 }
 
-function doingOf({ state: { activity }, workdir }: Lane): string {
+function doingOf({ activity }: LaneState, workdir: string): string {
   if (!activity) return '';
   return activity.kind === 'tool' ? callLine(activity.call, workdir) : DOING[activity.kind];
 }
 
 /** What a lane is doing now, how long it has been silent, and the files that it has changed so far. */
-export function activityLine(lane: Lane, width: number, theme: Theme): Line {
+export function activityLine(
+  { lane, workdir }: { lane: RaceLane; workdir: string },
+  width: number,
+  theme: Theme,
+): Line {
   const { files } = lane.state;
   const dot = span(' · ', theme.dim);
-  const doing = [span(doingOf(lane))];
+  const doing = [span(doingOf(lane.state, workdir))];
   const silence = silenceOf(lane.state, theme);
   const changed = (text: string): Line => (files.length > 0 ? [span(text, theme.dim)] : []);
   const named = joinLines([doing, silence, changed(safeLine(files.slice(0, 12).join(' ')))], dot);

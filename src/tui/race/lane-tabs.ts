@@ -16,7 +16,7 @@ interface TabsOptions {
 export function laneTabs({ app, race, panes }: RaceViewState, { y, width, chosen, choose, extra }: TabsOptions): Block {
   const tabs = panes.map((pane): Line => {
     const { text, style } = statusOf(pane.lane.state, app.theme);
-    const won = race.results.verdict?.winner === pane.lane.id;
+    const won = race.state.verdict?.winner === pane.lane.id;
     return [span(` ${won ? '★' : text.charAt(0)} `, style), ...pane.name(app.theme), ...(extra?.(pane) ?? [])];
   });
   const rendered = app.render.Tabs({ width, tabs, chosen });

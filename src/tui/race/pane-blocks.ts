@@ -13,7 +13,7 @@ function focusOnPress(view: RaceViewState, pane: Pane | undefined, { action }: M
 /** What the lane is doing, set into the bottom edge of its frame. */
 function activityBlocks({ app: { theme, keys } }: RaceViewState, pane: Pane, { x, y, width }: Rect): Block[] {
   const line = pane.viewport.following
-    ? activityLine(pane.lane, width - 2, theme)
+    ? activityLine(pane, width - 2, theme)
     : clip([span(`scrolled back · ${keys.hints({ dismiss: 'to the end' })}`, theme.warn)], width - 2);
   const cells = widthOf(line);
   return cells > 0 ? [{ x, y, width: cells + 2, rows: [` ${paint(line)} `] }] : [];

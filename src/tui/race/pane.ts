@@ -1,5 +1,6 @@
+import type { RaceLane } from '../../cohort/state/race-state.ts';
 import type { LaneEvent } from '../../events/lane-event.ts';
-import type { Lane } from '../../lanes/lane.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
 import { Viewport } from '../scroll/viewport.ts';
 import type { Mouse } from '../terminal/input.ts';
 import { type Line, span } from '../text/line.ts';
@@ -13,17 +14,23 @@ const SCROLLBACK_CHARS = 500_000;
 
 /** A lane as the screen holds it. */
 export class Pane {
-  readonly lane: Lane;
+  readonly workdir: string;
   readonly transcript: Transcript;
   readonly viewport: Viewport<TranscriptItem>;
   readonly index: number;
+  readonly #race: RaceClient;
 
-  constructor(lane: Lane, index: number) {
-    this.lane = lane;
-    this.transcript = new Transcript(SCROLLBACK_CHARS, lane.workdir);
-    this.viewport = new Viewport(this.transcript, 'end');
+  constructor(race: RaceClient, index: number) {
+    this.#race = race;
     this.index = index;
-    this.transcript.say('note', lane.posture);
+    this.workdir = race.workdirOf(this.lane.id);
+    this.transcript = new Transcript(SCROLLBACK_CHARS, this.workdir);
+    this.viewport = new Viewport(this.transcript, 'end');
+    this.transcript.say('note', this.lane.posture);
+  }
+
+  get lane(): RaceLane {
+    return this.#race.state.lanes[this.index] as RaceLane;
   }
 
   style(theme: Theme): string {

@@ -29,16 +29,14 @@ export const RACE_KEYS: Record<
   cancel_all: ({ app, race }, composer) => {
     const again = `${app.keys.keysOf('cancel_all')[0]} again quits`;
     app.messages.dismiss();
-    if (race.busy) race.cancel();
-    else composer.set('');
-    app.say(race.busy ? `cancelling; ${again}` : again);
+    app.say(race.isBusy ? `cancelling; ${again}` : again);
+    return race.isBusy ? race.send({ type: 'cancel' }) : composer.set('');
   },
   quit: ({ app }) => app.quit(),
-  cancel_focused: ({ race, focused }) => race.cancel([focused.lane.id]),
+  cancel_focused: ({ race, focused }) => race.send({ type: 'cancel', lanes: [focused.lane.id] }),
   show_results: (view) => openReview(view),
-  toggle_broadcast: ({ race }) => {
-    race.routing = race.routing === 'broadcast' ? 'targeted' : 'broadcast';
-  },
+  toggle_broadcast: ({ race }) =>
+    race.send({ type: 'configure', routing: race.state.routing === 'broadcast' ? 'targeted' : 'broadcast' }),
   smart_tab: (view, composer) => (composer.hasMenu ? composer.accept() : moveFocus(view, 1)),
   focus_prev_lane: (view) => moveFocus(view, -1),
   toggle_zoom: (view) => {
@@ -57,10 +55,10 @@ export const RACE_KEYS: Record<
     app.messages.dismiss();
     for (const { viewport } of panes) viewport.follow();
   },
-  show_transcript: ({ app, race, focused }) => showTranscript(app, race.results, focused.lane),
-  search_transcript: ({ app, race, focused }) => showTranscript(app, race.results, focused.lane).controls.startSearch(),
+  show_transcript: ({ app, race, focused }) => showTranscript(app, race, focused.lane),
+  search_transcript: ({ app, race, focused }) => showTranscript(app, race, focused.lane).controls.startSearch(),
   copy_selection: copyFrom,
-  clear_focused: ({ race, focused }) => race.clear(focused.lane.id),
+  clear_focused: ({ race, focused }) => race.send({ type: 'clear', lane: focused.lane.id }),
   clear_lane: ({ app, focused }) => {
     focused.transcript.clear();
     app.terminal.screen.invalidate();

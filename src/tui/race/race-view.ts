@@ -1,7 +1,7 @@
-import type { Race } from '../../lanes/race.ts';
-import type { RaceEvent } from '../../lanes/race-event.ts';
-import type { RaceOptions } from '../../lanes/race-options.ts';
-import { readHead } from '../../workspace/git/repository.ts';
+import type { RaceEvent } from '../../cohort/state/race-event.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
+import type { RaceOptions } from '../../lanes/race/options.ts';
+import { findRepository, readHead } from '../../workspace/git/repository.ts';
 import type { App } from '../app.ts';
 import { isCommand, runSlashCommand } from '../commands/registry.ts';
 import { Composer } from '../composer/composer.ts';
@@ -29,7 +29,9 @@ class RaceView implements View {
   readonly #composer: Composer;
   readonly #inline: boolean;
   readonly #layout: Layout;
-  readonly #unsubscribe: () => void;
+  readonly #stopListening: () => Promise<void>;
+  /** Events up to this one had happened before the screen opened. */
+  readonly #lastPast: number;
   readonly #onClosed: () => void;
   #withText: (() => Frame) | undefined;
   /** Keeps the clocks on screen moving. It runs only while the race is busy. */
@@ -46,10 +48,12 @@ class RaceView implements View {
       this.#history,
       completionSource(view, () => this.#composer.refreshMenu()),
     );
-    this.#unsubscribe = view.race.subscribe((event) => this.#onEvent(event));
+    this.#lastPast = view.race.state.seq;
+    this.#stopListening = view.race.listen((event) => this.#onEvent(event), 0);
   }
 
   draw(size: Size): Frame {
+    this.#view.shown = this.#view.race.state;
     showTitle(this.#view.app, this.#view.race);
     this.#withText = this.#layout(this.#view, this.#composer, size);
     return this.#withText();
@@ -85,7 +89,7 @@ class RaceView implements View {
 
   onClose(): void {
     clearInterval(this.#tick);
-    this.#unsubscribe();
+    void this.#stopListening().catch(() => {});
     this.#onClosed();
   }
 
@@ -105,18 +109,20 @@ class RaceView implements View {
     const text = this.#composer.onKey(key);
     if (text === null) return undefined;
     app.messages.dismiss();
-    app.attempt(() => this.#history.add(text, race.results.mask(text)));
+    app.attempt(() => this.#history.add(text, race.masker.text(text)));
     return this.submit(text, isCommand(text) ? 'command' : 'task');
   }
 
   #onEvent(event: RaceEvent): void {
-    const { app, race } = this.#view;
-    this.#view.onEvent(event);
+    const { app, race, panes } = this.#view;
+    if (event.lane !== null) panes.find(({ lane }) => lane.id === event.lane)?.add(event);
     app.clock.soon(STREAMED.has(event.type) ? 'text' : 'anything');
+    if (event.seq <= this.#lastPast) return;
+    if (event.type === 'notice' || event.type === 'warning') app.say(event.data, 'warn');
     if (event.type !== 'phase') return;
     showTitle(app, race);
     clearInterval(this.#tick);
-    if (race.busy) this.#tick = setInterval(() => this.#onTick(), TICK_MS);
+    if (event.data !== 'idle') this.#tick = setInterval(() => this.#onTick(), TICK_MS);
     else notifyUser(app, race);
   }
 
@@ -133,24 +139,25 @@ interface RaceViewOptions {
 }
 
 /** Shows a race until the user quits, which gives null, or turns to another. */
-export function showRace(app: App, race: Race, { options, task, inline }: RaceViewOptions): Promise<Race | null> {
+export function showRace(
+  app: App,
+  race: RaceClient,
+  { options, task, inline }: RaceViewOptions,
+): Promise<RaceClient | null> {
   return new Promise((resolve) => {
     const view = new RaceViewState(app, race, options, (next) => {
       resolve(next);
       app.close(raceView);
     });
     const raceView = new RaceView(view, inline, () => resolve(null));
-    for (const notice of race.notices) app.say(notice);
+    for (const notice of race.state.notices) app.say(notice);
     app.open(raceView);
     if (app.quitting.aborted) return;
-    const replay = view.replayJournals();
-    view.ready = replay.catch(() => {});
-    app.attempt(() => replay);
     if (task !== undefined) app.attempt(() => raceView.submit(task, 'task'));
-    const { repository } = race.project;
-    if (!repository || !statusItems(view).includes('git')) return;
+    if (!statusItems(view).includes('git')) return;
     app.attempt(async () => {
-      view.branch = (await readHead(repository)).branch;
+      const repository = await findRepository(race.state.source);
+      view.branch = repository && (await readHead(repository)).branch;
     });
   });
 }

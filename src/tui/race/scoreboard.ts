@@ -1,3 +1,4 @@
+import { checkOf } from '../../cohort/state/race-state.ts';
 import { showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { type LaneState, totalsOf } from '../../events/lane-state.ts';
 import type { LiveColumn } from '../components/scoreboard.tsx';
@@ -23,7 +24,7 @@ function liveCells({ app }: RaceViewState, state: LaneState): Record<LiveColumn,
 /** A row a lane, up to `maxLanes` around the focused one. */
 export function scoreboard(view: RaceViewState, width: number, maxLanes: number): Block {
   const { app, race, panes } = view;
-  const { verdict } = race.results;
+  const { verdict } = race.state;
   const start = windowStart(panes.length, view.focus, maxLanes);
   const shown = panes.slice(start, start + maxLanes);
   const board = app.render.Scoreboard({
@@ -34,7 +35,7 @@ export function scoreboard(view: RaceViewState, width: number, maxLanes: number)
       focused: pane === view.focused,
       won: verdict?.winner === pane.lane.id,
       lines: pane.lane.state.lines,
-      check: race.checkOf(pane.lane),
+      check: checkOf(race.state, pane.lane),
       why: verdict?.lanes.find(({ id }) => id === pane.lane.id)?.why ?? null,
     })),
   });

@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
+import { activeSeconds } from '../../cohort/state/race-state.ts';
 import { addFigures, showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { totalsOf } from '../../events/lane-state.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { addTotals, NO_TOTALS, type Totals } from '../../events/totals.ts';
-import type { Race } from '../../lanes/race.ts';
+import type { RaceClient } from '../../lanes/race/client.ts';
 import { showBudget } from '../../profiles/config/budget.ts';
 import type { StatusItem } from '../../profiles/config/config.ts';
 import { cellsOf } from '../../report/cells.ts';
@@ -18,7 +19,7 @@ const RACING: readonly StatusItem[] = ['task', 'progress', 'cost', 'budget', 'el
 const BETWEEN = ' · ';
 const MIN_TASK_WIDTH = 12;
 
-export function raceTotals({ lanes }: Race): Totals {
+export function raceTotals({ state: { lanes } }: RaceClient): Totals {
   return lanes.map(({ state }) => totalsOf(state)).reduce(addTotals, NO_TOTALS);
 }
 
@@ -30,7 +31,7 @@ function contextUsed({ focused }: RaceViewState): string {
 }
 
 function budgets({ race, focused }: RaceViewState): string {
-  const limits = { budget: showBudget(race.budget), 'lane budget': showBudget(focused.lane.budget) };
+  const limits = { budget: showBudget(race.state.budget), 'lane budget': showBudget(focused.lane.budget) };
   return Object.entries(limits)
     .flatMap(([name, limit]) => (limit === 'off' ? [] : `${name} ${limit}`))
     .join(BETWEEN);
@@ -45,19 +46,21 @@ function tokens({ race }: RaceViewState): string {
 export const STATUS_TEXTS: Record<StatusItem, (view: RaceViewState) => string> = {
   model: ({ focused: { lane } }) => lane.state.session?.model ?? lane.label,
   reasoning: ({ app }) => `reasoning ${app.appearance.display.reasoning ? 'shown' : 'folded'}`,
-  project: ({ race }) => basename(race.project.root),
+  project: ({ race }) => basename(race.state.source),
   git: ({ branch }) => branch ?? '',
-  'run-state': ({ race }) => race.phase,
+  'run-state': ({ race }) => race.state.phase,
   'context-used': contextUsed,
   tokens,
   cost: ({ race }) => showCost(raceTotals(race).costUsd).replace(/^–$/, 'cost –'),
   budget: budgets,
   progress: ({ race }) => finishedLanes(race),
-  task: ({ race }) => race.task ?? '',
-  elapsed: ({ race }) => showSeconds(race.activeS),
-  mode: ({ race }) => race.routing,
+  task: ({ race }) => race.state.title ?? '',
+  elapsed: ({ race }) => showSeconds(activeSeconds(race.state)),
+  mode: ({ race }) => race.state.routing,
   hint: ({ app: { keys }, race }) =>
-    keys.hints(race.busy ? { cancel_all: 'cancel', show_help: 'help' } : { show_results: 'review', show_help: 'help' }),
+    keys.hints(
+      race.isBusy ? { cancel_all: 'cancel', show_help: 'help' } : { show_results: 'review', show_help: 'help' },
+    ),
   version: () => `v${manifest.version}`,
 };
 

@@ -1,4 +1,4 @@
-import type { Lane } from '../../lanes/lane.ts';
+import type { RaceLane } from '../../cohort/state/race-state.ts';
 import type { FileChange } from '../../workspace/store.ts';
 import type { RaceViewState } from '../race/view-state.ts';
 import { listDocument } from '../scroll/document.ts';
@@ -41,20 +41,20 @@ export class DiffPage {
   }
 
   /** Starts to read the diff, unless it is the one on show. A running lane's is read again as its files change. */
-  follow(lane: Lane, against: Lane | null): void {
+  follow(lane: RaceLane, against: RaceLane | null): void {
     const [pair, trees] = [`${lane.id} ${against?.id}`, `${lane.state.tree} ${against?.state.tree}`];
     if (pair === this.#pair && trees === this.#trees) return;
     if (pair !== this.#pair) this.#show(NO_DIFF, 'reading…');
     [this.#pair, this.#trees] = [pair, trees];
     const { app, race } = this.#view;
     app.attempt(async () => {
-      const { results } = race;
-      const changes = await results.changes(lane.id, against?.id);
+      const changes = await race.diffs.changes(lane.id, against?.id);
       const patch =
-        changes.length > 0 ? await results.patch(lane.id, against?.id, [], MAX_PATCH_BYTES) : Buffer.alloc(0);
+        changes.length > 0 ? await race.diffs.patch(lane.id, against?.id, [], MAX_PATCH_BYTES) : Buffer.alloc(0);
       if (pair !== this.#pair || trees !== this.#trees) return;
       const tooLarge = patch.length > MAX_PATCH_BYTES;
-      if (tooLarge) app.say(`this diff is too large to show; \`chimera diff ${race.id} ${lane.id}\` prints it`, 'warn');
+      if (tooLarge)
+        app.say(`this diff is too large to show; \`chimera diff ${race.state.id} ${lane.id}\` prints it`, 'warn');
       const nothing = against ? `${lane.id} and ${against.id} are identical` : `${lane.id} has changed nothing`;
       const place = this.viewport.topIndex;
       this.#show(readDiff(changes, tooLarge ? '' : patch.toString()), nothing);

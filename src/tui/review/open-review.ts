@@ -3,7 +3,7 @@ import { Review, type ReviewStart } from './review.ts';
 
 /** Opens on the lane that the verdict picks, unless another is named. */
 export function openReview(view: RaceViewState, start: Partial<ReviewStart> = {}): void {
-  const lane = start.lane ?? view.pane(view.race.results.verdict?.pick ?? '').lane;
+  const pane = start.pane ?? view.pane(view.race.state.verdict?.pick ?? '');
   view.app.messages.dismiss();
-  view.app.open(new Review(view, { page: 'diff', against: null, ...start, lane }));
+  view.app.open(new Review(view, { page: 'diff', against: null, ...start, pane }));
 }

@@ -1,6 +1,7 @@
-import type { Lane } from '../../lanes/lane.ts';
+import { isInPlace } from '../../cohort/state/race-state.ts';
 import type { Dispute } from '../../verdict/verdict.ts';
 import { laneTabs } from '../race/lane-tabs.ts';
+import type { Pane } from '../race/pane.ts';
 import type { RaceViewState } from '../race/view-state.ts';
 import type { PagerControls } from '../scroll/pager-controls.ts';
 import type { Viewport } from '../scroll/viewport.ts';
@@ -15,8 +16,8 @@ export interface ReviewParts {
   readonly diff: DiffPage;
   readonly verdict: VerdictPage;
   readonly controls: PagerControls;
-  lane: Lane;
-  against: Lane | null;
+  pane: Pane;
+  against: Pane | null;
   page: 'diff' | 'verdict';
   /** Set by each drawing. A key answers only a question that is on screen. */
   shownDispute: Dispute | null;
@@ -27,13 +28,13 @@ const LIST_WIDTH = { min: 26, max: 44 };
 /** Below these, the diff needs the file list's room. */
 const MIN_WIDTH_FOR_LIST = { unified: 70, split: 150 };
 
-function hintsOf({ view: { app, race }, lane, page, diff }: ReviewParts): string {
+function hintsOf({ view: { app, race }, pane: { lane }, page, diff }: ReviewParts): string {
   const keys = app.keys.hints({
-    ...(!race.inPlace && { land: `land ${lane.id}` }),
-    ...(race.lanes.length > 1 && { next_result: 'lane' }),
+    ...(!isInPlace(race.state) && { land: `land ${lane.id}` }),
+    ...(race.state.lanes.length > 1 && { next_result: 'lane' }),
     toggle_verdict: page === 'diff' ? 'verdict' : 'diff',
     ...(page === 'diff' && { toggle_split: diff.split ? 'unified' : 'split', next_section: 'file' }),
-    ...(page === 'diff' && race.lanes.length > 1 && { compare: 'compare' }),
+    ...(page === 'diff' && race.state.lanes.length > 1 && { compare: 'compare' }),
     close: 'back',
   });
   return ` ${keys} · ? keys`;
@@ -54,9 +55,9 @@ function verdictPage(review: ReviewParts, area: Rect): Block[] {
   return [textBlock(review, verdict.viewport, rect)];
 }
 
-function fileList({ view, diff, lane, against }: ReviewParts, rect: Rect): Block {
+function fileList({ view, diff, pane: { lane }, against }: ReviewParts, rect: Rect): Block {
   const { changes, fileIndex: chosen } = diff;
-  const title = `${against?.id ?? 'base'} → ${lane.id}`;
+  const title = `${against?.lane.id ?? 'base'} → ${lane.id}`;
   const list = view.app.render.FileList({ width: rect.width, height: rect.height, title, changes, chosen });
   const onMouse: Block['onMouse'] = (mouse) => {
     if (mouse.action === 'press') diff.showFile(indexAt(list, mouse) ?? -1);
@@ -89,17 +90,17 @@ function diffPage(review: ReviewParts, area: Rect): Block[] {
 }
 
 export function drawReview(review: ReviewParts, size: Size): Frame {
-  const { view, lane, against } = review;
+  const { view, against } = review;
   const { theme } = view.app;
   const foot = review.controls.foot(size, hintsOf(review));
   const tabs = laneTabs(view, {
     y: 0,
     width: size.width,
-    chosen: view.race.lanes.indexOf(lane),
+    chosen: review.pane.index,
     choose: (index) => review.choose(index),
     extra: (pane) =>
-      pane.lane === lane && against
-        ? [span(` against ${against.id}`)]
+      pane === review.pane && against
+        ? [span(` against ${against.lane.id}`)]
         : [span(' '), ...changeCounts(pane.lane.state.lines, theme)],
   });
   const area = { x: 0, y: 1, width: size.width, height: Math.max(2, foot.top - 1) };

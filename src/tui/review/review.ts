@@ -1,7 +1,8 @@
-import type { Lane } from '../../lanes/lane.ts';
+import { resultsOf } from '../../cohort/state/race-state.ts';
 import type { Answer, Dispute } from '../../verdict/verdict.ts';
 import { showKeys } from '../dialogs/help.ts';
 import type { ActionIn } from '../keys/actions.ts';
+import type { Pane } from '../race/pane.ts';
 import type { RaceViewState } from '../race/view-state.ts';
 import { PagerControls } from '../scroll/pager-controls.ts';
 import type { Frame, Size } from '../terminal/frame.ts';
@@ -9,11 +10,11 @@ import type { Key } from '../terminal/input.ts';
 import { cycle } from '../text/list.ts';
 import type { View } from '../view.ts';
 import { DiffPage } from './diff-page.ts';
-import { hasUnseenDispute, landLane, undoLast } from './landing.ts';
+import { landLane, undoLast } from './landing.ts';
 import { drawReview, type ReviewParts } from './review-layout.ts';
 import { VerdictPage } from './verdict-page.ts';
 
-export type ReviewStart = Pick<ReviewParts, 'lane' | 'against' | 'page'>;
+export type ReviewStart = Pick<ReviewParts, 'pane' | 'against' | 'page'>;
 
 /** Ctrl+R: what each lane changed, what the tests say of it, and the key that lands it. */
 export class Review implements View, ReviewParts {
@@ -21,24 +22,25 @@ export class Review implements View, ReviewParts {
   readonly diff: DiffPage;
   readonly verdict: VerdictPage;
   readonly controls: PagerControls;
-  lane: Lane;
-  against: Lane | null;
+  pane: Pane;
+  against: Pane | null;
   page: 'diff' | 'verdict';
   shownDispute: Dispute | null = null;
   #writing = false;
 
-  constructor(view: RaceViewState, { lane, against, page }: ReviewStart) {
+  constructor(view: RaceViewState, { pane, against, page }: ReviewStart) {
     this.view = view;
     this.diff = new DiffPage(view);
     this.verdict = new VerdictPage(view);
     this.controls = new PagerControls(view.app, () => (this.page === 'diff' ? this.diff : this.verdict).viewport);
-    this.lane = lane;
+    this.pane = pane;
     this.against = against;
     this.page = page;
   }
 
   draw(size: Size): Frame {
-    this.diff.follow(this.lane, this.against);
+    this.view.shown = this.view.race.state;
+    this.diff.follow(this.pane.lane, this.against?.lane ?? null);
     return drawReview(this, size);
   }
 
@@ -60,9 +62,9 @@ export class Review implements View, ReviewParts {
   }
 
   choose(index: number): void {
-    this.lane = this.view.race.lanes[index] ?? this.lane;
+    this.pane = this.view.panes[index] ?? this.pane;
     this.view.focus = index;
-    if (this.against === this.lane) this.against = null;
+    if (this.against === this.pane) this.against = null;
   }
 
   readonly #actions: Record<ActionIn<'review'>, () => unknown> = {
@@ -70,7 +72,7 @@ export class Review implements View, ReviewParts {
     prev_result: () => this.#step(-1),
     toggle_split: () => this.diff.toggleSplit(),
     compare: () => {
-      const others = [null, ...this.view.race.lanes.filter((lane) => lane !== this.lane)];
+      const others = [null, ...this.view.panes.filter((pane) => pane !== this.pane)];
       this.against = others[cycle(others.indexOf(this.against), 1, others.length)] ?? null;
       this.page = 'diff';
     },
@@ -92,8 +94,7 @@ export class Review implements View, ReviewParts {
   };
 
   #step(step: number): void {
-    const { lanes } = this.view.race;
-    this.choose(cycle(lanes.indexOf(this.lane), step, lanes.length));
+    this.choose(cycle(this.pane.index, step, this.view.panes.length));
   }
 
   async #answer(answer: Answer): Promise<void> {
@@ -103,18 +104,18 @@ export class Review implements View, ReviewParts {
       this.page = 'verdict';
       return;
     }
-    const { pick } = await race.results.answer(this.shownDispute.id, answer);
-    if (pick) this.choose(race.lanes.findIndex(({ id }) => id === pick));
+    await race.send({ type: 'answer', dispute: this.shownDispute.id, answer, results: resultsOf(this.view.shown) });
+    const pick = race.state.verdict?.pick;
+    if (pick) this.choose(this.view.pane(pick).index);
   }
 
-  #land(only?: string[]): Promise<void> | void {
-    const { app } = this.view;
-    if (hasUnseenDispute(this.view)) {
+  #land(only?: string[]): Promise<void> {
+    const undoBy = this.view.app.keys.keysOf('undo')[0] ?? '/undo';
+    const showDispute = (): string => {
       this.page = 'verdict';
-      return app.say('Nothing has landed yet. Read the disputed test, then press the key again.', 'warn');
-    }
-    const undoBy = app.keys.keysOf('undo')[0] ?? '/undo';
-    return this.#write(() => landLane(this.view, this.lane.id, { only }, undoBy));
+      return 'press the key again';
+    };
+    return this.#write(() => landLane(this.view, { lane: this.pane.lane.id, only }, undoBy, showDispute));
   }
 
   /** A key that is held down must not queue up landings or undos. */

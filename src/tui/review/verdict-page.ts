@@ -18,13 +18,13 @@ export class VerdictPage {
   constructor(view: RaceViewState) {
     this.#view = view;
     const render = (width: number) =>
-      view.app.render.VerdictPage({ width, report: view.race.results.report(), card: this.card });
+      view.app.render.VerdictPage({ width, report: view.race.report(), card: this.card });
     this.viewport = new Viewport(renderedDocument(render), 'top');
   }
 
   get card(): DisputeProps | null {
     const { keys, theme } = this.#view.app;
-    const disputes = this.#view.race.results.verdict?.disputes ?? [];
+    const disputes = this.#view.race.state.verdict?.disputes ?? [];
     const dispute = disputes.find(({ id }) => id === this.#disputeId) ?? disputes[0];
     if (!dispute) return null;
     this.#disputeId = dispute.id;
@@ -40,7 +40,7 @@ export class VerdictPage {
   }
 
   nextDispute(): void {
-    const disputes = this.#view.race.results.verdict?.disputes ?? [];
+    const disputes = this.#view.race.state.verdict?.disputes ?? [];
     const index = disputes.findIndex(({ id }) => id === this.#disputeId);
     this.#disputeId = disputes[cycle(index, 1, disputes.length)]?.id;
     this.viewport.show(0);
@@ -49,7 +49,7 @@ export class VerdictPage {
   /** As much of the verdict as fits above the diff, and the card if it is among that. */
   panel({ width, height }: Size): { rows: readonly string[]; card: DisputeProps | null } {
     const { card } = this;
-    const report = this.#view.race.results.report();
+    const report = this.#view.race.report();
     for (const shows of report.evidence ? (['all', 'ranking', 'headline'] as const) : []) {
       const { rows } = this.#view.app.render.VerdictPanel({ width, report, card, shows });
       if (rows.length <= height) return { rows, card: shows === 'all' ? card : null };

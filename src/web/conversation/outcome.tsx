@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { Verified } from '../../cohort/conversation/turn-record.ts';
 import { oneLine, plainText } from '../../events/plain-text.ts';
 import type { ExchangeReply } from '../../server/code/session-replies.ts';
+import type { Verified } from '../../server/code/turn-log.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import { redo, revert } from '../api/revert.ts';
 import { ChangedFiles, LineCounts, sumLines } from '../diff/changed-files.tsx';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { isLaneEvent, type TurnEvent } from '../../lanes/conversation/turn-event.ts';
+import type { TurnEvent } from '../../server/code/turn-log.ts';
 import { follow } from '../api/follow.ts';
 import { refresh } from '../hooks/use-resource.ts';
 import { advance, type LiveLane, QUIET_LANE } from '../transcript/live-lane.ts';
@@ -17,7 +17,13 @@ export function useLiveTurn(id: string): LiveTurn & { lost: boolean } {
     const leaving = new AbortController();
     const take = (events: TurnEvent[]): void => {
       const checking = events.find((event) => event.type === 'checking')?.data;
-      setLive((last) => ({ ...advance(last, events.filter(isLaneEvent)), checking: checking ?? last.checking }));
+      setLive((last) => ({
+        ...advance(
+          last,
+          events.filter((event) => 'timestamp' in event),
+        ),
+        checking: checking ?? last.checking,
+      }));
     };
     void follow(`code/sessions/${id}/events?view=engine`, { signal: leaving.signal, take, setLost }).then(() =>
       refresh('code/sessions', `code/sessions/${id}`),

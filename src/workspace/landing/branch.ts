@@ -21,7 +21,7 @@ export interface BranchRequest {
 /** Commits the edited files, as the lane has them, on top of the commit that the race started from. */
 export async function commitToBranch(project: Project, request: BranchRequest, edits: Edit[]): Promise<void> {
   const { repository } = project;
-  if (!repository) throw new UsageError(`--branch needs a git repository, and ${project.root} is not in one`);
+  if (!repository) throw new UsageError(`a branch needs a git repository, and ${project.root} is not in one`);
   const { branch, base, message } = request;
   await assertFreeName(repository, branch);
   assertOwnFiles(base, edits);
@@ -48,16 +48,22 @@ async function assertFreeName(repository: Repository, branch: string): Promise<v
   const taken = [...names, (await readHead(repository)).branch].find(
     (other) => other && (liesIn(branch, other) || liesIn(other, branch)),
   );
-  if (taken) throw new RefusedError(`the branch ${taken} already exists`, ['give --branch another name']);
+  if (taken)
+    throw new RefusedError(`the branch ${taken} already exists`, ['choose another name'], {
+      code: 'branch_exists',
+      branch: taken,
+    });
 }
 
 function assertOwnFiles(base: Base, edits: Edit[]): void {
   const nested = new Set(base.nested?.map((repository) => repository.path));
   const foreign = edits.map((edit) => edit.path).filter((path) => liesInAny(path, nested));
   if (foreign.length === 0) return;
-  throw new RefusedError(`a branch cannot hold files of a submodule or nested repository: ${nameFiles(foreign)}`, [
-    'land without --branch, or choose the other files with --only',
-  ]);
+  throw new RefusedError(
+    `a branch cannot hold files of a submodule or nested repository: ${nameFiles(foreign)}`,
+    ['land into your files, or choose only the other files'],
+    { code: 'branch_cannot_hold', files: foreign },
+  );
 }
 
 /** The user's git reads the lane's files from a copy, so that their filters and line-ending rules apply as ever. */

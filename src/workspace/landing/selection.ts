@@ -21,9 +21,7 @@ export function selector(project: Project, changes: FileChange[], only: readonly
       .map((reading) => relative(project.root, reading))
       .find((candidate) => changed.some((path) => liesIn(path, candidate)));
     if (place !== undefined) return place;
-    throw new UsageError(`--only ${name}: the lane did not change that`, [
-      `it changed: ${nameFiles(changed) || 'nothing'}`,
-    ]);
+    throw new UsageError(`the lane did not change ${name}`, [`it changed: ${nameFiles(changed) || 'nothing'}`]);
   };
   const places = new Set(only.map(resolveName));
   const chosen = changes.filter((change) => pathsIn(change).some((path) => liesInAny(path, places)));

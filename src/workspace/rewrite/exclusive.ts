@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { RefusedError } from '../../events/errors.ts';
-import { type Lock, tryLock, waitForLock } from '../lock.ts';
+import { isWithin } from '../../profiles/config/paths.ts';
+import { isHeld, type Lock, tryLock, waitForLock } from '../lock.ts';
 import type { Project } from '../project.ts';
+import { Home } from '../store/home.ts';
 import { closeInterruptedTurn, openTurnFile } from '../turn/turn-record.ts';
 import { followMove } from './moved.ts';
 import { recoverTransaction } from './transaction.ts';
@@ -16,11 +18,27 @@ export function exclusively<T>(project: Project, work: () => Promise<T>): Promis
   return holdingLock(project, async () => {
     await recoverHoldingLock(project);
     if (existsSync(openTurnFile(project.store.home))) {
-      throw new RefusedError(`an agent is working in ${project.root}`, ['wait for its turn to end, or cancel it']);
+      throw agentIsWorking(project.root);
     }
+    await assertNoTurnNearby(project);
     await followMove(project);
     return work();
   });
+}
+
+/** One project may lie inside another, and a turn in either would take the other's edits for its own. */
+export async function assertNoTurnNearby({ root, store }: Project): Promise<void> {
+  for (const home of Home.all(store.home.storageRoot)) {
+    const other = home.projectRoot;
+    const overlaps = other !== root && (isWithin(other, root) || isWithin(root, other));
+    if (overlaps && (await isHeld(home.path('locks', 'turn')))) throw agentIsWorking(other);
+  }
+}
+
+export function agentIsWorking(folder: string): RefusedError {
+  return new RefusedError(`an agent is working in ${folder}, so it is busy`, [
+    'wait for its turn to end, or cancel it',
+  ]);
 }
 
 /** Held from the start of an in-place turn to its end. An open turn whose lock is free was interrupted. */

@@ -83,9 +83,13 @@ export function nameFiles(files: readonly string[]): string {
 export class ConflictError extends RefusedError {
   readonly files: readonly string[];
 
-  constructor(files: Iterable<string>, hints: readonly string[] = []) {
+  constructor(files: Iterable<string>, hints: readonly string[] = [], code?: 'landing_conflict') {
     const sorted = [...new Set(files)].sort();
-    super(`your own changes conflict in ${nameFiles(sorted)}; nothing was changed`, hints);
+    super(
+      `your own changes conflict in ${nameFiles(sorted)}; nothing was changed`,
+      hints,
+      code ? { code, files: sorted } : null,
+    );
     this.files = sorted;
   }
 }

@@ -1,0 +1,103 @@
+import { appendFileSync, existsSync } from 'node:fs';
+import { journalFile, laneFiles } from '../race-files.ts';
+import type { RaceEvent } from '../state/race-event.ts';
+import { TranscriptText } from './transcript-text.ts';
+
+/** Streamed text is written in batches: this often, or sooner when this much is waiting. */
+const FLUSH_MS = 200;
+/** Small enough to keep a batch out of V8's large-object space. */
+const FLUSH_CHARS = 32 * 1024;
+/** How much stays in memory, so that a viewer in this process need not read back what was just written. */
+const RECENT_CHARS = 512 * 1024;
+const STREAMED = new Set(['assistant_chunk', 'thinking_chunk', 'assistant', 'system', 'progress', 'check_progress']);
+
+interface Line {
+  event: RaceEvent;
+  text: string;
+}
+
+/** Appends a race's events to its journal, one JSON object a line, and each lane's to that lane's own two files. */
+export class JournalWriter {
+  /** Why the latest write failed, as on a full disk. What it held is tried again with the next. */
+  failure: unknown = null;
+  readonly #dir: string;
+  readonly #onFailure: (error: unknown) => void;
+  readonly #transcripts = new Map<string, TranscriptText>();
+  /** A kill or a full disk can leave half a line, so the first write to a file starts a new one. */
+  readonly #endsInNewline = new Set<string>();
+  #recent: Line[] = [];
+  #recentChars = 0;
+  #unwritten: Line[] = [];
+  #unwrittenChars = 0;
+  #timer: NodeJS.Timeout | undefined;
+  #isOpen = false;
+
+  constructor(dir: string, onFailure: (error: unknown) => void) {
+    this.#dir = dir;
+    this.#onFailure = onFailure;
+  }
+
+  /** Until this is called, events only wait in memory. */
+  open(): void {
+    this.#isOpen = true;
+    this.flush();
+  }
+
+  append(event: RaceEvent): void {
+    const line = { event, text: `${JSON.stringify(event)}\n` };
+    this.#recent.push(line);
+    this.#unwritten.push(line);
+    this.#recentChars += line.text.length;
+    this.#unwrittenChars += line.text.length;
+    const isDue = !STREAMED.has(event.type) || (this.#unwrittenChars > FLUSH_CHARS && !this.failure);
+    if (isDue) this.flush();
+    else this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS);
+  }
+
+  /** The events after the one numbered `seq`. Null if the next one is only on disk. */
+  eventsAfter(seq: number): RaceEvent[] | null {
+    const start = seq + 1 - (this.#recent[0]?.event.seq ?? Infinity);
+    return start < 0 ? null : this.#recent.slice(start).map(({ event }) => event);
+  }
+
+  flush(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const lines = this.#unwritten;
+    if (!this.#isOpen || lines.length === 0) return;
+    try {
+      this.#appendLines(journalFile(this.#dir), lines);
+      [this.#unwritten, this.#unwrittenChars, this.failure] = [[], 0, null];
+      if (this.#recentChars > 2 * RECENT_CHARS) this.#forgetOldest();
+      for (const id of new Set(lines.map(({ event }) => event.lane))) if (id) this.#copyLane(id, lines);
+    } catch (error) {
+      this.failure = error;
+      this.#onFailure(error);
+    }
+  }
+
+  #copyLane(id: string, all: readonly Line[]): void {
+    const files = laneFiles(this.#dir, id);
+    const lines = all.filter(({ event }) => event.lane === id);
+    this.#appendLines(files.events, lines);
+    const transcript = this.#transcripts.get(id) ?? new TranscriptText();
+    this.#transcripts.set(id, transcript);
+    const text = lines.map(({ event }) => (event.lane === null ? '' : transcript.add(event))).join('');
+    if (text) appendFileSync(files.transcript, text, { mode: 0o600 });
+  }
+
+  #appendLines(path: string, lines: readonly Line[]): void {
+    const opening = !this.#endsInNewline.delete(path) && existsSync(path) ? '\n' : '';
+    appendFileSync(path, opening + lines.map(({ text }) => text).join(''), { mode: 0o600 });
+    this.#endsInNewline.add(path);
+  }
+
+  #forgetOldest(): void {
+    const firstKept = this.#recent.findIndex(({ text }) => {
+      if (this.#recentChars - text.length < RECENT_CHARS) return true;
+      this.#recentChars -= text.length;
+      return false;
+    });
+    this.#recent = this.#recent.slice(firstKept);
+  }
+}

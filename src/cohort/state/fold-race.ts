@@ -1,0 +1,134 @@
+import { foldLane, NEW_LANE } from '../../events/lane-state.ts';
+import { oneLine } from '../../events/plain-text.ts';
+import { decide } from '../../verdict/decide.ts';
+import type { RaceDefinition } from './definition.ts';
+import { foldTurns, reviseTurn } from './fold-turns.ts';
+import type { RaceEvent } from './race-event.ts';
+import { activeSeconds, type RaceLane, type RaceState, resultOf } from './race-state.ts';
+
+const TITLE_CHARS = 80;
+const UNCHECKED = { evidence: null, verdict: null, opinion: null };
+
+type LaneRaceEvent = Extract<RaceEvent, { lane: string }>;
+
+/** The race after one more event. `state` is null only before the first, which is `created`. */
+export function foldRace(state: RaceState | null, event: RaceEvent): RaceState {
+  const known = event.type === 'created' ? newRace(event.data) : state;
+  if (!known) throw new Error(`a race starts with "created", not "${event.type}"`);
+  const change = event.lane === null ? changeOfRace(known, event) : changeOfLane(known, event);
+  return { ...known, ...change, seq: event.seq, updatedAt: event.timestamp };
+}
+
+function newRace({ lanes, format: _format, ...settings }: RaceDefinition & { format: number }): RaceState {
+  return {
+    ...settings,
+    ...UNCHECKED,
+    seq: 0,
+    updatedAt: 0,
+    lanes: lanes.map((lane) => ({ ...lane, state: NEW_LANE, turns: [], maskedInTask: [], check: null })),
+    title: null,
+    tasks: [],
+    base: null,
+    phase: 'idle',
+    roundStart: 0,
+    activeSince: null,
+    notices: [],
+    warnings: [],
+    checkProgress: null,
+    answers: {},
+    landings: [],
+  };
+}
+
+function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>): Partial<RaceState> | null {
+  const { type, data } = event;
+  switch (type) {
+    case 'configured':
+      return data;
+    case 'lane_configured':
+      return { lanes: withLane(state, data.id, (lane) => configure(lane, data)) };
+    case 'base':
+      return { ...UNCHECKED, base: data, lanes: state.lanes.map(onNewBase) };
+    case 'patch_stored':
+      return { lanes: withLane(state, data.id, (lane) => ({ state: { ...lane.state, files: data.files } })) };
+    case 'launch':
+      return { notices: data };
+    case 'task':
+      return { title: state.title ?? titleOf(data), tasks: [...state.tasks, data] };
+    case 'phase':
+      return { phase: data, checkProgress: null, roundStart: data === 'preparing' ? event.seq : state.roundStart };
+    case 'warning':
+      return state.warnings.includes(data) ? null : { warnings: [...state.warnings, data] };
+    case 'check_progress':
+      return { checkProgress: data };
+    case 'lane_checked': {
+      const isCurrent = (lane: RaceLane): boolean => resultOf(state, lane) === data.result;
+      return { lanes: withLane(state, data.id, (lane) => (isCurrent(lane) ? { check: data.state } : null)) };
+    }
+    case 'evidence': {
+      // A verdict never describes files that were not tested, whatever became of the events before it.
+      const isCurrent = state.lanes.every((lane, at) => resultOf(state, lane) === data.results[at]);
+      return isCurrent ? { evidence: data.evidence, verdict: decide(data.evidence, state.answers) } : null;
+    }
+    case 'answer': {
+      const answers = { ...state.answers, [data.id]: data.answer };
+      return { answers, verdict: state.evidence && decide(state.evidence, answers) };
+    }
+    case 'opinion':
+      return { opinion: data };
+    case 'landed':
+      return { landings: [...state.landings, { ...data, undone: false }] };
+    case 'undone':
+    case 'redone': {
+      const undone = type === 'undone';
+      return {
+        landings: state.landings.map((landing) => (landing.token === data.token ? { ...landing, undone } : landing)),
+        lanes: state.lanes.map((lane) => reviseTurn(lane, data.token, undone)),
+      };
+    }
+    case 'created':
+    case 'notice':
+    case 'turn_changes':
+    case 'turn_checked':
+      return null;
+  }
+}
+
+function changeOfLane(state: RaceState, event: LaneRaceEvent): Partial<RaceState> {
+  const lanes = withLane(state, event.lane, (lane) => {
+    const next = foldLane(lane.state, event);
+    return { state: next, ...foldTurns(lane, next, event) };
+  });
+  switch (event.type) {
+    case 'waiting':
+    case 'snapshot':
+      return { lanes, ...UNCHECKED };
+    case 'turn_start':
+      return { lanes, ...UNCHECKED, activeSince: state.activeSince ?? event.timestamp };
+    case 'result':
+      if (lanes.some((lane) => lane.state.open)) return { lanes };
+      return { lanes, activeS: activeSeconds(state, event.timestamp), activeSince: null };
+    default:
+      return { lanes };
+  }
+}
+
+function withLane({ lanes }: RaceState, id: string, change: (lane: RaceLane) => Partial<RaceLane> | null): RaceLane[] {
+  return lanes.map((lane) => (lane.id === id ? { ...lane, ...change(lane) } : lane));
+}
+
+/** Each worker has a session of its own, which the lane takes up when that worker has the turn. */
+function configure(lane: RaceLane, change: Partial<RaceLane>): Partial<RaceLane> {
+  if (change.worker === undefined && change.workers === undefined) return change;
+  const { worker, workers } = { ...lane, ...change };
+  const session = workers.find(({ key }) => key === worker)?.session ?? null;
+  return { ...change, state: { ...lane.state, session } };
+}
+
+function onNewBase(lane: RaceLane): RaceLane {
+  return { ...lane, check: null, state: { ...lane.state, tree: null, files: [], lines: null } };
+}
+
+export function titleOf(task: string): string {
+  return oneLine(task.trim().split('\n', 1)[0] ?? '', TITLE_CHARS);
+}

@@ -1,0 +1,126 @@
+import * as z from 'zod';
+import type { LaneEvent } from '../../events/lane-event.ts';
+import { CHECK_STATES } from '../../verdict/check.ts';
+import { evidenceSchema } from '../../verdict/evidence.ts';
+import { baseSchema } from '../../workspace/base.ts';
+import { definitionSchema, laneIdSchema, laneSettingsSchema, raceSettingsSchema } from './definition.ts';
+import { laneEventSchema, treeId } from './lane-event-schema.ts';
+
+/** The version of a race's journal. It rises when an earlier Chimera could not read one whole. */
+export const JOURNAL_FORMAT = 1;
+
+const text = z.string();
+const checkState = z.enum(CHECK_STATES);
+
+export const phaseSchema = z.enum(['idle', 'preparing', 'running', 'checking']);
+
+export const answerSchema = z.enum(['right', 'wrong']);
+
+export const opinionSchema = z.object({
+  model: text,
+  prefers: text.nullable(),
+  reasoning: text,
+  costUsd: z.number().nullable(),
+});
+
+/** A merge into the user's files has a token, and a commit has a branch. */
+export const landingSchema = z.object({
+  lane: text,
+  token: text.nullable(),
+  branch: text.nullable(),
+  /** The lane's result that was landed, and how many files that changed. The first release recorded neither. */
+  result: treeId.optional(),
+  fileCount: z.number().optional(),
+});
+
+export const fileChangeSchema = z.object({
+  path: text,
+  status: z.enum(['added', 'modified', 'deleted', 'renamed']),
+  oldPath: text.optional(),
+  added: z.number(),
+  removed: z.number(),
+  binary: z.boolean(),
+});
+
+/** A changed file with its patch, as a reader is shown it. */
+export const changeWithPatchSchema = fileChangeSchema.extend({ patch: text });
+
+function event<Type extends string, Data extends z.ZodType>(
+  type: Type,
+  data: Data,
+): z.ZodObject<{ type: z.ZodLiteral<Type>; data: Data }> {
+  return z.object({ type: z.literal(type), data });
+}
+
+/** What happens to the race as a whole. */
+const wholeRaceEventSchema = z.discriminatedUnion('type', [
+  event('created', definitionSchema.extend({ format: z.number() })),
+  event('configured', raceSettingsSchema.partial()),
+  event('lane_configured', laneSettingsSchema.partial().extend({ id: laneIdSchema })),
+  /** The snapshot that the lanes start from. */
+  event('base', baseSchema),
+  /** What to tell the user at launch: each lane's endpoint and key variable, and the check. */
+  event('launch', z.array(text)),
+  /** A lane of a race with no base has only its stored patch, which changes these files. */
+  event('patch_stored', z.object({ id: laneIdSchema, files: z.array(text) })),
+  event('task', text),
+  event('phase', phaseSchema),
+  /** A warning stays in the report; a notice does not. */
+  event('notice', text),
+  event('warning', text),
+  event('check_progress', z.object({ done: z.number(), total: z.number(), doing: text })),
+  /** One lane's own check has ended, which is before the verdict. */
+  event('lane_checked', z.object({ id: laneIdSchema, result: treeId, state: checkState })),
+  /** `results` are the lanes' results that were tested, in the lanes' order. */
+  event('evidence', z.object({ evidence: evidenceSchema, results: z.array(treeId) })),
+  event('answer', z.object({ id: text, answer: answerSchema })),
+  event('opinion', opinionSchema),
+  /** What a conversation's turn changed, and the check that is about to run on it. */
+  event(
+    'turn_changes',
+    z.object({
+      changes: z.array(changeWithPatchSchema),
+      check: z.object({ command: text, source: text }).nullable(),
+    }),
+  ),
+  event('turn_checked', z.object({ state: checkState, output: text.optional() })),
+  event('landed', landingSchema),
+  /** A landing or an in-place turn was taken back, or brought back after that. */
+  event('undone', z.object({ token: text })),
+  event('redone', z.object({ token: text })),
+]);
+
+const numbering = z.object({
+  /** Counts the race's events from 1, with no gap. */
+  seq: z.int().positive(),
+  timestamp: z.number(),
+  lane: laneIdSchema.nullable(),
+  /** The variables whose values were masked in it, in order. */
+  masked: z.array(text).optional(),
+});
+
+export type WholeRaceEvent = z.infer<typeof wholeRaceEventSchema>;
+export type Phase = z.infer<typeof phaseSchema>;
+export type LandingRecord = z.infer<typeof landingSchema>;
+export type ChangeWithPatch = z.infer<typeof changeWithPatchSchema>;
+
+/** An event before it has its place in the journal. */
+export type UnnumberedEvent = (LaneEvent & { lane: string }) | (WholeRaceEvent & { lane: null; timestamp: number });
+
+/** One line of a race's journal. */
+export type RaceEvent = UnnumberedEvent & { seq: number; masked?: string[] };
+
+export function wholeRaceEvent(body: WholeRaceEvent, timestamp = Date.now()): UnnumberedEvent {
+  return { lane: null, timestamp, ...body };
+}
+
+/** Null for a line that is no event, such as one that a kill cut short. */
+export function parseRaceEvent(line: string): RaceEvent | null {
+  try {
+    const value: unknown = JSON.parse(line);
+    const head = numbering.parse(value);
+    return Object.assign(head, (head.lane ? laneEventSchema : wholeRaceEventSchema).parse(value)) as RaceEvent;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,117 @@
+import { isBusy, type LaneState } from '../../events/lane-state.ts';
+import type { CheckProgress, CheckState } from '../../verdict/check.ts';
+import type { Evidence } from '../../verdict/evidence.ts';
+import type { Answers, Dispute, Verdict } from '../../verdict/verdict.ts';
+import type { Base } from '../../workspace/base.ts';
+import type { LaneSettings, RaceDefinition } from './definition.ts';
+import type { LandingRecord, Phase, WholeRaceEvent } from './race-event.ts';
+
+/** Enough of a turn to tell another worker of it, and to know whether it still stands. Its texts are cut short. */
+export interface TurnSummary {
+  worker: string;
+  label: string;
+  task: string;
+  answer: string;
+  reason: string | null;
+  files: string;
+  /** Takes back a turn in the user's own folder. */
+  token: string | null;
+  /** How many turns the lane had when this one was last undone or redone, and which of the two that was. */
+  revised: { after: number; undone: boolean } | null;
+}
+
+export interface RaceLane extends LaneSettings {
+  state: LaneState;
+  turns: TurnSummary[];
+  /** The variables whose values are masked in `state.task`. */
+  maskedInTask: string[];
+  /** How its own check went, on its present files. */
+  check: CheckState | null;
+}
+
+/** Everything known of a race, as a fold over its events. It is plain JSON. */
+export interface RaceState extends Omit<RaceDefinition, 'lanes'> {
+  /** The number of the latest event, and when it came. */
+  seq: number;
+  updatedAt: number;
+  lanes: RaceLane[];
+  /** From the first task. A follow-up never changes it. */
+  title: string | null;
+  tasks: string[];
+  /** Null until the first turn, and while the lanes' results are only patches. */
+  base: Base | null;
+  phase: Phase;
+  /** The number of the event that began the latest round. */
+  roundStart: number;
+  /** Since when some lane has been running. */
+  activeSince: number | null;
+  notices: string[];
+  warnings: string[];
+  checkProgress: CheckProgress | null;
+  /** These three are null whenever a lane has changed since the checks ran. */
+  evidence: Evidence | null;
+  verdict: Verdict | null;
+  opinion: Extract<WholeRaceEvent, { type: 'opinion' }>['data'] | null;
+  /** They outlast the evidence, since a later round may raise the same dispute. */
+  answers: Answers;
+  /** Oldest first. */
+  landings: (LandingRecord & { undone: boolean })[];
+}
+
+export function isInPlace({ isolation }: Pick<RaceState, 'isolation'>): boolean {
+  return isolation === 'inplace';
+}
+
+/** The lane's files as a git tree. Null before the race has a base. */
+export function resultOf({ base }: RaceState, lane: RaceLane): string | null {
+  return lane.state.tree ?? base?.tree ?? null;
+}
+
+export function activeSeconds({ activeS, activeSince }: RaceState, now = Date.now()): number {
+  return activeS + (activeSince === null ? 0 : Math.max(0, now - activeSince) / 1000);
+}
+
+/** How an idle lane's check went, which is known before the verdict is. */
+export function checkOf({ verdict }: RaceState, lane: RaceLane): CheckState | null {
+  return verdict?.lanes.find(({ id }) => id === lane.id)?.check ?? (isBusy(lane.state) ? null : lane.check);
+}
+
+/** The lanes with a landing that has not been undone. */
+export function landedLanes(landings: readonly { lane: string; undone?: boolean }[]): string[] {
+  return [...new Set(landings.filter(({ undone }) => !undone).map(({ lane }) => lane))];
+}
+
+/** Every git tree that the race needs, by the name that it is pinned under. */
+export function treesOf({ base, lanes }: RaceState): Map<string, string> {
+  const named = lanes.flatMap(({ id, state, setup }) => [
+    [id, state.tree],
+    [`${id}-before`, setup?.before],
+    [`${id}-after`, setup?.after],
+  ]);
+  return new Map([['base', base?.tree], ...named].filter((pair): pair is [string, string] => Boolean(pair[1])));
+}
+
+/** The name under which the project's store keeps the race's trees. A client chooses a conversation's id. */
+export function pinOwnerOf({ kind, id }: Pick<RaceState, 'kind' | 'id'>): string {
+  return kind === 'race' ? id : `${kind} ${id}`;
+}
+
+/** What a race is doing, as reports and lists name it. */
+export type RaceActivity = 'running' | 'checking' | 'idle';
+
+export function activityOf(phase: Phase): RaceActivity {
+  return phase === 'preparing' ? 'running' : phase;
+}
+
+/** The disputed test that the verdict rests on, unless the user has answered it. */
+export function decidingDispute({ verdict }: Pick<RaceState, 'verdict'>): Dispute | null {
+  const [first] = verdict?.disputes ?? [];
+  return first?.answer === null ? first : null;
+}
+
+/** Each lane's result, by its letter. It is what a view sends to say what it has shown. */
+export function resultsOf(race: RaceState): Record<string, string> {
+  return Object.fromEntries(
+    race.lanes.flatMap((lane) => (race.base ? [[lane.id, lane.state.tree ?? race.base.tree]] : [])),
+  );
+}

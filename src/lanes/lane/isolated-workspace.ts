@@ -1,0 +1,217 @@
+import { appendFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { laneFiles, lanesDir } from '../../cohort/race-files.ts';
+import type { LaneSettings } from '../../cohort/state/definition.ts';
+import type { RaceLane } from '../../cohort/state/race-state.ts';
+import type { Env } from '../../process/environment.ts';
+import { Slots } from '../../process/slots.ts';
+import { temporaryFolder } from '../../process/temporary-folder.ts';
+import { releasePort, takePort } from '../../verdict/run/port.ts';
+import { removeFolder, statOf } from '../../workspace/disk/files.ts';
+import { LaneFolder } from '../../workspace/lane-folder.ts';
+import { LostObjectError } from '../../workspace/store/repair.ts';
+import { watchUserFiles } from '../../workspace/stray-writes.ts';
+import { baseOf, type RaceContext } from '../race/context.ts';
+import { escapeWarning } from '../race/task.ts';
+import { runSetup, withoutSetup, withSetup } from './setup.ts';
+import type { TurnFolder } from './turn.ts';
+import { savedTree, saveResult, type Workspace, type Workspaces } from './workspace.ts';
+
+const FOLDER_GONE = 'its folder was removed, so its result is what was last saved before that';
+
+/** A folder of the lane's own. It is only a place to work: the result is a tree, from which it can be made again. */
+export class IsolatedWorkspace implements Workspace {
+  readonly lane: string;
+  readonly path: string;
+  readonly env: Env;
+  readonly #context: RaceContext;
+  /** A snapshot may be asked for while the folder is being made or reset. */
+  readonly #oneAtATime = new Slots(1);
+  #folder: LaneFolder | null = null;
+  #isInUse = false;
+  #isAllSaved = true;
+  #treeBeforeTurn = '';
+
+  constructor(context: RaceContext, lane: string) {
+    this.#context = context;
+    this.lane = lane;
+    this.path = join(lanesDir(context.config.storageRoot, context.record.state.id), lane);
+    this.env = { CHIMERA_LANE: lane };
+  }
+
+  get workdir(): string {
+    return join(this.path, this.#context.record.state.subdir);
+  }
+
+  get writable(): string[] {
+    return [this.env.TMPDIR, this.#folder?.gitDir].filter((dir) => dir !== undefined);
+  }
+
+  async before(): Promise<void> {
+    this.#treeBeforeTurn = this.#tree;
+  }
+
+  async after(): ReturnType<TurnFolder['after']> {
+    const { record, project } = this.#context;
+    await this.captureWork();
+    if (!existsSync(this.path)) record.addToLane(this.lane, { type: 'system', data: FOLDER_GONE });
+    return { changed: await project.store.changedPaths(this.#treeBeforeTurn, this.#tree), revertToken: null };
+  }
+
+  /** Makes the folder if it is not there: the saved work, the dependencies, and the set-up. */
+  prepare(signal?: AbortSignal): Promise<void> {
+    return this.#inOrder(async () => {
+      this.#isInUse = true;
+      this.env.PORT ??= await takePort();
+      this.env.TMPDIR ??= await temporaryFolder();
+      const existing = await this.#attach();
+      if (!existing) return this.#create(signal);
+      Object.assign(this.env, existing.env);
+      // Saved now, an edit by hand is not taken for the next turn's work.
+      await this.#capture();
+    });
+  }
+
+  captureWork(): Promise<boolean> {
+    return this.#inOrder(() => this.#capture());
+  }
+
+  captureEdits(): Promise<boolean> {
+    return this.captureWork();
+  }
+
+  replaceWith(tree: string): Promise<void> {
+    return this.#inOrder(async () => {
+      const folder = await this.#attach();
+      if (!folder) return void (await this.#save(tree));
+      const { store } = this.#context.project;
+      const { setup } = this.#settings;
+      const [from, runnable] = await Promise.all([withSetup(store, this.#tree, setup), withSetup(store, tree, setup)]);
+      await folder.reset(runnable, {
+        from,
+        onDecided: () => this.#save(tree).then(() => this.#markReady(tree, runnable)),
+      });
+    });
+  }
+
+  async handOver(): Promise<void> {
+    baseOf(this.#context.record.state);
+    appendFileSync(this.#holdFile, '');
+    await this.prepare();
+  }
+
+  /** Whether its folder has work that its result lacks. */
+  async hasUnsavedWork(): Promise<boolean> {
+    return (await (await this.#attach())?.hasUnsavedWork(statOf(this.#holdFile)?.mtimeMs ?? Infinity)) ?? false;
+  }
+
+  /** Saves a folder that was worked in and gives it up, unless the user has asked for it. If saving fails, it stays. */
+  async close(): Promise<void> {
+    if (!this.#isInUse) return;
+    try {
+      await this.captureWork();
+      if (existsSync(this.#holdFile) || !this.#folder || !this.#isAllSaved) return;
+      this.#configure({ ready: false });
+      await this.#folder.retire();
+    } finally {
+      if (this.env.PORT) releasePort(this.env.PORT);
+      if (this.env.TMPDIR) await removeFolder(this.env.TMPDIR);
+    }
+  }
+
+  get #settings(): RaceLane {
+    return this.#context.record.lane(this.lane);
+  }
+
+  get #tree(): string {
+    return savedTree(this.#context, this.lane);
+  }
+
+  get #holdFile(): string {
+    return laneFiles(this.#context.record.dir, this.lane).hold;
+  }
+
+  async #create(signal?: AbortSignal): Promise<void> {
+    const { record, project, config } = this.#context;
+    const { sealed, setup = config.race.setup } = record.state.settings;
+    const tree = this.#tree;
+    if (this.#settings.ready) this.#configure({ ready: false });
+    const options = { path: this.path, base: baseOf(record.state), tree, copy: config.race.copy, sealed };
+    const folder = await LaneFolder.create(project, options);
+    Object.assign(this.env, folder.env);
+    try {
+      if (setup) await runSetup(setup, this.#context, folder, { env: this.env, signal });
+      await this.#markReady(tree, setup ? await folder.snapshot() : tree);
+    } catch (error) {
+      await folder.retire();
+      throw error;
+    }
+    this.#folder = folder;
+  }
+
+  async #capture(): Promise<boolean> {
+    const folder = await this.#attach();
+    if (!folder) return false;
+    try {
+      const { tree, isWhole, warnings } = await folder.capture(this.#tree);
+      this.#isAllSaved = isWhole;
+      // In mid-turn the agent may yet put it right.
+      if (!this.#settings.state.open) for (const warning of warnings) this.#warn(warning);
+      return await this.#save(await withoutSetup(this.#context.project.store, tree, this.#settings.setup));
+    } catch (error) {
+      if (!(error instanceof LostObjectError)) throw error;
+      this.#isAllSaved = false;
+      this.#warn(`its folder ${this.path} cannot be saved: ${error.message}`);
+      return false;
+    }
+  }
+
+  #warn(warning: string): void {
+    const { record } = this.#context;
+    const masked = record.masker.text(warning);
+    if (!this.#settings.state.notes.includes(masked)) record.addToLane(this.lane, { type: 'system', data: masked });
+    record.warn(`lane ${this.lane}: ${warning}`);
+  }
+
+  /** The folder, if one was made whole and is still there. A half-made one must never be taken for the lane's work. */
+  async #attach(): Promise<LaneFolder | null> {
+    const { record, project } = this.#context;
+    if (!this.#settings.ready || !existsSync(this.path)) return null;
+    this.#folder ??= await LaneFolder.open(project, { path: this.path, base: baseOf(record.state) });
+    return this.#folder;
+  }
+
+  /** `before` and `after` are the lane's files on either side of its set-up. */
+  async #markReady(before: string, after: string): Promise<void> {
+    const { record, project } = this.#context;
+    const setup = before === after ? null : { before, after };
+    for (const [name, tree] of Object.entries(setup ?? {}))
+      await project.store.pin(record.state.id, `${this.lane}-${name}`, tree);
+    this.#configure({ setup, ready: true });
+  }
+
+  #configure(change: Partial<LaneSettings>): void {
+    this.#context.record.commit({ type: 'lane_configured', data: { ...change, id: this.lane } });
+  }
+
+  #save(tree: string): Promise<boolean> {
+    return saveResult(this.#context, this.lane, tree);
+  }
+
+  #inOrder<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.#oneAtATime.use(undefined, work);
+  }
+}
+
+export function isolatedWorkspaces(context: RaceContext): Workspaces {
+  return {
+    all: context.record.state.lanes.map(({ id }) => new IsolatedWorkspace(context, id)),
+    assertUsable: () => context.project.assertRaceable(),
+    async warningsFor(task, isFirst) {
+      const { project } = context;
+      return [escapeWarning(task, project.root) ?? [], isFirst ? await project.warnings() : []].flat();
+    },
+    beginRound: (_task, usersFiles) => watchUserFiles(context.project, usersFiles),
+    needVerdict: () => true,
+  };
+}

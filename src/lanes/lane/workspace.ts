@@ -1,0 +1,81 @@
+import { laneFiles } from '../../cohort/race-files.ts';
+import { pinOwnerOf } from '../../cohort/state/race-state.ts';
+import type { LaneEventBody } from '../../events/lane-event.ts';
+import type { Env } from '../../process/environment.ts';
+import type { Base } from '../../workspace/base.ts';
+import type { FinishedTurn } from '../../workspace/in-place-turn.ts';
+import { savePatch, type TreePair } from '../../workspace/store/patches.ts';
+import { baseOf, type RaceContext } from '../race/context.ts';
+import type { TurnFolder } from './turn.ts';
+
+/** Where one lane works: in a folder of its own, or in the user's. Its `before` and `after` frame each turn. */
+export interface Workspace extends TurnFolder {
+  readonly lane: string;
+  readonly path: string;
+  /** Where the worker starts: `path`, or a folder in it. */
+  readonly workdir: string;
+  /** What every child of the lane gets on top of its environment. */
+  readonly env: Env;
+  /** Folders outside `path` that the worker's commands may write to. */
+  readonly writable: string[];
+  /** The latest turn, if it was in the user's folder. */
+  readonly lastTurn?: FinishedTurn | null;
+  /** Makes the folder ready to work in. */
+  prepare(signal?: AbortSignal): Promise<void>;
+  /** Saves what a running or interrupted turn has done so far. */
+  captureWork(): Promise<unknown>;
+  /** Saves what the user has done to the lane's result between turns. Says whether there was anything. */
+  captureEdits(): Promise<boolean>;
+  /** Puts another result in place of this lane's. */
+  replaceWith(tree: string): Promise<void>;
+  /** Makes the folder the user's to work in, for as long as the race is kept. */
+  handOver(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** The workspaces of a race's lanes, and what has to hold around them. */
+export interface Workspaces {
+  readonly all: readonly Workspace[];
+  /** Throws if no round could start now. */
+  assertUsable(): Promise<void>;
+  /** What the user should know before this task is worked on. */
+  warningsFor(task: string, isFirst: boolean): Promise<string[]>;
+  /** `task` is null for a round that only checks. Gives what to call at its end, which may give a warning. */
+  beginRound(task: string | null, usersFiles: Base): Promise<() => Promise<string | null>>;
+  /** Whether the lanes' results call for a verdict. */
+  needVerdict(): boolean;
+}
+
+/** A lane's result as last saved. */
+export function savedTree({ record }: RaceContext, lane: string): string {
+  return record.lane(lane).state.tree ?? baseOf(record.state).tree;
+}
+
+/** Makes `tree` a lane's result. Says whether that is a change. */
+export async function saveResult(context: RaceContext, lane: string, tree: string): Promise<boolean> {
+  if (tree === savedTree(context, lane)) return false;
+  const { record, project, config } = context;
+  const base = baseOf(record.state).tree;
+  const [snapshot] = await Promise.all([
+    pinResult(context, lane, { from: base, to: tree }),
+    savePatch(project.store, { from: base, to: tree }, config, laneFiles(record.dir, lane).diff),
+  ]);
+  record.addToLane(lane, snapshot);
+  record.assertSaved();
+  return true;
+}
+
+/** Keeps a result in the store, and gives the event that makes it the lane's. */
+export async function pinResult(
+  { record, project }: RaceContext,
+  lane: string,
+  { from, to }: TreePair,
+): Promise<LaneEventBody> {
+  const [changes] = await Promise.all([
+    project.store.changes(from, to),
+    project.store.pin(pinOwnerOf(record.state), lane, to),
+  ]);
+  const files = [...new Set(changes.flatMap(({ path, oldPath }) => [path, oldPath ?? path]))].sort();
+  const sum = (key: 'added' | 'removed'): number => changes.reduce((total, change) => total + change[key], 0);
+  return { type: 'snapshot', data: { tree: to, files, lines: { added: sum('added'), removed: sum('removed') } } };
+}

@@ -1,0 +1,109 @@
+import * as z from 'zod';
+import { budgetSchema, settingsSchema } from '../../cohort/state/definition.ts';
+import { answerSchema } from '../../cohort/state/race-event.ts';
+import type { Env } from '../../process/environment.ts';
+import type { Landing } from '../../workspace/land.ts';
+import type { Undone } from '../../workspace/undo.ts';
+import { workerChoiceSchema } from '../lane/worker-choice.ts';
+
+const text = z.string();
+const lane = text.describe('Its letter or its label.');
+
+function command<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  description: string,
+  shape: Shape,
+): z.ZodObject<{ type: z.ZodLiteral<Type> } & Shape, z.core.$strict> {
+  return z.strictObject({ type: z.literal(type), ...shape }).describe(description);
+}
+
+const takeBack = {
+  token: text.optional().describe('By default the last in the project.'),
+  force: z.boolean().optional().describe('Replaces the files in which later edits conflict. Those are saved.'),
+};
+
+/** These change the race, so its one owner carries them out. */
+export const ownerCommandSchema = z.discriminatedUnion('type', [
+  command('send', 'Starts a turn in idle lanes, and steers running ones.', {
+    text,
+    lanes: z.array(lane).optional().describe('By default all.'),
+    as: z.enum(['steer', 'follow_up']).optional().describe('A follow-up waits until the model has finished.'),
+    ifIdle: z.boolean().optional().describe('Refuses unless the race is idle.'),
+    worker: workerChoiceSchema.optional().describe('Who takes this turn of a conversation.'),
+  }),
+  command('retry', 'Sends each failing lane what failed it.', {}),
+  command('recheck', 'Checks the lanes’ files as they are now, edits by hand included.', {
+    settings: settingsSchema.optional(),
+  }),
+  command('fork', 'Puts every lane on this lane’s result.', { lane }),
+  command('cancel', 'Stops these lanes’ turns. With none named, it stops all turns and the checks.', {
+    lanes: z.array(lane).optional(),
+  }),
+  command('clear', 'Makes a lane forget its conversation. Its files stay.', { lane }),
+  command('set_budget', 'Replaces one lane’s budget, or that of all lanes together.', {
+    budget: budgetSchema,
+    lane: lane.optional(),
+  }),
+  command('configure', 'Changes the settings and limits that are given, and keeps the others.', {
+    settings: settingsSchema.optional(),
+    budget: budgetSchema.optional(),
+    laneBudget: budgetSchema.optional(),
+    routing: z.enum(['broadcast', 'targeted']).optional(),
+  }),
+  command('answer', 'Says whether a disputed test is right.', {
+    dispute: text.describe('Its id or its name.'),
+    answer: answerSchema,
+    results: z
+      .record(text, text)
+      .optional()
+      .describe('By lane, the results that were shown. Refuses if one is another.'),
+  }),
+  command('open_folder', 'Gives a lane’s folder to try or edit. It then outlasts the race.', { lane }),
+  command('preflight', 'Refuses if a lane or the check could not start.', {}),
+  command('relocate', 'Ties the race to its project, which has moved or is on another machine.', {
+    workdir: text.optional().describe('The project.'),
+    near: text.describe('Where else to look for it.'),
+  }),
+  command('refresh', 'Records edits by hand, landings and undos that the race has not seen yet.', {}),
+]);
+
+/** These change the user's project. The sender carries them out, so they work whatever the race's owner is doing. */
+const projectCommandSchema = z.discriminatedUnion('type', [
+  command('land', 'Merges a lane into the user’s files, all or nothing.', {
+    lane: lane.optional().describe('By default the winner.'),
+    only: z.array(text).optional().describe('Only these files or folders.'),
+    branch: text.optional().describe('Commit to this new branch, and leave the files alone.'),
+    result: text.optional().describe('The lane’s result as it was shown. Refuses if it is another now.'),
+    seenDisputes: z
+      .array(text)
+      .optional()
+      .describe('Refuses while the deciding test is unanswered and not among these.'),
+  }),
+  command('undo', 'Takes back a landing or an in-place turn.', takeBack),
+  command('redo', 'Takes back an undo.', takeBack),
+]);
+
+export const raceCommandSchema = z.discriminatedUnion('type', [ownerCommandSchema, projectCommandSchema]);
+
+export type OwnerCommand = z.infer<typeof ownerCommandSchema>;
+export type RaceCommand = z.infer<typeof raceCommandSchema>;
+export type CommandOf<Type extends RaceCommand['type']> = Extract<RaceCommand, { type: Type }>;
+
+export interface LaneFolderReply {
+  path: string;
+  /** The lane's copy of the folder that the race was started in. */
+  workdir: string;
+  /** What to add to the environment of a program that runs there. */
+  env: Env;
+}
+
+interface Replies {
+  cancel: { wasBusy: boolean };
+  open_folder: LaneFolderReply;
+  land: Landing & { lane: string };
+  undo: Undone;
+  redo: Undone;
+}
+
+/** Most commands answer only through the events that they cause. */
+export type ReplyTo<Type extends RaceCommand['type']> = Type extends keyof Replies ? Replies[Type] : null;

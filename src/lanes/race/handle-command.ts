@@ -1,0 +1,211 @@
+import type { Settings } from '../../cohort/state/definition.ts';
+import { findLane } from '../../cohort/state/find-lane.ts';
+import { RefusedError, UsageError } from '../../events/errors.ts';
+import { isBusy } from '../../events/lane-state.ts';
+import { conversationWorker } from '../lane/conversation-worker.ts';
+import type { Lane } from '../lane/lane.ts';
+import { raceWorkers } from '../lane/race-workers.ts';
+import type { Workspaces } from '../lane/workspace.ts';
+import { answerDispute } from '../results/answer.ts';
+import { fork } from '../results/fork.ts';
+import { relocate } from '../results/relocate.ts';
+import { EDITED_BY_HAND } from '../results/report.ts';
+import { assertBudgetLeft, type Budgets } from './budgets.ts';
+import type { CommandOf, OwnerCommand, ReplyTo } from './command.ts';
+import type { RaceContext } from './context.ts';
+import type { DriverFactory } from './options.ts';
+import type { Rounds } from './rounds.ts';
+import { assertDeliverable, retryMessage } from './task.ts';
+
+const SCRIPTED = "scripted: the models' words come from a script and cost nothing; the lanes, tools and tests are real";
+
+/** The live parts of a race, which only its owner has. */
+export interface OwnedRace {
+  context: RaceContext;
+  workspaces: Workspaces;
+  lanes: readonly Lane[];
+  rounds: Rounds;
+  budgets: Budgets;
+  drivers: Record<string, DriverFactory>;
+}
+
+type Handlers = {
+  [Type in OwnerCommand['type']]: (
+    race: OwnedRace,
+    command: CommandOf<Type>,
+  ) => ReplyTo<Type> extends null ? unknown : ReplyTo<Type> | Promise<ReplyTo<Type>>;
+};
+
+/** Each rule of a race lives in the handling of its command, so that every view gets it. */
+const HANDLERS: Handlers = {
+  send,
+  retry,
+  preflight,
+  configure,
+  refresh: captureEdits,
+  answer: ({ context }, command) => answerDispute(context.record, command),
+  relocate: ({ context }, command) => relocate(context, command),
+
+  async recheck(race, { settings }) {
+    assertIdle(race, 'check again');
+    await configure(race, { type: 'configure', settings });
+    await race.rounds.renewChecks();
+    await race.rounds.start(null);
+  },
+
+  async fork(race, { lane }) {
+    assertIdle(race, 'fork');
+    await captureEdits(race);
+    await fork(race.context, laneNamed(race, lane), race.lanes);
+  },
+
+  cancel(race, { lanes }) {
+    const wasBusy = race.context.record.state.phase !== 'idle';
+    if (lanes) for (const name of lanes) laneNamed(race, name).stop('cancelled');
+    else race.rounds.cancel();
+    return { wasBusy };
+  },
+
+  clear(race, command) {
+    const lane = laneNamed(race, command.lane);
+    if (isBusy(lane.state))
+      throw new RefusedError(`lane ${lane.id} is running`, ['cancel it first'], { code: 'race_busy' });
+    lane.clear();
+  },
+
+  set_budget({ context: { record }, budgets }, { budget, lane }) {
+    if (lane === undefined) record.add({ type: 'configured', data: { budget } });
+    else record.add({ type: 'lane_configured', data: { id: record.lane(lane).id, budget } });
+    budgets.watchClock();
+  },
+
+  async open_folder(race, { lane }) {
+    const { workspace } = laneNamed(race, lane);
+    await workspace.handOver();
+    return { path: workspace.path, workdir: workspace.workdir, env: workspace.env };
+  },
+};
+
+export async function handleCommand(race: OwnedRace, command: OwnerCommand): Promise<unknown> {
+  const handle = HANDLERS[command.type] as (race: OwnedRace, command: OwnerCommand) => unknown;
+  return (await handle(race, command)) ?? null;
+}
+
+async function send(race: OwnedRace, command: CommandOf<'send'>): Promise<void> {
+  const { context, workspaces, rounds } = race;
+  const { record } = context;
+  const { text, as = 'steer' } = command;
+  if (command.ifIdle || command.worker) assertNotBusy(race, 'take another turn');
+  const targets = command.lanes?.map((name) => laneNamed(race, name)) ?? race.lanes;
+  const chosen = await chooseWorkers(race, command);
+  assertDeliverable(
+    text,
+    targets.flatMap(({ worker }) => worker?.plan ?? []),
+  );
+  assertBudgetLeft(record.state, targets);
+  const warnings = await workspaces.warningsFor(text, !record.state.base);
+  await rounds.start(text, () => {
+    for (const warning of warnings) record.warn(warning);
+    if (chosen) record.add({ type: 'lane_configured', data: chosen });
+    for (const lane of targets) lane.accept(text, as);
+    if (targets.some(({ hasTask }) => hasTask)) record.add({ type: 'task', data: text });
+  });
+}
+
+/** A race's lanes keep their workers. In a conversation each turn may name another, which this then gives. */
+async function chooseWorkers(
+  race: OwnedRace,
+  { worker: choice }: CommandOf<'send'>,
+): Promise<ReturnType<typeof conversationWorker>['settings'] | null> {
+  const [lane] = race.lanes;
+  if (race.context.record.state.kind === 'race') {
+    if (choice) throw new UsageError("worker: a race's lanes keep their workers; only a conversation can change one");
+    await preflight(race);
+    return null;
+  }
+  if (!choice && lane?.worker) return null;
+  if (!choice || !lane) throw new UsageError("worker: a conversation's turn must name one");
+  const { worker, settings } = conversationWorker(race.context, choice);
+  await lane.useWorker(worker);
+  return settings;
+}
+
+async function retry(race: OwnedRace): Promise<void> {
+  const { record } = race.context;
+  assertIdle(race, 'retry');
+  await preflight(race);
+  const messages = new Map(race.lanes.map((lane) => [lane, retryMessage(record, lane.recorded)]));
+  const failing = race.lanes.filter((lane) => messages.get(lane));
+  if (failing.length === 0) throw new RefusedError('no lane has a failure to retry');
+  assertBudgetLeft(record.state, failing);
+  await race.rounds.start(record.state.tasks.at(-1) ?? '', () => {
+    for (const lane of failing) lane.accept(messages.get(lane) ?? '', 'steer');
+  });
+}
+
+/** Gives each lane its worker, or throws a UsageError for whatever would keep one or the check from starting. */
+async function preflight({ context, workspaces, lanes, rounds, drivers }: OwnedRace): Promise<void> {
+  const { record, config } = context;
+  if (lanes.every(({ worker }) => worker)) return;
+  const { kind, scripted, base } = record.state;
+  if (kind === 'conversation') throw new UsageError("worker: a conversation's turn must name one");
+  if (scripted && base) throw new UsageError('a scripted race cannot take another turn', ['run the demo again']);
+  if (!base) await workspaces.assertUsable();
+  const { workers, notices } = await raceWorkers(context, rounds.checks.check, drivers);
+  for (const lane of lanes) {
+    const { worker, posture } = workers[lane.id] as (typeof workers)[string];
+    await lane.useWorker(worker);
+    record.add({ type: 'lane_configured', data: { id: lane.id, posture } });
+  }
+  record.add({
+    type: 'launch',
+    data: [...config.warnings, ...(scripted ? [SCRIPTED] : notices), rounds.checks.describe()],
+  });
+}
+
+async function configure(race: OwnedRace, command: CommandOf<'configure'>): Promise<void> {
+  const { record } = race.context;
+  const { settings = {}, budget, laneBudget, routing = record.state.routing } = command;
+  const given: Settings = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+  if (Object.keys(given).length > 0) {
+    assertNotBusy(race, 'change its settings');
+    const before = record.state.settings;
+    record.add({ type: 'configured', data: { settings: { ...before, ...given } } });
+    await race.rounds.renewChecks().catch((error) => {
+      record.add({ type: 'configured', data: { settings: before } });
+      throw error;
+    });
+  }
+  if (budget || routing !== record.state.routing) {
+    record.add({ type: 'configured', data: { routing, budget: { ...record.state.budget, ...budget } } });
+  }
+  for (const lane of laneBudget ? record.state.lanes : []) {
+    record.add({ type: 'lane_configured', data: { id: lane.id, budget: { ...lane.budget, ...laneBudget } } });
+  }
+  race.budgets.watchClock();
+}
+
+async function captureEdits({ context: { record }, lanes }: OwnedRace): Promise<void> {
+  for (const { id, state, workspace } of record.state.base ? lanes : []) {
+    if (!isBusy(state) && (await workspace.captureEdits()))
+      record.addToLane(id, { type: 'system', data: EDITED_BY_HAND });
+  }
+}
+
+function laneNamed({ context, lanes }: OwnedRace, name: string): Lane {
+  const { id } = findLane(context.record.state.lanes, name);
+  return lanes.find((lane) => lane.id === id) as Lane;
+}
+
+function assertNotBusy({ context }: OwnedRace, action: string): void {
+  const { phase, kind } = context.record.state;
+  if (phase === 'idle') return;
+  throw new RefusedError(`cannot ${action} while the ${kind} is ${phase}`, ['wait for it, or cancel it'], {
+    code: 'race_busy',
+  });
+}
+
+function assertIdle(race: OwnedRace, action: string): void {
+  assertNotBusy(race, action);
+  if (!race.context.record.state.base) throw new RefusedError(`cannot ${action} before the first task`);
+}

@@ -1,0 +1,60 @@
+// A race has at most one owner: this process, another, or nobody. Whoever has a command for a race that nobody owns
+// becomes its owner for as long as there is work.
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { lockFolder } from '../../cohort/race-files.ts';
+import { UsageError } from '../../events/errors.ts';
+import { tryLock } from '../../workspace/lock.ts';
+import type { OwnerCommand } from './command.ts';
+import { type OwnerOptions, RaceOwner } from './owner.ts';
+import { ownerHere } from './owners.ts';
+import { connectToOwner, type RemoteOwner } from './socket.ts';
+
+/** How long a lock's holder that takes no commands is waited for. It is usually about to let go. */
+const PATIENCE_MS = 10_000;
+const PAUSE_MS = 25;
+
+export async function sendToOwner(dir: string, options: OwnerOptions, command: OwnerCommand): Promise<unknown> {
+  for (;;) {
+    const outcome = await withOwner(dir, options, (owner) => owner.send(command));
+    if (outcome) return outcome.reply;
+  }
+}
+
+/** Makes this process the race's owner, and keeps it so until `release`. Refuses if another process is. */
+export function claimRace(dir: string, options: OwnerOptions): Promise<{ owner: RaceOwner; release(): Promise<void> }> {
+  return withOwner(dir, options, async (owner) => {
+    if (owner instanceof RaceOwner) return { owner, release: owner.keep() };
+    owner.hangUp();
+    throw openElsewhere(basename(dir));
+  });
+}
+
+/** `use` is called at once, so an owner in this process cannot have begun to close. */
+async function withOwner<Value>(
+  dir: string,
+  options: OwnerOptions,
+  use: (owner: RaceOwner | RemoteOwner) => Promise<Value>,
+): Promise<Value> {
+  const race = basename(dir);
+  for (const start = Date.now(); Date.now() - start < PATIENCE_MS || ownerHere(dir); await setTimeout(PAUSE_MS)) {
+    const here = ownerHere(dir);
+    if (here instanceof RaceOwner && !here.closing) return use(here);
+    if (here) continue;
+    if (!existsSync(dir)) throw new UsageError(`cohort ${race} has been removed`);
+    const lock = await tryLock(lockFolder(dir), 1);
+    const owner = lock
+      ? await RaceOwner.open(dir, lock, options)
+      : await connectToOwner(options.config.storageRoot, dir, race);
+    if (owner) return use(owner);
+  }
+  throw openElsewhere(race);
+}
+
+function openElsewhere(race: string): UsageError {
+  return new UsageError(`cohort ${race} is open in another Chimera`, ['use it there, or quit that one first'], {
+    code: 'owned_elsewhere',
+    race,
+  });
+}

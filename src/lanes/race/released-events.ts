@@ -1,0 +1,38 @@
+// The events that the library, `--events` and the race's HTTP stream promise. The journal has more.
+import type { Phase, RaceEvent } from '../../cohort/state/race-event.ts';
+import type { LaneEvent } from '../../events/lane-event.ts';
+import type { CheckProgress } from '../../verdict/check.ts';
+import { decide } from '../../verdict/decide.ts';
+import type { Verdict } from '../../verdict/verdict.ts';
+import type { RaceClient } from './client.ts';
+
+/** What happens to the race as a whole. */
+export type CohortEvent =
+  | { type: 'notice'; data: string }
+  | { type: 'phase'; data: Phase }
+  | { type: 'check_progress'; data: CheckProgress }
+  | { type: 'verdict'; data: Verdict };
+
+export type ReleasedRaceEvent = (LaneEvent & { lane: string }) | (CohortEvent & { lane: null });
+
+export function releasedEvent(race: RaceClient, event: RaceEvent): ReleasedRaceEvent | null {
+  if (event.lane !== null) {
+    const { seq: _seq, masked: _masked, ...released } = event;
+    if (released.type !== 'result' || event.seq < race.state.roundStart) return released;
+    // The journal leaves out the worker's history, which has a file of its own.
+    return { ...released, data: { ...released.data, messages: race.messages(event.lane) } };
+  }
+  switch (event.type) {
+    case 'notice':
+    case 'warning':
+      return { type: 'notice', data: event.data, lane: null };
+    case 'phase':
+      return { type: 'phase', data: event.data, lane: null };
+    case 'check_progress':
+      return { type: 'check_progress', data: event.data, lane: null };
+    case 'evidence':
+      return { type: 'verdict', data: decide(event.data.evidence, race.state.answers), lane: null };
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,183 @@
+import type { Phase } from '../../cohort/state/race-event.ts';
+import { pinOwnerOf } from '../../cohort/state/race-state.ts';
+import { describeError, RefusedError } from '../../events/errors.ts';
+import { Slots } from '../../process/slots.ts';
+import type { Base } from '../../workspace/base.ts';
+import { recover } from '../../workspace/undo.ts';
+import type { Lane } from '../lane/lane.ts';
+import type { Workspaces } from '../lane/workspace.ts';
+import { checkTurn } from '../results/check-turn.ts';
+import { Checks } from '../results/checks.ts';
+import { hideTests } from '../results/hidden-tests.ts';
+import type { RaceContext } from './context.ts';
+
+export class ClosedError extends RefusedError {
+  constructor() {
+    super('the race was closed before it took that command');
+  }
+}
+
+export interface RoundHooks {
+  /** Called once a round is sure to start. If it throws, the round does not. */
+  onStart(): Promise<void>;
+  onEnd(): void;
+}
+
+/** Takes a race through its phases: the snapshot, the lanes' turns, and the checks once the last turn has ended. */
+export class Rounds {
+  readonly #context: RaceContext;
+  readonly #workspaces: Workspaces;
+  readonly #lanes: readonly Lane[];
+  readonly #hooks: RoundHooks;
+  readonly #turns = new Set<Promise<void>>();
+  #slots = new Slots(Infinity);
+  #checks: Checks | null = null;
+  /** One for the whole round, so that a cancel holds whichever phase it comes in. */
+  #stop = new AbortController();
+  #round: Promise<unknown> = Promise.resolve();
+  /** The lane whose closing snapshot ended the round, so that its folder needs no other. */
+  #lastToEnd: Lane | null = null;
+  #isFollowed = false;
+  #isClosed = false;
+
+  constructor(context: RaceContext, workspaces: Workspaces, lanes: readonly Lane[], hooks: RoundHooks) {
+    this.#context = context;
+    this.#workspaces = workspaces;
+    this.#lanes = lanes;
+    this.#hooks = hooks;
+  }
+
+  /** Throws a UsageError if the race's settings give no usable check. */
+  get checks(): Checks {
+    this.#checks ??= new Checks(this.#context);
+    return this.#checks;
+  }
+
+  /** Makes every check run again, under the settings as they are now. Throws as `checks` does. */
+  async renewChecks(): Promise<void> {
+    const old = this.#checks;
+    this.#checks = new Checks(this.#context);
+    await old?.close();
+  }
+
+  /**
+   * Has `assign` give the lanes their tasks, in the running round or in a new one, and resolves once they are at work.
+   * `task` is null for a round that only checks. If this throws, `assign` was not called.
+   */
+  async start(task: string | null, assign: () => void = () => {}): Promise<void> {
+    if (this.#isClosed) throw new ClosedError();
+    if (this.#phase === 'running') {
+      if (this.#stop.signal.aborted) this.#stop = new AbortController();
+      assign();
+      return this.#startLanes();
+    }
+    // The checks of the round before are out of date, and the race does not go idle in between.
+    this.#isFollowed = true;
+    this.#stop.abort();
+    await this.#round;
+    [this.#isFollowed, this.#stop] = [false, new AbortController()];
+    if (this.#isClosed) this.#stop.abort();
+    const preparing = this.#prepare(task);
+    this.#round = preparing.then(
+      (endRound) => this.#work(assign, endRound),
+      () => this.#end(),
+    );
+    await preparing;
+  }
+
+  /** Stops the turns and the checks. What the lanes have done is kept. */
+  cancel(): void {
+    this.#stop.abort();
+    for (const lane of this.#lanes) lane.stop('cancelled');
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    this.cancel();
+    while (this.#phase !== 'idle') await this.#round;
+    await this.#checks?.close();
+  }
+
+  get #phase(): Phase {
+    return this.#context.record.state.phase;
+  }
+
+  /** Snapshots the user's files. The first snapshot is the base; in a conversation every one is. */
+  async #prepare(task: string | null): Promise<() => Promise<string | null>> {
+    const { record, project } = this.#context;
+    const isFirst = !record.state.base;
+    this.#enter('preparing');
+    const recovered = await recover(project);
+    if (recovered) record.add({ type: 'notice', data: recovered });
+    if (isFirst) await this.#workspaces.assertUsable();
+    const usersFiles = await project.snapshot();
+    const endRound = await this.#workspaces.beginRound(task, usersFiles);
+    try {
+      if (isFirst || record.state.kind === 'conversation') await this.#setBase(usersFiles);
+      await this.#hooks.onStart();
+      return endRound;
+    } catch (error) {
+      await endRound();
+      throw error;
+    }
+  }
+
+  async #setBase(usersFiles: Base): Promise<void> {
+    const { record, project } = this.#context;
+    const base = await hideTests(this.#context, usersFiles);
+    await project.store.pin(pinOwnerOf(record.state), 'base', base.tree);
+    record.add({ type: 'base', data: base });
+  }
+
+  async #work(assign: () => void, endRound: () => Promise<string | null>): Promise<void> {
+    const { record } = this.#context;
+    this.#slots = new Slots(record.state.settings.laneCap ?? Infinity);
+    this.#lastToEnd = null;
+    assign();
+    if (this.#stop.signal.aborted) this.cancel();
+    this.#enter('running');
+    this.#startLanes();
+    while (this.#turns.size > 0) await Promise.all(this.#turns);
+    this.#enter('checking');
+    await this.#check(this.#stop.signal).catch((error) => record.warn(describeError(error)));
+    const warning = await endRound().catch(describeError);
+    if (warning) record.warn(warning);
+    this.#end();
+  }
+
+  #startLanes(): void {
+    for (const lane of this.#lanes.filter(({ hasTask }) => hasTask)) {
+      const turn = lane.work(this.#slots).then(() => {
+        this.#turns.delete(turn);
+        this.#lastToEnd = lane;
+        if (this.#turns.size > 0) this.checks.startOn(lane.workspace, this.#stop.signal);
+      });
+      this.#turns.add(turn);
+    }
+  }
+
+  async #check(signal: AbortSignal): Promise<void> {
+    const { all } = this.#workspaces;
+    if (this.#context.record.state.kind === 'conversation') {
+      for (const workspace of all) await checkTurn(this.#context, workspace, signal);
+      return;
+    }
+    try {
+      signal.throwIfAborted();
+      for (const workspace of all) if (workspace !== this.#lastToEnd?.workspace) await workspace.captureEdits();
+      if (this.#workspaces.needVerdict()) await this.checks.conclude(all, signal);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  #end(): void {
+    if (this.#isFollowed) return;
+    this.#enter('idle');
+    this.#hooks.onEnd();
+  }
+
+  #enter(phase: Phase): void {
+    this.#context.record.add({ type: 'phase', data: phase });
+  }
+}

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { carryLandings, forgetLandings } from '../../workspace/landing/landed.ts';
+import { maskedTree } from '../../workspace/store/masked-tree.ts';
+import { savePatch } from '../../workspace/store/patches.ts';
+import type { Lane } from '../lane/lane.ts';
+import { savedTree } from '../lane/workspace.ts';
+import { baseOf, type RaceContext } from '../race/context.ts';
+
+export const FORKED = 'starts afresh on';
+
+/** Puts every lane on one lane's result. The work that this replaces is kept as a patch. */
+export async function fork(context: RaceContext, from: Lane, lanes: readonly Lane[]): Promise<void> {
+  const { record, project } = context;
+  const tree = savedTree(context, from.id);
+  const base = baseOf(record.state).tree;
+  const maskedBase = await maskedTree(project.store, base, context.config);
+  const sourceOf = ({ id }: Lane): string => `${record.state.id}/${id}`;
+  for (const lane of lanes.filter((other) => other !== from)) {
+    if (savedTree(context, lane.id) !== tree) {
+      const kept = await keepPatch(context, lane, maskedBase);
+      // Its landings and its conversation are about its own files. They go first, so that a kill cannot leave them
+      // standing for another lane's.
+      await forgetLandings(project, sourceOf(lane), base);
+      lane.clear();
+      await lane.workspace.replaceWith(tree);
+      const where = kept ? `; its own is kept in ${kept}` : '';
+      record.addToLane(lane.id, { type: 'system', data: `${FORKED} ${from.id}'s result${where}` });
+    }
+    // What was landed of this result need not be landed again, whichever lane takes it further.
+    await carryLandings(project, sourceOf(from), sourceOf(lane), base);
+  }
+  record.assertSaved();
+}
+
+/** Writes a lane's work to a file in the cohort, and gives its path. Null if the lane has changed nothing. */
+async function keepPatch(context: RaceContext, { id, state }: Lane, maskedBase: string): Promise<string | null> {
+  const { record, project, config } = context;
+  const tree = savedTree(context, id);
+  const to = await maskedTree(project.store, tree, config);
+  if (to === maskedBase) return null;
+  const path = join(record.dir, `lane-${id}.turn-${state.turns}-${tree.slice(0, 8)}.diff`);
+  await savePatch(project.store, { from: maskedBase, to }, config, path);
+  return path;
+}

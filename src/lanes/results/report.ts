@@ -1,0 +1,161 @@
+import {
+  activityOf,
+  isInPlace,
+  landedLanes,
+  type RaceActivity,
+  type RaceLane,
+  type RaceState,
+  resultOf,
+} from '../../cohort/state/race-state.ts';
+import type { LineCounts } from '../../events/lane-event.ts';
+import { isBusy, totalsOf } from '../../events/lane-state.ts';
+import type { Receipt } from '../../events/receipt.ts';
+import type { Totals } from '../../events/totals.ts';
+import type { Opinion } from '../../verdict/judge.ts';
+import type { LaneVerdict, Verdict } from '../../verdict/verdict.ts';
+
+/** A lane's line in the report. A number that its worker did not report is null. */
+export interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' | 'rank' | 'why' | 'proven'> {
+  id: string;
+  label: string;
+  model: string;
+  preset: string;
+  /** How the latest turn ended. Null while it runs, and before the first. */
+  reason: string | null;
+  error: string | null;
+  /** Whose fault the error is, as far as Chimera can tell. */
+  fault: 'setup' | 'provider' | 'agent' | null;
+  answer: string;
+  notes: string[];
+  cost_usd: number | null;
+  steps: number | null;
+  turns: number;
+  elapsed_s: number;
+  tokens_in: number | null;
+  tokens_cached: number | null;
+  tokens_out: number | null;
+  /** The same figures, each saying whether it is only a lower bound. */
+  totals: Totals;
+  /** Changes whenever the lane's files do. A landing can name it, and is then refused if the lane has moved on. */
+  result: string | null;
+  files: string[];
+  diff: LineCounts | null;
+  posture: string;
+  agent_version: string | null;
+  reported_model: string | null;
+  receipt: Receipt | null;
+}
+
+export interface Report {
+  format: 1;
+  id: string;
+  /** From the first task. A follow-up never changes it. */
+  title: string | null;
+  /** The latest. */
+  task: string | null;
+  tasks: string[];
+  state: RaceActivity;
+  dir: string;
+  created_at: string;
+  source: string;
+  in_place: boolean;
+  /** The models' words came from a script. */
+  scripted: boolean;
+  verdict: Verdict['verdict'];
+  winner: string | null;
+  basis: Verdict['basis'];
+  lanes: LaneReport[];
+  /** What the verdict rests on. Null when the lanes' present files have not been checked. */
+  evidence: Verdict | null;
+  opinion: Opinion | null;
+  landed: string[];
+  warnings: string[];
+}
+
+function faultOf({ state, spec }: RaceLane): LaneReport['fault'] {
+  if (state.setupFailed) return 'setup';
+  if (state.reason !== 'error') return null;
+  return spec.kind === 'native' ? 'provider' : 'agent';
+}
+
+function reportLane(race: RaceState, lane: RaceLane): LaneReport {
+  const { state, spec } = lane;
+  const totals = totalsOf(state);
+  const unchecked = {
+    check: 'none',
+    flags: [],
+    rank: 1,
+    proven: false,
+    why: isBusy(state) ? 'still running' : 'not checked',
+  } as const;
+  const { check, flags, rank, why, proven } = race.verdict?.lanes.find(({ id }) => id === lane.id) ?? unchecked;
+  return {
+    id: lane.id,
+    label: lane.label,
+    model: spec.model,
+    preset: spec.preset,
+    reason: state.reason,
+    error: state.error,
+    fault: faultOf(lane),
+    answer: state.answer,
+    notes: state.notes,
+    cost_usd: totals.costUsd.value,
+    steps: totals.steps.value,
+    turns: state.turns,
+    elapsed_s: Math.round(totals.elapsedS * 1000) / 1000,
+    tokens_in: totals.tokensIn.value,
+    tokens_cached: totals.tokensCached.value,
+    tokens_out: totals.tokensOut.value,
+    totals,
+    result: resultOf(race, lane),
+    files: state.files,
+    diff: state.lines,
+    check,
+    flags: [...flags],
+    rank,
+    why,
+    proven,
+    posture: lane.posture,
+    agent_version: state.session?.agentVersion ?? null,
+    reported_model: state.session?.model ?? null,
+    receipt: state.receipt,
+  };
+}
+
+export function reportOf(race: RaceState, dir: string): Report {
+  const { id, title, tasks, source, scripted, verdict, opinion, warnings } = race;
+  return {
+    format: 1,
+    id,
+    title,
+    task: tasks.at(-1) ?? null,
+    tasks,
+    state: activityOf(race.phase),
+    dir,
+    created_at: race.createdAt,
+    source,
+    in_place: isInPlace(race),
+    scripted,
+    verdict: verdict?.verdict ?? 'unverified',
+    winner: verdict?.winner ?? null,
+    basis: verdict?.basis ?? 'default',
+    lanes: race.lanes.map((lane) => reportLane(race, lane)),
+    evidence: verdict,
+    opinion,
+    landed: landedLanes(race.landings),
+    warnings,
+  };
+}
+
+/** Whether a lane completed and, where a check ran, is fit to win. */
+export function hasFitLane({ lanes, evidence }: Report): boolean {
+  const checked = evidence !== null && evidence.verdict !== 'unverified';
+  const isFit = (id: string): boolean => evidence?.lanes.some((lane) => lane.id === id && lane.fit) ?? false;
+  return lanes.some(({ id, reason }) => reason === 'completed' && (!checked || isFit(id)));
+}
+
+export const EDITED_BY_HAND = 'edited by hand';
+
+export function isEditedSinceChecked({ lanes, evidence }: Report): boolean {
+  return evidence === null && lanes.some(({ notes }) => notes.includes(EDITED_BY_HAND));
+}

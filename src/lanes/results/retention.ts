@@ -1,0 +1,70 @@
+import { existsSync } from 'node:fs';
+import { cohortIds } from '../../cohort/id.ts';
+import { JournalReader } from '../../cohort/journal/reader.ts';
+import { cohortDir, lanesDir } from '../../cohort/race-files.ts';
+import type { RaceLane } from '../../cohort/state/race-state.ts';
+import { ChimeraError } from '../../events/errors.ts';
+import { isBusy } from '../../events/lane-state.ts';
+import type { Config } from '../../profiles/config/config.ts';
+import { namesIn } from '../../workspace/disk/files.ts';
+import { hasUnlanded } from '../../workspace/lane/unlanded.ts';
+import type { TreePair } from '../../workspace/store/patches.ts';
+import { IsolatedWorkspace } from '../lane/isolated-workspace.ts';
+import { baseOf, openContext } from '../race/context.ts';
+import { FORKED } from './fork.ts';
+import { removeRace } from './removal.ts';
+
+const DAY_MS = 24 * 3600 * 1000;
+
+/** Applies the retention settings. A cohort that is open or in doubt stays. */
+export async function removeExpired(config: Config): Promise<void> {
+  for (const id of expiredCohorts(config)) {
+    await removeRace(cohortDir(config.storageRoot, id), config, () => hasUnclaimedWork(id, config)).catch((error) => {
+      if (!(error instanceof ChimeraError)) throw error;
+    });
+  }
+}
+
+/** The cohorts that the settings let go: beyond the newest `retain`, and too old if an age is set. */
+function expiredCohorts({ storageRoot, retention: { retain, maxAgeDays } }: Config): string[] {
+  if (retain === undefined && maxAgeDays === undefined) return [];
+  return cohortIds(storageRoot)
+    .slice(retain ?? 0)
+    .filter((id) => maxAgeDays === undefined || Date.now() - createdAt(id) > maxAgeDays * DAY_MS);
+}
+
+function createdAt(id: string): number {
+  return Date.parse(id.replace(/^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d).*/, '$1-$2-$3T$4:$5:$6Z'));
+}
+
+/** Work that the user may not know to be there, and that was never landed. */
+async function hasUnclaimedWork(id: string, config: Config): Promise<boolean> {
+  const dir = cohortDir(config.storageRoot, id);
+  if (!namesIn(dir).some((name) => name.endsWith('.hold')) && !existsSync(lanesDir(config.storageRoot, id)))
+    return false;
+  const context = await openContext(dir, config);
+  const { record, project } = context;
+  const base = baseOf(record.state).tree;
+  for (const { id: lane } of record.state.lanes) {
+    const workspace = new IsolatedWorkspace(context, lane);
+    await workspace.captureWork();
+    const steps = await unclaimedSteps(dir, record.lane(lane), base);
+    if ((await hasUnlanded(project.store, `${id}/${lane}`, base, steps)) || (await workspace.hasUnsavedWork()))
+      return true;
+  }
+  return false;
+}
+
+/** The changes of a lane's result that no finished turn made: edits by hand, and a last turn that a kill cut short. */
+async function unclaimedSteps(dir: string, { id, state }: RaceLane, base: string): Promise<TreePair[]> {
+  const steps: TreePair[] = [];
+  let [tree, isInTurn] = [base, false];
+  for await (const event of new JournalReader(dir, id).all()) {
+    if (event.type === 'turn_start' || event.type === 'turn_end') isInTurn = event.type === 'turn_start';
+    if (event.type === 'system' && event.data.startsWith(FORKED) && !isInTurn) steps.pop();
+    if (event.type !== 'snapshot') continue;
+    if (!isInTurn) steps.push({ from: tree, to: event.data.tree });
+    tree = event.data.tree;
+  }
+  return isBusy(state) || state.reason === 'interrupted' ? [...steps, { from: base, to: tree }] : steps;
+}
