@@ -13,8 +13,8 @@ import { watched, watchLeader } from './tree/watchdog.ts';
 const GRACE_MS = 8000;
 /** A process that could not be traced may hold the pipes open for ever. */
 const DRAIN_MS = 200;
-/** The caller reads the pipes at its own pace, and execa would end only the child where we end its whole tree. */
-const EXECA_OPTIONS = { buffer: false, cleanup: false, detached: true, extendEnv: false, reject: false } as const;
+/** Nothing is buffered, because the caller reads the pipes at its own pace. */
+const EXECA_OPTIONS = { buffer: false, detached: true, extendEnv: false, reject: false } as const;
 
 export interface ChildOptions {
   cwd: string;

@@ -1,4 +1,3 @@
-import { startChild } from './child.ts';
 import { ClippedText } from './clipped-text.ts';
 import { setDeadline } from './deadline.ts';
 import { describeSpawnError } from './describe-exit.ts';
@@ -34,6 +33,8 @@ export interface CommandResult {
 /** Runs a shell command line, or a program with its arguments, and ends whatever it leaves running. */
 export async function runCommand(command: string | readonly string[], options: CommandOptions): Promise<CommandResult> {
   const { cwd, env, input, signal, maxOutput = MAX_OUTPUT_CHARS } = options;
+  // Loaded here, so that commands which start nothing do not pay for execa.
+  const { startChild } = await import('./child.ts');
   if (signal?.aborted) return { exitCode: null, output: '', timedOut: false, cancelled: true };
 
   const argv = typeof command === 'string' ? ['/bin/sh', '-c', command] : command;
