@@ -1,8 +1,5 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
-import type { Readable } from 'node:stream';
-import { ChimeraError } from '../../events/errors.ts';
+import { ChimeraError, describeError } from '../../events/errors.ts';
 import { type Env, userEnvironment } from '../../process/environment.ts';
 import { watched } from '../../process/tree/watchdog.ts';
 import { fullDiskHints } from '../disk/full-disk.ts';
@@ -57,37 +54,35 @@ export async function collectUpTo(output: AsyncIterable<Buffer>, maxBytes = Infi
 /** Git's output as it comes. When the reader stops early, git ends at its next write. */
 export async function* streamGit(args: string[], options: GitOptions): AsyncGenerator<Buffer> {
   const { cwd, env, input, inputFile, outputFile, onWarnings } = options;
+  const { execa } = await import('execa');
+  // Git reads and writes the files itself. execa's own file options would pass every byte through Node.
   const files = [inputFile && openSync(inputFile, 'r'), outputFile && openSync(outputFile, 'w')];
-  const [stdin, stdout] = files.map((file) => (typeof file === 'number' ? file : 'pipe'));
-  const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
+  const [stdin, stdout] = files.map((file) => (file || 'pipe') as 'pipe');
   try {
-    const child = spawn('git', [...OWN_SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
+    const child = execa('git', [...OWN_SETTINGS.flatMap((setting) => ['-c', setting]), ...args], {
       cwd,
       env: { ...gitEnvironment(), ...env },
-      stdio: [stdin, stdout, 'pipe'],
+      extendEnv: false,
+      stdin: input === undefined && !inputFile ? 'ignore' : stdin,
+      stdout,
+      input,
+      encoding: 'buffer',
+      buffer: { stdout: false },
+      stripFinalNewline: false,
+      reject: false,
       // Ctrl+C goes to the terminal's whole process group, and must not break the snapshot that saves the work.
       detached: true,
     });
-    const complaint = collect(child.stderr);
-    // Git is free to exit without reading its input.
-    child.stdin?.on('error', () => {}).end(input);
-    const closed = once(child, 'close').catch((error: Error) => error);
     if (child.pid !== undefined && child.stdout) yield* child.stdout;
-    const end = await closed;
-    if (end instanceof Error) throw new GitError(`git ${command} failed: ${end.message}`, undefined);
-    const [code, signal] = end;
-    if (code === 0) return onWarnings?.(Buffer.concat(complaint));
-    const reason = Buffer.concat(complaint).toString().trim();
-    throw new GitError(`git ${command} failed: ${reason || signal || code}`, code ?? undefined);
+    const { exitCode, signal, stderr, cause } = await child;
+    const complaint = Buffer.from(stderr ?? []);
+    if (exitCode === 0) return onWarnings?.(complaint);
+    const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
+    const reason = complaint.toString().trim() || signal || exitCode || describeError(cause);
+    throw new GitError(`git ${command} failed: ${reason}`, exitCode);
   } finally {
-    for (const file of files) if (typeof file === 'number') closeSync(file);
+    for (const file of files) if (file) closeSync(file);
   }
-}
-
-function collect(pipe: Readable | null): Buffer[] {
-  const chunks: Buffer[] = [];
-  pipe?.on('data', (chunk: Buffer) => chunks.push(chunk));
-  return chunks;
 }
 
 /** One line of output, such as an object's id. */
