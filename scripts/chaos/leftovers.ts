@@ -12,7 +12,7 @@ export async function survivors(home: string, known: number[]): Promise<number[]
   const deadline = Date.now() + PATIENCE_MS;
   for (;;) {
     const alive = (await listProcesses(TABLE_SOURCE))
-      .filter(({ pid, environment }) => known.includes(pid) || environment?.includes(`HOME=${home}`))
+      .filter(({ pid, marks }) => known.includes(pid) || marks.includes(`HOME=${home}`))
       .map(({ pid }) => pid);
     if (alive.length === 0) return [];
     if (Date.now() > deadline) return alive.filter((pid) => process.kill(pid, 'SIGKILL'));

@@ -32,7 +32,7 @@ export function beginTurn(project: Project, description: string): Promise<OpenTu
         await lock.release();
         throw error;
       });
-    const stopMarking = markWhileAlive(openTurnFile(project.store.home));
+    const stopMarking = await markWhileAlive(openTurnFile(project.store.home));
     const writes = new WorkLog(project, turn);
     const finish = async (): Promise<FinishedTurn> => {
       const work = await writes.settled();

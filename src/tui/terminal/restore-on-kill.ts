@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execa } from 'execa';
 
 /** Each line replaces what to write; the pipe closes when Chimera ends, however it ends. */
 const SCRIPT = 'trap "" INT TSTP TTOU; while IFS= read -r line; do last=$line; done; printf %s "$last"';
@@ -8,9 +8,16 @@ const SCRIPT = 'trap "" INT TSTP TTOU; while IFS= read -r line; do last=$line; d
  * sequence that it will write.
  */
 export function restoreOnKill(): (sequence: string) => void {
-  const shell = spawn('/bin/sh', ['-c', SCRIPT], { stdio: ['pipe', 'inherit', 'ignore'], cwd: '/', env: {} });
-  // If the shell cannot start, the terminal is still restored on every other way out.
-  shell.on('error', () => {}).unref();
+  const shell = execa('/bin/sh', ['-c', SCRIPT], {
+    stdio: ['pipe', 'inherit', 'ignore'],
+    cwd: '/',
+    extendEnv: false,
+    // It has to outlive Chimera.
+    cleanup: false,
+    // If it cannot start, the terminal is still restored on every other way out.
+    reject: false,
+  });
+  shell.unref();
   shell.stdin.on('error', () => {});
   return (sequence) => void shell.stdin.write(`${sequence}\n`);
 }
