@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { openConversation, startTurn } from '../../lanes/race/conversations.ts';
 import { takeBack } from '../../lanes/results/take-back.ts';
+import { Project } from '../../workspace/project.ts';
 import { projectOfToken, type Undone } from '../../workspace/undo.ts';
 import type { Engine } from '../engine.ts';
 import { type Route, route } from '../http/route.ts';
@@ -35,9 +36,16 @@ function takeBackReply(undone: Undone | null): z.infer<typeof TAKE_BACK.reply> {
   };
 }
 
-export function turnRoutes({ config, closing, workspace: findWorkspace, conversation: known }: Engine): Route[] {
+export function turnRoutes({
+  config,
+  closing,
+  startFolder,
+  workspace: findWorkspace,
+  conversation: known,
+}: Engine): Route[] {
   const takeBackToken = async (type: 'undo' | 'redo', token: string): Promise<z.infer<typeof TAKE_BACK.reply>> => {
-    const project = await projectOfToken(config.storageRoot, token, { stack: type });
+    const here = await Project.open(startFolder, config.storageRoot);
+    const project = await projectOfToken(config.storageRoot, token, { stack: type, here });
     return takeBackReply(project && (await takeBack({ type, token }, project, config)));
   };
   return [
