@@ -7,6 +7,7 @@ import { isInPlace, type RaceState } from '../../cohort/state/race-state.ts';
 import { refusalOf } from '../../events/errors.ts';
 import type { Message } from '../../events/message.ts';
 import { Masker } from '../../process/masker.ts';
+import { Slots } from '../../process/slots.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { typedPath } from '../../profiles/config/paths.ts';
 import { isHeld } from '../../workspace/lock.ts';
@@ -51,6 +52,8 @@ export class RaceClient {
   readonly diffs: Diffs;
   readonly #options: ClientOptions;
   readonly #follower: RaceFollower;
+  /** Commands set out in the order in which they were sent, so that a cancel cannot pass the task before it. */
+  readonly #inOrder = new Slots(1);
   #release: (() => Promise<void>) | null = null;
   #located: { source: string; opening: Promise<RaceProject> } | null = null;
   #isRelocated = false;
@@ -190,7 +193,9 @@ export class RaceClient {
 
   async #carryOut(command: RaceCommand): Promise<unknown> {
     const isAway = command.type === 'open_folder' && (!this.state.base || this.#options.workdir !== undefined);
-    if (NEEDS_PROJECT.has(command.type) || isAway) await this.#relocate();
+    await this.#inOrder.use(undefined, async () => {
+      if (NEEDS_PROJECT.has(command.type) || isAway) await this.#relocate();
+    });
     switch (command.type) {
       case 'land': {
         if (this.#hasFolders) await this.#toOwner({ type: 'refresh' }).catch(unlessOwnedElsewhere);
