@@ -157,14 +157,14 @@ test('a race whose reader has gone stops, and is saved', async () => {
 test('the demo needs no key: both lanes pass their own tests, a cross-test exposes one, and the winner lands', async () => {
   const { chimera, report } = storyWith({});
 
-  const { scripted, winner, lanes, evidence, source } = await report(['demo']);
+  const { id, scripted, winner, lanes, evidence, source } = await report(['demo']);
 
   expect([scripted, winner, lanes.map(({ check }) => check)]).toEqual([true, 'B', ['passed', 'passed']]);
   expect(lanes.map(({ cost_usd }) => cost_usd)).toEqual([null, null]);
   expect(evidence?.disputes).toMatchObject([{ test: 'shares differ by at most a cent', fails: ['A'] }]);
-  expect((await chimera('land', 'last')).exitCode).toBe(0);
+  expect((await chimera('land', id)).exitCode).toBe(0);
   expect(read(source, 'src/split.js')).toContain('i < left');
-  expect(await chimera('code', '--resume', 'last', 'more')).toMatchObject({
+  expect(await chimera('code', '--resume', id, 'more')).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('scripted'),
   });

@@ -48,7 +48,7 @@ test('a conflict names its files, changes nothing and offers the ways out', asyn
 
   await expect(landLane(start, lane)).rejects.toMatchObject({
     files: ['a.txt', 'b.bin', 'c.txt', 'd.txt'],
-    hints: [expect.stringContaining('--only'), expect.stringContaining('--branch')],
+    refusal: { code: 'landing_conflict' },
   });
   expect(everythingIn(repo)).toEqual(before);
 });
@@ -107,7 +107,7 @@ test('--only takes chosen files and folders from different lanes, and the rest c
     'y.txt',
   ]);
   expect((await landLane(start, a)).files).toEqual(['rest.txt']);
-  await expect(landLane(start, a, { only: ['y.txt'] })).rejects.toThrow('--only y.txt: the lane did not change that');
+  await expect(landLane(start, a, { only: ['y.txt'] })).rejects.toThrow('the lane did not change y.txt');
 });
 
 test('landing again brings only what is new', async () => {
