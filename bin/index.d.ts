@@ -115,13 +115,13 @@ declare interface Dispute extends Failure {
  */
 export declare interface Driver {
     /** Runs one turn. It ends in exactly one `result`, whatever happens. */
-    send(task: string, writes?: WriteLog): AsyncIterable<LoopEvent>;
+    send(task: string, writes?: WriteLog, extras?: TurnExtras): AsyncIterable<LoopEvent>;
     /** Stops the running turn, which then ends with the reason `cancelled`. */
     cancel(): void;
     /** Passes a message into the running turn. A worker that cannot take it emits the NOT_DELIVERED note. */
-    steer?(text: string): void;
+    steer?(text: string, images?: readonly Image_2[]): void;
     /** Like `steer`, but the message waits until the model has finished what it is doing. */
-    queueFollowUp?(text: string): void;
+    queueFollowUp?(text: string, images?: readonly Image_2[]): void;
     /** Forgets the conversation. */
     clear?(): void;
     /** Restores a saved conversation, before the first `send`. */
@@ -146,6 +146,11 @@ export declare interface DriverOptions {
     /** Added to the environment of the worker's processes. */
     env?: Record<string, string>;
 }
+
+declare type Effort = (typeof EFFORTS)[number];
+
+/** How hard a model is asked to think, from least to most. */
+declare const EFFORTS: readonly ['low', 'medium', 'high', 'xhigh', 'max'];
 
 declare type Env = Record<string, string>;
 
@@ -220,6 +225,17 @@ declare const flag: z.ZodEnum<{
     tests_removed: "tests_removed";
 }>;
 
+/** An image that the user attached to a message. The message already names its path. */
+declare interface Image_2 {
+    name: string;
+    /** Absolute. The file stays for as long as the race is kept. */
+    path: string;
+    mediaType: ImageType;
+}
+
+/** The kinds of image that every model with vision takes. */
+declare type ImageType = 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
+
 declare type Isolation = 'auto' | 'worktree' | 'copy' | 'inplace';
 
 /** One line of a lane's journal. */
@@ -235,9 +251,7 @@ declare type LaneEventBody = LoopEventBody
     };
 } | {
     type: 'turn_start';
-    data: {
-        task: string;
-    };
+    data: TurnStart;
 }
 /** The user wrote to the lane in mid-turn. */
 | {
@@ -245,6 +259,7 @@ declare type LaneEventBody = LoopEventBody
     data: {
         text: string;
         as: 'steer' | 'follow_up';
+        attachments?: string[];
     };
 } | {
     type: 'progress';
@@ -283,6 +298,8 @@ export declare interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' 
     /** Whose fault the error is, as far as Chimera can tell. */
     fault: 'setup' | 'provider' | 'agent' | null;
     answer: string;
+    /** What the lane is waiting to be told. */
+    question: string | null;
     notes: string[];
     cost_usd: number | null;
     steps: number | null;
@@ -442,7 +459,7 @@ declare const PROTOCOLS: readonly ['stream-json', 'text', 'acp'];
 export declare const race: (options: RaceSettings & RaceRun) => Promise<Report_2>;
 
 /** What a race is doing, as reports and lists name it. */
-declare type RaceActivity = 'running' | 'checking' | 'idle';
+declare type RaceActivity = 'running' | 'checking' | 'waiting' | 'idle';
 
 export declare type RaceEvent = (LaneEvent & {
     lane: string;
@@ -469,6 +486,8 @@ declare interface RaceSettings {
     preset?: string;
     /** The step limit of each turn of the own loop. Zero or less is none. */
     maxTurns?: number;
+    /** How hard the models think, for each worker that has such a setting. */
+    effort?: Effort;
     /** How many lanes run at once. */
     laneCap?: number;
     laneBudget?: Budget;
@@ -629,6 +648,14 @@ declare interface Totals {
     elapsedS: number;
 }
 
+/** What a turn has besides its task. */
+declare interface TurnExtras {
+    /** A worker that cannot see them emits the `cannotSee` note. */
+    images?: readonly Image_2[];
+    /** What the budgets have left for this turn, for a worker that can hold itself to that. */
+    maxCostUsd?: number;
+}
+
 export declare interface TurnResult extends TurnUse {
     /**
      * `completed`, `cancelled`, `timeout`, `max_turns`, `loop_detected`, `error`, `budget_exhausted:<dimension>`,
@@ -644,7 +671,15 @@ export declare interface TurnResult extends TurnUse {
     unmetered?: boolean;
     /** Set when the worker never started, because its folder could not be made ready. */
     setupFailed?: boolean;
+    /** Set when the worker used its question tool, and so waits for an answer. */
+    question?: string;
     facts?: Partial<WorkerFacts>;
+}
+
+declare interface TurnStart {
+    task: string;
+    /** Files in the race's folder, below `attachments/`. */
+    attachments?: string[];
 }
 
 /** What one turn has used. A part that the worker did not report is null, never 0. */

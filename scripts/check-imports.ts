@@ -26,7 +26,7 @@ const VIEWS = ['report', 'tui', 'server', 'web', 'cli', 'bench', 'demo', 'index.
  * and what is done to stored races from outside.
  */
 const OPEN_TO_VIEWS = [
-  /^lanes\/race\/(client|command|conversations|find-race|open-race|options|released-events|run-race|task)\.ts$/,
+  /^lanes\/race\/(attachments|client|command|conversations|find-race|open-race|options|released-events|run-race|task)\.ts$/,
   /^lanes\/lane\/worker-choice\.ts$/,
   /^lanes\/results\/(archive|disk-use|patched-files|removal|report|take-back)\.ts$/,
   /^cohort\/(state\/.*|id\.ts|listing\.ts|race-files\.ts|stored-file\.ts)$/,

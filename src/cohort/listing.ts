@@ -14,7 +14,7 @@ import type { Manifest } from './manifest.ts';
 import { CONVERSATIONS, cohortDir, conversationDir, lockFolder, manifestFile } from './race-files.ts';
 import { readManifest } from './read-manifest.ts';
 import { titleOf } from './state/fold-race.ts';
-import { activityOf, landedLanes, type RaceActivity } from './state/race-state.ts';
+import { activityOf, isAtWork, landedLanes, type RaceActivity } from './state/race-state.ts';
 
 export interface CohortSummary
   extends Pick<Manifest, 'task' | 'created_at' | 'source' | 'verdict' | 'winner' | 'origin' | 'scripted'> {
@@ -58,14 +58,18 @@ async function summarizeCohort(dir: string): Promise<CohortSummary> {
     landed: landedLanes(readLandings(dir) ?? []),
     lanes: lanes.map(({ lane_id, label, telemetry: { liveness, terminal_reason }, rank, totals }) => ({
       ...{ id: lane_id, label, rank, totals },
-      reason: liveness === 'running' && state === 'idle' ? (terminal_reason ?? 'interrupted') : terminal_reason,
+      reason: liveness === 'running' && !isAtWork(state) ? (terminal_reason ?? 'interrupted') : terminal_reason,
     })),
   };
 }
 
 /** A race whose owner was killed is idle, whatever its manifest says. */
-async function activityIn(dir: string, { phase = 'idle' }: Manifest): Promise<RaceActivity> {
-  return phase !== 'idle' && (await isHeld(lockFolder(dir))) ? activityOf(phase) : 'idle';
+async function activityIn(dir: string, { phase = 'idle', lanes }: Manifest): Promise<RaceActivity> {
+  const isLive = phase !== 'idle' && (await isHeld(lockFolder(dir)));
+  return activityOf(
+    isLive ? phase : 'idle',
+    lanes.some(({ question }) => question),
+  );
 }
 
 export function conversationIds(storageRoot: string): string[] {
@@ -99,6 +103,6 @@ export async function summarizeConversation(config: Config, id: string): Promise
     workspace: join(manifest.source, manifest.subdir),
     turns: manifest.lanes[0]?.telemetry.turns ?? 0,
     updated_at: Date.parse(manifest.updated_at ?? manifest.created_at) / 1000,
-    running: (await activityIn(dir, manifest)) !== 'idle',
+    running: isAtWork(await activityIn(dir, manifest)),
   };
 }

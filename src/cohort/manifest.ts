@@ -39,6 +39,8 @@ export const laneEntrySchema = z.object({
   /** Its result. Null while that equals the base. */
   tree: treeId.nullable(),
   rank: reported,
+  /** What it is waiting to be told. The first release did not write this. */
+  question: z.string().nullish(),
   totals: z.object({
     costUsd: figure,
     steps: figure,

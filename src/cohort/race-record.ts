@@ -22,7 +22,7 @@ import { writeSummaries } from './summaries.ts';
 /** The events after which the manifest and the other summaries would say something else. */
 const SUMMARIZED = new Set<RaceEvent['type']>([
   ...(['configured', 'lane_configured', 'base', 'task', 'phase', 'warning', 'evidence', 'answer', 'opinion'] as const),
-  ...(['undone', 'redone', 'turn_start', 'snapshot', 'turn_end'] as const),
+  ...(['undone', 'redone', 'turn_start', 'snapshot', 'turn_end', 'cleared'] as const),
 ]);
 
 /** The one way in which a race changes: each event is masked, numbered, folded into the state and stored. */

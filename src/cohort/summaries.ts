@@ -69,6 +69,7 @@ function entryOf(race: RaceState, lane: RaceLane, path: string): LaneEntry {
     },
     ...{ spec, custom, posture, totals, ready, setup },
     tree: state.tree,
+    question: state.question,
     rank: race.verdict?.lanes.find((judged) => judged.id === id)?.rank ?? null,
   };
 }

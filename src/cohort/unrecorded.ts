@@ -24,7 +24,7 @@ function endOfTurn(race: RaceState, { id, state }: RaceLane): UnnumberedEvent[] 
     ? resultWithoutWorker('interrupted', null, open.progress ?? NOTHING_REPORTED, lastEventAt - open.startedAt)
     : resultWithoutWorker('interrupted', null);
   const stamp = { lane: id, turn: liveness === 'running' ? turns : turns + 1, timestamp: lastEventAt };
-  return endOfUnworkedTurn(state, race.tasks.at(-1) ?? '', result).map((body: LaneEventBody) => ({
+  return endOfUnworkedTurn(state, { task: race.tasks.at(-1) ?? '' }, result).map((body: LaneEventBody) => ({
     ...stamp,
     ...body,
   }));

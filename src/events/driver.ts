@@ -1,3 +1,4 @@
+import type { Image } from './attachment.ts';
 import type { LoopEvent } from './loop-event.ts';
 import type { Message } from './message.ts';
 import type { Progress } from './usage.ts';
@@ -30,19 +31,27 @@ export interface WriteLog {
   command<T>(run: () => Promise<T>): Promise<T>;
 }
 
+/** What a turn has besides its task. */
+export interface TurnExtras {
+  /** A worker that cannot see them emits the `cannotSee` note. */
+  images?: readonly Image[];
+  /** What the budgets have left for this turn, for a worker that can hold itself to that. */
+  maxCostUsd?: number;
+}
+
 /**
  * A worker: anything that can take a turn in a folder. Only `send` and `cancel` are required.
  * The lane reads `progress`, `session` and `history` after each event; each is a new object when it has changed.
  */
 export interface Driver {
   /** Runs one turn. It ends in exactly one `result`, whatever happens. */
-  send(task: string, writes?: WriteLog): AsyncIterable<LoopEvent>;
+  send(task: string, writes?: WriteLog, extras?: TurnExtras): AsyncIterable<LoopEvent>;
   /** Stops the running turn, which then ends with the reason `cancelled`. */
   cancel(): void;
   /** Passes a message into the running turn. A worker that cannot take it emits the NOT_DELIVERED note. */
-  steer?(text: string): void;
+  steer?(text: string, images?: readonly Image[]): void;
   /** Like `steer`, but the message waits until the model has finished what it is doing. */
-  queueFollowUp?(text: string): void;
+  queueFollowUp?(text: string, images?: readonly Image[]): void;
   /** Forgets the conversation. */
   clear?(): void;
   /** Restores a saved conversation, before the first `send`. */

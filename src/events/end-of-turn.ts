@@ -1,4 +1,4 @@
-import type { LaneEventBody } from './lane-event.ts';
+import type { LaneEventBody, TurnStart } from './lane-event.ts';
 import type { LaneState } from './lane-state.ts';
 import type { TurnResult } from './loop-event.ts';
 import type { Receipt } from './receipt.ts';
@@ -53,7 +53,7 @@ export function receiptFor(result: TurnResult, observed: Observed): Receipt {
 }
 
 /** The events that end a turn which no worker can end: it never started, or Chimera was killed during it. */
-export function endOfUnworkedTurn(state: LaneState, task: string, result: TurnResult): LaneEventBody[] {
+export function endOfUnworkedTurn(state: LaneState, start: TurnStart, result: TurnResult): LaneEventBody[] {
   const hasStarted = state.liveness === 'running';
   // A turn that already has its result keeps it; only its receipt, which needs the closing snapshot, is missing.
   if (hasStarted && !state.open) return [{ type: 'turn_end', data: null }];
@@ -65,7 +65,7 @@ export function endOfUnworkedTurn(state: LaneState, task: string, result: TurnRe
     revert_token: null,
   };
   return [
-    ...(hasStarted ? [] : [{ type: 'turn_start', data: { task } } as const]),
+    ...(hasStarted ? [] : [{ type: 'turn_start', data: start } as const]),
     { type: 'result', data: result },
     { type: 'turn_end', data: receiptFor({ ...result, answer }, observed) },
   ];

@@ -8,14 +8,20 @@ export interface LineCounts {
   removed: number;
 }
 
+export interface TurnStart {
+  task: string;
+  /** Files in the race's folder, below `attachments/`. */
+  attachments?: string[];
+}
+
 /** A worker's events, and what Chimera adds around them. */
 export type LaneEventBody =
   | LoopEventBody
   /** The lane is waiting: for a free slot under the lane limit, or for its set-up command. */
   | { type: 'waiting'; data: { on: 'queue' | 'setup' } }
-  | { type: 'turn_start'; data: { task: string } }
+  | { type: 'turn_start'; data: TurnStart }
   /** The user wrote to the lane in mid-turn. */
-  | { type: 'message'; data: { text: string; as: 'steer' | 'follow_up' } }
+  | { type: 'message'; data: { text: string; as: 'steer' | 'follow_up'; attachments?: string[] } }
   | { type: 'progress'; data: Progress }
   | { type: 'session'; data: Session }
   /** The lane's files, as a git tree, and the paths in which they differ from the base. */

@@ -1,7 +1,8 @@
 import type { Session } from './driver.ts';
 import type { LaneEvent, LineCounts } from './lane-event.ts';
-import type { Stamp, TurnResult } from './loop-event.ts';
+import type { TurnResult } from './loop-event.ts';
 import type { ToolCall } from './message.ts';
+import { closingQuestion } from './question.ts';
 import type { Receipt } from './receipt.ts';
 import { addTurn, NO_TOTALS, type Totals } from './totals.ts';
 import type { Progress } from './usage.ts';
@@ -24,10 +25,13 @@ export interface LaneState {
   turns: number;
   /** The fields from here to `receipt` describe the latest turn. */
   task: string | null;
+  attachments: string[];
   reason: string | null;
   error: string | null;
   setupFailed: boolean;
   answer: string;
+  /** What the lane is waiting to be told. */
+  question: string | null;
   notes: string[];
   toolNames: string[];
   receipt: Receipt | null;
@@ -52,10 +56,12 @@ export const NEW_LANE: Readonly<LaneState> = Object.freeze({
   activity: null,
   turns: 0,
   task: null,
+  attachments: [],
   reason: null,
   error: null,
   setupFailed: false,
   answer: '',
+  question: null,
   notes: [],
   toolNames: [],
   receipt: null,
@@ -82,9 +88,9 @@ export function foldLane(state: LaneState, event: LaneEvent): LaneState {
 function changeFor(state: LaneState, event: LaneEvent): Partial<LaneState> | null {
   switch (event.type) {
     case 'waiting':
-      return { liveness: 'queued', activity: { kind: event.data.on } };
+      return { liveness: 'queued', activity: { kind: event.data.on }, question: null };
     case 'turn_start':
-      return startTurn(event.data.task, event);
+      return startTurn(event);
     case 'system':
     case 'compact_boundary':
       return state.notes.length < MAX_NOTES ? { notes: [...state.notes, event.data.slice(0, MAX_NOTE_CHARS)] } : null;
@@ -115,24 +121,26 @@ function changeFor(state: LaneState, event: LaneEvent): Partial<LaneState> | nul
     case 'snapshot':
       return event.data;
     case 'turn_end':
-      return { liveness: state.error === null ? 'done' : 'error', activity: null, receipt: event.data };
+      return endTurn(state, event.data);
     case 'cleared':
-      return { session: null, context: null };
+      return { session: null, context: null, question: null };
     case 'message':
     case 'error':
       return null;
   }
 }
 
-function startTurn(task: string, { turn, timestamp }: Stamp): Partial<LaneState> {
+function startTurn({ data, turn, timestamp }: Extract<LaneEvent, { type: 'turn_start' }>): Partial<LaneState> {
   return {
     liveness: 'running',
     activity: WAITING,
     turns: turn,
-    task,
+    task: data.task,
+    attachments: data.attachments ?? [],
     reason: null,
     error: null,
     answer: '',
+    question: null,
     notes: [],
     toolNames: [],
     open: { startedAt: timestamp, progress: null },
@@ -157,9 +165,21 @@ function closeTurn(state: LaneState, result: TurnResult): Partial<LaneState> {
     error: result.error,
     setupFailed: result.setupFailed ?? false,
     answer: result.answer || state.answer,
+    question: result.question ?? null,
     // A killed turn's figures are those of its last report; the agent may have spent more after it.
     totals: addTurn(state.totals, result, result.durationMs, result.unmetered || result.reason === 'interrupted'),
     open: null,
+  };
+}
+
+/** A model that has changed files and then asks, as in "Shall I add a test too?", has done its task. */
+function endTurn({ error, reason, answer, question }: LaneState, receipt: Receipt | null): Partial<LaneState> {
+  const didNothing = reason === 'completed' && receipt?.files_changed.length === 0 && !receipt.ignored_files_changed;
+  return {
+    liveness: error === null ? 'done' : 'error',
+    activity: null,
+    receipt,
+    question: question ?? (didNothing ? closingQuestion(answer) : null),
   };
 }
 

@@ -44,6 +44,8 @@ export interface TurnResult extends TurnUse {
   unmetered?: boolean;
   /** Set when the worker never started, because its folder could not be made ready. */
   setupFailed?: boolean;
+  /** Set when the worker used its question tool, and so waits for an answer. */
+  question?: string;
   facts?: Partial<WorkerFacts>;
 }
 

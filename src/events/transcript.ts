@@ -1,5 +1,6 @@
 // The one fold from a lane's events to the blocks of its transcript. It keeps no text: the terminal, the page and the
 // stored transcript each take the blocks as they come, and decide how to show them and how many to keep.
+import { attachmentName } from './attachment.ts';
 import type { LaneEvent } from './lane-event.ts';
 import type { ToolOutcome, TurnResult } from './loop-event.ts';
 import type { ToolCall } from './message.ts';
@@ -60,7 +61,7 @@ export function foldTranscript(state: TranscriptState, event: LaneEvent, show: S
     case 'tool_result':
       return addCall(state, event.data[0] ?? UNKNOWN_CALL, event.data[1], show);
     case 'message':
-      return addBlock(state, { kind: 'user', text: event.data.text }, show);
+      return noteAttachments(addBlock(state, { kind: 'user', text: event.data.text }, show), event.data, show);
     case 'system':
     case 'compact_boundary':
       return addBlock(state, { kind: 'note', text: event.data }, show);
@@ -68,7 +69,7 @@ export function foldTranscript(state: TranscriptState, event: LaneEvent, show: S
       return addBlock(state, { kind: 'error', text: event.data }, show);
     case 'turn_start':
       addBlock(state, { kind: 'task', text: event.data.task, turn: event.turn }, show);
-      return NEW_TRANSCRIPT;
+      return noteAttachments(NEW_TRANSCRIPT, event.data, show);
     case 'result':
       addBlock(state, { kind: 'result', result: event.data }, show);
       return NEW_TRANSCRIPT;
@@ -104,6 +105,15 @@ function addBlock(state: TranscriptState, update: BlockUpdate, show: Show): Tran
   const next = endStream(state, show);
   show(update);
   return next;
+}
+
+function noteAttachments(
+  state: TranscriptState,
+  { attachments }: { attachments?: string[] },
+  show: Show,
+): TranscriptState {
+  if (!attachments) return state;
+  return addBlock(state, { kind: 'note', text: `attached: ${attachments.map(attachmentName).join(', ')}` }, show);
 }
 
 /** An agent may announce a call again once it knows the arguments, or give a result without announcing the call. */

@@ -1,3 +1,4 @@
+import type { AttachedFile } from '../lanes/race/attachments.ts';
 import type { RaceClient } from '../lanes/race/client.ts';
 import type { RaceOptions } from '../lanes/race/options.ts';
 import { collectGarbageSooner } from '../process/heap.ts';
@@ -11,6 +12,8 @@ export interface TuiStart {
   /** For a race that is picked or resumed on screen. */
   options: RaceOptions;
   task?: string;
+  /** They go with the first message. */
+  attachments?: AttachedFile[];
   inline?: boolean;
   mouse?: boolean;
 }
@@ -21,16 +24,16 @@ export async function runTui(start: TuiStart): Promise<{ race: RaceClient | null
   const config = start.race?.config ?? options.config ?? loadConfig({ projectDir: options.workdir ?? '.' });
   const inline = start.inline || config.tui.inline;
   const app = new App(config, mouse);
-  let { race, task } = start;
+  let { race, task, attachments } = start;
   try {
     app.start();
     collectGarbageSooner();
     race ??= await (await import('./dialogs/lane-picker.ts')).pickRace(app, options);
     while (race) {
-      const next = await showRace(app, race, { options, task, inline });
+      const next = await showRace(app, race, { options, task, attachments, inline });
       if (!next) break;
       const finished = race;
-      [race, task] = [next, undefined];
+      [race, task, attachments] = [next, undefined, undefined];
       await finished.close();
     }
   } finally {

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Budget } from '../../events/budget.ts';
+import { EFFORTS, type Effort } from '../../events/effort.ts';
 import type { Isolation, RaceOptions } from '../../lanes/race/options.ts';
 import { parseBudget } from '../../profiles/config/budget.ts';
 import { type CheckFlags, checkOptions, count, wholeNumber } from '../option-values.ts';
@@ -11,6 +12,7 @@ export interface CodeFlags extends CheckFlags, OutputFlags {
   preset?: string;
   maxTurns?: number;
   maxSteps?: string;
+  effort?: Effort;
   workdir?: string;
   isolation?: Isolation;
   writeRegion?: string[];
@@ -19,6 +21,8 @@ export interface CodeFlags extends CheckFlags, OutputFlags {
   laneBudget?: Budget;
   budget?: Budget;
   print?: string;
+  attach?: string[];
+  issue?: string;
   tui?: boolean;
   inline?: boolean;
   mouse: boolean;
@@ -41,6 +45,7 @@ const GROUPS: Record<string, Option[]> = {
       wholeNumber,
     ),
     new Option('--max-steps <n>').hideHelp(),
+    new Option('--effort <level>', 'how hard the models think, where a worker has such a setting').choices(EFFORTS),
     new Option('--workdir <dir>', 'the project (default: the current folder)'),
     new Option('--isolation <how>', 'where lanes work').choices(['auto', 'worktree', 'copy', 'inplace']),
   ],
@@ -58,11 +63,19 @@ const GROUPS: Record<string, Option[]> = {
   'Going on:': [
     new Option('--resume <id>', 'reopen a cohort; with no task, print its report').conflicts(FIXED_AT_START),
     new Option('--fork <lane>', "with --resume: start every lane on this lane's result"),
-    new Option('--retry', 'with --resume: send each failing lane what failed it').conflicts(['fork', 'print', 'tui']),
+    new Option('--retry', 'with --resume: send each failing lane what failed it').conflicts([
+      'fork',
+      'print',
+      'tui',
+      'issue',
+      'attach',
+    ]),
     new Option('--list-cohorts', 'the same as `chimera cohorts`'),
   ],
   'Input and output:': [
     new Option('-p, --print <task>', 'the task; - reads it from stdin'),
+    new Option('--issue <number|url>', 'take the task from a GitHub issue, through gh; a task of yours is added to it'),
+    new Option('--attach <file...>', 'files for every lane, such as a screenshot or a log'),
     new Option('--tui', 'race in the multiplexer').conflicts(['json', 'events']),
     new Option('--inline', "with --tui: stay on the terminal's normal screen"),
     new Option('--no-mouse', 'with --tui: leave the mouse to the terminal'),
@@ -82,7 +95,19 @@ export function addCodeOptions(command: Command): Command {
 
 export function raceOptionsFrom(flags: CodeFlags): RaceOptions {
   const { workdir, isolation, preset, maxTurns, laneCap, laneBudget, budget, writeRegion, sandbox } = flags;
-  const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge } = flags;
+  const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge, effort } = flags;
   const checking = { check, checkTimeoutS, junit, hiddenTests, judge };
-  return { workdir, isolation, preset, maxTurns, laneCap, laneBudget, budget, writeRegion, sandbox, ...checking };
+  return {
+    effort,
+    workdir,
+    isolation,
+    preset,
+    maxTurns,
+    laneCap,
+    laneBudget,
+    budget,
+    writeRegion,
+    sandbox,
+    ...checking,
+  };
 }

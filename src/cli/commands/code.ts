@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { UsageError } from '../../events/errors.ts';
+import { readAttachments } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import { resumeRace } from '../../lanes/race/open-race.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
@@ -27,7 +28,7 @@ export const command = addCodeOptions(new Command('code'))
     const archive = flags.export === undefined ? null : await import('../../lanes/results/archive.ts');
     archive?.assertExportable(flags.export ?? '');
 
-    const race = await run(await readTask(argument, flags.print), flags);
+    const race = await run(await readTask(argument, flags), flags);
     if (!race || flags.export === undefined) return;
     const warnings = await archive?.exportCohort(race.state.id, loadConfig(), flags.export);
     for (const warning of warnings ?? []) say(`warning: ${warning}`);
@@ -48,12 +49,13 @@ function refuseMisuse(argument: string | undefined, flags: CodeFlags): void {
 async function run(task: string | undefined, flags: CodeFlags): Promise<RaceClient | null> {
   const { resume, fork, retry, inline, mouse } = flags;
   const options = raceOptionsFrom(flags);
+  const attachments = flags.attach && readAttachments(flags.attach);
   const interactive = hasTerminal() && !flags.json && !flags.events;
   const onScreen = flags.tui || (interactive && task === undefined && resume === undefined);
   if (onScreen) refuseApprovals();
   else refuseScreenFlags(flags);
   if (!onScreen && task === undefined && !retry) {
-    if (resume === undefined || fork !== undefined || flags.events) throw noTask(flags);
+    if (resume === undefined || fork !== undefined || flags.events || attachments) throw noTask(flags);
     return (await import('../code/stored-report.ts')).reportStored(resume, options, flags.json);
   }
 
@@ -63,8 +65,8 @@ async function run(task: string | undefined, flags: CodeFlags): Promise<RaceClie
       : await resumeRace(await raceIdOf(resume, 'write', options.workdir), options);
   try {
     if (fork !== undefined) await race?.send({ type: 'fork', lane: fork });
-    if (!race || onScreen) return await runOnScreen({ race, options, task, inline, mouse });
-    await runHeadless(race, task === undefined ? { type: 'retry' } : { type: 'send', text: task }, flags);
+    if (!race || onScreen) return await runOnScreen({ race, options, task, attachments, inline, mouse });
+    await runHeadless(race, task === undefined ? { type: 'retry' } : { type: 'send', text: task, attachments }, flags);
     return race;
   } finally {
     await race?.close();

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { EFFORTS } from '../../events/effort.ts';
 import { laneSpecSchema } from '../../profiles/specs/lane-spec-schema.ts';
 import { sessionSchema, treeId } from './lane-event-schema.ts';
 
@@ -25,6 +26,7 @@ export const settingsSchema = z.object({
   laneCap: z.number().optional(),
   writeRegion: z.array(z.string()).optional(),
   sandbox: z.enum(['auto', 'required', 'off']).optional(),
+  effort: z.enum(EFFORTS).optional(),
   sealed: z.boolean().optional(),
 });
 

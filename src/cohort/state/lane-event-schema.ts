@@ -10,6 +10,9 @@ const texts = z.array(text);
 const reported = z.number().nullable();
 const anyObject = z.record(text, z.unknown());
 
+/** They become paths, and an imported race may say anything. */
+const attachments = z.array(text.regex(/^[0-9a-f]+\/(?!\.+$)[^/]+$/)).optional();
+
 const usage = z.object({
   input_tokens: z.number(),
   output_tokens: z.number(),
@@ -81,6 +84,7 @@ const result = turnUse.extend({
   durationMs: z.number(),
   unmetered: z.boolean().optional(),
   setupFailed: z.boolean().optional(),
+  question: text.optional(),
   facts: workerFacts.partial().optional(),
 });
 
@@ -103,8 +107,8 @@ export const laneEventSchema: z.ZodType<LaneEvent> = z.discriminatedUnion('type'
   event(z.literal('tool_result'), z.tuple([toolCall.nullable(), toolOutcome])),
   event(z.literal('result'), result),
   event(z.literal('waiting'), z.object({ on: z.enum(['queue', 'setup']) })),
-  event(z.literal('turn_start'), z.object({ task: text })),
-  event(z.literal('message'), z.object({ text, as: z.enum(['steer', 'follow_up']) })),
+  event(z.literal('turn_start'), z.object({ task: text, attachments })),
+  event(z.literal('message'), z.object({ text, as: z.enum(['steer', 'follow_up']), attachments })),
   event(
     z.literal('progress'),
     turnUse.extend({ contextTokens: z.number().optional(), contextWindow: z.number().optional() }),

@@ -97,10 +97,21 @@ export function pinOwnerOf({ kind, id }: Pick<RaceState, 'kind' | 'id'>): string
 }
 
 /** What a race is doing, as reports and lists name it. */
-export type RaceActivity = 'running' | 'checking' | 'idle';
+export type RaceActivity = 'running' | 'checking' | 'waiting' | 'idle';
 
-export function activityOf(phase: Phase): RaceActivity {
+/** A race is `waiting` when nothing runs and a lane has asked the user something. */
+export function activityOf(phase: Phase, hasQuestion: boolean): RaceActivity {
+  if (phase === 'idle' && hasQuestion) return 'waiting';
   return phase === 'preparing' ? 'running' : phase;
+}
+
+export function isAtWork(activity: RaceActivity): boolean {
+  return activity !== 'idle' && activity !== 'waiting';
+}
+
+/** The lanes that have asked the user something, and have had no message since. */
+export function waitingLanes({ lanes }: Pick<RaceState, 'lanes'>): RaceLane[] {
+  return lanes.filter(({ state }) => state.question !== null && !isBusy(state));
 }
 
 /** The disputed test that the verdict rests on, unless the user has answered it. */

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Effort } from '../../events/effort.ts';
 import { UsageError } from '../../events/errors.ts';
 import { plainText } from '../../events/plain-text.ts';
 import { type Child, type ChildOptions, type Exit, startChild } from '../../process/child.ts';
@@ -21,6 +22,7 @@ export interface AgentOptions {
   userEnv?: Env;
   /** Variables that the agent must not inherit, even if its profile declares them. */
   withhold?: readonly string[];
+  effort?: Effort;
   /** The time between SIGTERM and SIGKILL. */
   graceMs?: number;
 }

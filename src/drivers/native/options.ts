@@ -1,3 +1,4 @@
+import type { Effort } from '../../events/effort.ts';
 import type { Posture } from '../../guard/posture.ts';
 import type { SandboxMode } from '../../guard/sandbox.ts';
 import type { Env } from '../../process/environment.ts';
@@ -22,6 +23,7 @@ export interface NativeOptions {
   /** Where to send `model`, in place of routing it by its name. */
   route?: Route;
 
+  effort?: Effort;
   preset?: string;
   loop?: LoopName | null;
   /** Replies a turn. By default the preset's; null is unlimited. */

@@ -7,11 +7,14 @@ import { describeError } from '../../events/errors.ts';
 import type { LaneEvent, LaneEventBody } from '../../events/lane-event.ts';
 import type { LaneState } from '../../events/lane-state.ts';
 import { resultWithoutWorker, stamp, type TurnResult } from '../../events/loop-event.ts';
+import { oneLine } from '../../events/plain-text.ts';
 import type { Slots } from '../../process/slots.ts';
 import type { RaceContext } from '../race/context.ts';
 import { briefed } from './briefing.ts';
+import { costLeft } from './cost-left.ts';
 import { FileWatch } from './file-watch.ts';
 import { runTurn, stopReason } from './turn.ts';
+import { attachmentsOf, joinMessages, promptFor, type UserMessage } from './user-message.ts';
 import type { LaneWorker } from './worker.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -25,7 +28,7 @@ export class Lane {
   #worker: LaneWorker | null = null;
   #driver: Driver | null = null;
   /** What the user has sent and no turn has taken yet. */
-  #inbox: string[] = [];
+  #inbox: UserMessage[] = [];
   #stop = new AbortController();
   #working: Promise<void> | null = null;
   #historyTimer: NodeJS.Timeout | undefined;
@@ -60,16 +63,23 @@ export class Lane {
   }
 
   /** Passes a message to the running turn, or keeps it for the next. */
-  accept(text: string, as: 'steer' | 'follow_up'): void {
+  accept(message: UserMessage, as: 'steer' | 'follow_up'): void {
     const driver = this.state.open && !this.#stop.signal.aborted && this.#driver;
     if (!driver) {
       if (this.#stop.signal.aborted) this.#stop = new AbortController();
-      this.#inbox.push(text);
+      this.#inbox.push(message);
       return;
     }
-    this.#add({ type: 'message', data: { text, as } });
+    // An external agent takes a message only as a steer or as a turn of its own.
+    if (as === 'follow_up' && this.#worker?.plan?.kind === 'external') {
+      this.#inbox.push(message);
+      this.#add({ type: 'system', data: `queued for when this turn ends: ${oneLine(message.text, 80)}` });
+      return;
+    }
+    this.#add({ type: 'message', data: { text: message.text, as, ...attachmentsOf(message) } });
+    const { prompt, images } = promptFor(message, this.#context.record.dir);
     const deliver = (as === 'follow_up' && driver.queueFollowUp) || driver.steer;
-    if (deliver) deliver.call(driver, text);
+    if (deliver) deliver.call(driver, prompt, images);
     else this.#add({ type: 'system', data: NOT_DELIVERED });
   }
 
@@ -103,7 +113,7 @@ export class Lane {
 
   async #takeTurn(slots: Slots): Promise<void> {
     const { signal } = this.#stop;
-    let task = this.#inbox.splice(0).join('\n\n');
+    let task = joinMessages(this.#inbox.splice(0));
     try {
       if (slots.full) this.#add({ type: 'waiting', data: { on: 'queue' } });
       await slots.use(signal, async () => {
@@ -111,7 +121,7 @@ export class Lane {
         await this.workspace.prepare(signal);
         const driver = await this.#readyDriver();
         // What came while the lane waited joins its task, unless the user had stopped that task.
-        if (!signal.aborted) task = [task, ...this.#inbox.splice(0)].join('\n\n');
+        if (!signal.aborted) task = joinMessages([task, ...this.#inbox.splice(0)]);
         await this.#run(driver, task, signal);
       });
     } catch (error) {
@@ -121,9 +131,10 @@ export class Lane {
     }
   }
 
-  #endUnworked(task: string, result: TurnResult): void {
+  #endUnworked(message: UserMessage, result: TurnResult): void {
     const { turns, liveness } = this.state;
-    for (const body of endOfUnworkedTurn(this.state, task, result)) {
+    const start = { task: message.text, ...attachmentsOf(message) };
+    for (const body of endOfUnworkedTurn(this.state, start, result)) {
       this.#context.record.addFromLane(this.id, stamp(body, liveness === 'running' ? turns : turns + 1));
     }
   }
@@ -153,7 +164,7 @@ export class Lane {
     }
   }
 
-  async #run(driver: Driver, task: string, signal: AbortSignal): Promise<void> {
+  async #run(driver: Driver, message: UserMessage, signal: AbortSignal): Promise<void> {
     const { workspace } = this;
     const watch = new FileWatch(workspace.path, () => workspace.captureWork());
     let hasSaved = false;
@@ -172,9 +183,16 @@ export class Lane {
       if (event.type === 'session') this.#noteTools(driver);
       this.#context.record.addFromLane(this.id, this.#asRecorded(event));
     };
-    const prompt = briefed(this.recorded, task);
     try {
-      await runTurn({ driver, folder: workspace, task, prompt, turn: this.state.turns + 1, record, signal });
+      const { prompt, images } = promptFor(message, this.#context.record.dir);
+      await runTurn({
+        ...{ driver, record, signal, ...attachmentsOf(message) },
+        folder: workspace,
+        task: message.text,
+        prompt: briefed(this.recorded, prompt),
+        extras: { images, maxCostUsd: costLeft(this.#context.record.state, this.recorded) },
+        turn: this.state.turns + 1,
+      });
     } finally {
       watch.close();
     }

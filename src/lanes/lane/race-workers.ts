@@ -48,10 +48,10 @@ export async function raceWorkers(
 }
 
 function builtIn({ record, project, config }: RaceContext, plan: LanePlan, check: Check | null): LaneWorker {
-  const { writeRegion, sandbox } = record.state.settings;
+  const { writeRegion, sandbox, effort } = record.state.settings;
   return workerOf(plan, ({ workdir, path, env, writable }) =>
     createDriver(plan, {
-      ...{ workdir, env, writable, config, writeRegion, sandbox },
+      ...{ workdir, env, writable, config, writeRegion, sandbox, effort },
       root: path,
       projectRoot: project.root,
       inPlace: isInPlace(record.state),

@@ -1,4 +1,4 @@
-import type { Driver, WriteLog } from '../../events/driver.ts';
+import type { Driver, TurnExtras, WriteLog } from '../../events/driver.ts';
 import { receiptFor } from '../../events/end-of-turn.ts';
 import { describeError } from '../../events/errors.ts';
 import type { LaneEvent, LaneEventBody } from '../../events/lane-event.ts';
@@ -21,6 +21,8 @@ export interface Turn {
   folder: TurnFolder;
   /** The user's words. */
   task: string;
+  attachments?: string[];
+  extras?: TurnExtras;
   /** What the worker is sent, if that is more than the task. */
   prompt?: string;
   /** Counts the conversation's turns from 1. */
@@ -37,12 +39,12 @@ export function stopReason(signal?: AbortSignal): string {
 
 /** The governed turn, the same for every worker and folder: snapshot, work, snapshot, receipt. */
 export async function runTurn(turn: Turn): Promise<Receipt> {
-  const { driver, folder, task, signal } = turn;
+  const { driver, folder, task, attachments, signal } = turn;
   const record = (body: LaneEventBody): void => turn.record(stamp(body, turn.turn));
   const toolNames: string[] = [];
 
   await folder.before(task);
-  record({ type: 'turn_start', data: { task } });
+  record({ type: 'turn_start', data: { task, ...(attachments && { attachments }) } });
   const result = signal?.aborted
     ? resultWithoutWorker(stopReason(signal), null)
     : await work(turn, (body) => {
@@ -65,7 +67,7 @@ export async function runTurn(turn: Turn): Promise<Receipt> {
 
 /** Passes the worker's events on, and holds even a caller's own driver to exactly one result. */
 async function work(
-  { driver, folder, task, prompt = task, signal }: Turn,
+  { driver, folder, task, prompt = task, extras, signal }: Turn,
   record: (body: LaneEventBody) => void,
 ): Promise<TurnResult> {
   const startedAt = Date.now();
@@ -77,7 +79,7 @@ async function work(
 
   signal?.addEventListener('abort', cancel);
   try {
-    for await (const event of withinLimit(driver.send(prompt, folder.writes?.()), cancel)) {
+    for await (const event of withinLimit(driver.send(prompt, folder.writes?.(), extras), cancel)) {
       const { progress, session } = driver;
       if (session && session !== known.session) record({ type: 'session', data: session });
       if (progress && progress !== known.progress) {

@@ -47,12 +47,12 @@ export async function createDriver(plan: LanePlan, context: WorkerContext): Prom
     return new NativeDriver({ ...fromSpec, route: plan.route, ...context });
   }
   const { profile, withhold } = plan;
-  const { workdir, root, env, writeRegion, pooled, config } = context;
+  const { workdir, root, env, writeRegion, pooled, config, effort } = context;
   const userEnv = config?.env;
   if (profile.protocol === 'acp') {
     const { AcpDriver } = await import('../../drivers/acp/driver.ts');
-    return new AcpDriver(profile, { workdir, root, env, withhold, writeRegion, pooled, userEnv });
+    return new AcpDriver(profile, { workdir, root, env, withhold, writeRegion, pooled, userEnv, effort });
   }
   const { ExternalAgentDriver } = await import('../../drivers/external/driver.ts');
-  return new ExternalAgentDriver(profile, { workdir, env, withhold, userEnv });
+  return new ExternalAgentDriver(profile, { workdir, env, withhold, userEnv, effort });
 }

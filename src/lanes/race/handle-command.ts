@@ -1,5 +1,6 @@
 import type { Settings } from '../../cohort/state/definition.ts';
 import { findLane } from '../../cohort/state/find-lane.ts';
+import { storeAttachments } from '../../cohort/stored-attachments.ts';
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import { isBusy } from '../../events/lane-state.ts';
 import { conversationWorker } from '../lane/conversation-worker.ts';
@@ -10,6 +11,7 @@ import { answerDispute } from '../results/answer.ts';
 import { fork } from '../results/fork.ts';
 import { relocate } from '../results/relocate.ts';
 import { EDITED_BY_HAND } from '../results/report.ts';
+import { assertAttachable } from './attachments.ts';
 import { assertBudgetLeft, type Budgets } from './budgets.ts';
 import type { CommandOf, OwnerCommand, ReplyTo } from './command.ts';
 import type { RaceContext } from './context.ts';
@@ -94,7 +96,8 @@ export async function handleCommand(race: OwnedRace, command: OwnerCommand): Pro
 async function send(race: OwnedRace, command: CommandOf<'send'>): Promise<void> {
   const { context, workspaces, rounds } = race;
   const { record } = context;
-  const { text, as = 'steer' } = command;
+  const { text, as = 'steer', attachments: files = [] } = command;
+  assertAttachable(files);
   if (command.ifIdle || command.worker) assertNotBusy(race, 'take another turn');
   const targets = command.lanes?.map((name) => laneNamed(race, name)) ?? race.lanes;
   const chosen = await chooseWorkers(race, command);
@@ -107,7 +110,9 @@ async function send(race: OwnedRace, command: CommandOf<'send'>): Promise<void> 
   await rounds.start(text, () => {
     for (const warning of warnings) record.warn(warning);
     if (chosen) record.add({ type: 'lane_configured', data: chosen });
-    for (const lane of targets) lane.accept(text, as);
+    const attachments = storeAttachments(record, files);
+    const asked = targets.flatMap(({ state }) => state.question ?? []);
+    for (const lane of targets) lane.accept({ text, attachments, questions: lane.state.question ? [] : asked }, as);
     if (targets.some(({ hasTask }) => hasTask)) record.add({ type: 'task', data: text });
   });
 }
@@ -139,7 +144,8 @@ async function retry(race: OwnedRace): Promise<void> {
   if (failing.length === 0) throw new RefusedError('no lane has a failure to retry');
   assertBudgetLeft(record.state, failing);
   await race.rounds.start(record.state.tasks.at(-1) ?? '', () => {
-    for (const lane of failing) lane.accept(messages.get(lane) ?? '', 'steer');
+    for (const lane of failing)
+      lane.accept({ text: messages.get(lane) ?? '', attachments: lane.state.attachments, questions: [] }, 'steer');
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Settings } from '../../cohort/state/definition.ts';
 import type { Budget } from '../../events/budget.ts';
 import type { Driver } from '../../events/driver.ts';
+import type { Effort } from '../../events/effort.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { typedPath } from '../../profiles/config/paths.ts';
 
@@ -25,6 +26,8 @@ export interface RaceSettings {
   preset?: string;
   /** The step limit of each turn of the own loop. Zero or less is none. */
   maxTurns?: number;
+  /** How hard the models think, for each worker that has such a setting. */
+  effort?: Effort;
   /** How many lanes run at once. */
   laneCap?: number;
   laneBudget?: Budget;
@@ -54,7 +57,7 @@ export interface RaceOptions extends RaceSettings {
 
 /** The settings that `options` gives. Those that it leaves out are absent, so that they can be laid over others. */
 export function settingsFrom(options: RaceOptions): Settings {
-  const { check, checkTimeoutS, junit, setup, judge, laneCap, writeRegion, sandbox } = options;
+  const { check, checkTimeoutS, junit, setup, judge, laneCap, writeRegion, sandbox, effort } = options;
   const hiddenTests = options.hiddenTests && typedPath(options.hiddenTests);
   const sealed = options.sealed || options.isolation === 'copy' || undefined;
   const all: Settings = {
@@ -67,6 +70,7 @@ export function settingsFrom(options: RaceOptions): Settings {
     laneCap,
     writeRegion,
     sandbox,
+    effort,
     sealed,
   };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));

@@ -6,6 +6,7 @@ import {
   type RaceLane,
   type RaceState,
   resultOf,
+  waitingLanes,
 } from '../../cohort/state/race-state.ts';
 import type { LineCounts } from '../../events/lane-event.ts';
 import { isBusy, totalsOf } from '../../events/lane-state.ts';
@@ -26,6 +27,8 @@ export interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' | 'rank'
   /** Whose fault the error is, as far as Chimera can tell. */
   fault: 'setup' | 'provider' | 'agent' | null;
   answer: string;
+  /** What the lane is waiting to be told. */
+  question: string | null;
   notes: string[];
   cost_usd: number | null;
   steps: number | null;
@@ -98,6 +101,7 @@ function reportLane(race: RaceState, lane: RaceLane): LaneReport {
     error: state.error,
     fault: faultOf(lane),
     answer: state.answer,
+    question: state.question,
     notes: state.notes,
     cost_usd: totals.costUsd.value,
     steps: totals.steps.value,
@@ -130,7 +134,7 @@ export function reportOf(race: RaceState, dir: string): Report {
     title,
     task: tasks.at(-1) ?? null,
     tasks,
-    state: activityOf(race.phase),
+    state: activityOf(race.phase, waitingLanes(race).length > 0),
     dir,
     created_at: race.createdAt,
     source,

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { listCohorts } from '../../cohort/listing.ts';
 import { cohortDir } from '../../cohort/race-files.ts';
+import { isAtWork } from '../../cohort/state/race-state.ts';
 import { createRace } from '../../lanes/race/open-race.ts';
 import { parseBudget } from '../../profiles/config/budget.ts';
 import { ok } from '../code/session-replies.ts';
@@ -71,7 +72,7 @@ export function raceRoutes(engine: Engine): Route[] {
         summary: 'Every stored race, newest first, those of the terminal too.',
         reply: z.array(raceRow),
       },
-      async () => (await listCohorts(config.storageRoot)).map((row) => ({ ...row, running: row.state !== 'idle' })),
+      async () => (await listCohorts(config.storageRoot)).map((row) => ({ ...row, running: isAtWork(row.state) })),
     ),
     route(
       {

@@ -1,4 +1,5 @@
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
+import type { AttachedFile } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import type { RaceOptions } from '../../lanes/race/options.ts';
 import { findRepository, readHead } from '../../workspace/git/repository.ts';
@@ -135,6 +136,7 @@ class RaceView implements View {
 interface RaceViewOptions {
   options: RaceOptions;
   task: string | undefined;
+  attachments: AttachedFile[] | undefined;
   inline: boolean;
 }
 
@@ -142,13 +144,14 @@ interface RaceViewOptions {
 export function showRace(
   app: App,
   race: RaceClient,
-  { options, task, inline }: RaceViewOptions,
+  { options, task, attachments = [], inline }: RaceViewOptions,
 ): Promise<RaceClient | null> {
   return new Promise((resolve) => {
     const view = new RaceViewState(app, race, options, (next) => {
       resolve(next);
       app.close(raceView);
     });
+    view.attachments = attachments;
     const raceView = new RaceView(view, inline, () => resolve(null));
     for (const notice of race.state.notices) app.say(notice);
     app.open(raceView);

@@ -1,5 +1,6 @@
 import { findLane } from '../../cohort/state/find-lane.ts';
 import type { RaceState } from '../../cohort/state/race-state.ts';
+import type { AttachedFile } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import type { RaceOptions } from '../../lanes/race/options.ts';
 import type { App } from '../app.ts';
@@ -22,6 +23,8 @@ export class RaceViewState {
   branch: string | null = null;
   /** The disputed tests that have been on screen. */
   readonly seenDisputes = new Set<string>();
+  /** They go with the next message. */
+  attachments: AttachedFile[] = [];
 
   constructor(app: App, race: RaceClient, options: RaceOptions, switchTo: (next: RaceClient) => void) {
     this.app = app;
@@ -48,6 +51,8 @@ export class RaceViewState {
   }
 
   async send(text: string, as: 'steer' | 'follow_up' = 'steer', lanes = this.targets): Promise<void> {
-    await this.race.send({ type: 'send', text, as, lanes });
+    const { attachments } = this;
+    await this.race.send({ type: 'send', text, attachments, as, lanes });
+    this.attachments = this.attachments.filter((file) => !attachments.includes(file));
   }
 }
