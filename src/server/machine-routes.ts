@@ -4,8 +4,7 @@ import { diagnose } from '../guard/doctor.ts';
 import { Masker } from '../process/masker.ts';
 import { loadConfig } from '../profiles/config/config.ts';
 import { runnableLanes } from '../profiles/specs/choices.ts';
-import type { Engine } from './engine.ts';
-import { type Route, route } from './http/route.ts';
+import { route } from './http/route.ts';
 
 const text = z.string();
 
@@ -39,50 +38,45 @@ const setupReply = z.object({
   lanes: z.array(z.object({ spec: text, description: text })).describe('The lanes that can run on this machine.'),
 });
 
-export type Doctor = z.output<typeof doctorReply>;
-export type Setup = z.output<typeof setupReply>;
-
 /** The config is read for each request, so that an agent added to it needs no restart. */
-export function machineRoutes({ config: { storageRoot }, workspace: findWorkspace }: Engine): Route[] {
-  return [
-    route(
-      {
-        method: 'get',
-        path: '/api/health',
-        operationId: 'health',
-        summary: 'Says that the server is up, and how many conversations it has.',
-        open: true,
-        reply: z.object({ status: z.literal('ok'), sessions: z.int() }),
-      },
-      async () => ({ status: 'ok' as const, sessions: conversationIds(storageRoot).length }),
-    ),
-    route(
-      {
-        method: 'get',
-        path: '/api/doctor',
-        operationId: 'doctor',
-        summary: 'What this machine can run, as `chimera doctor --json` prints it.',
-        reply: doctorReply,
-      },
-      async () => {
-        const config = loadConfig();
-        const diagnosis: Doctor = await diagnose(config);
-        return new Masker(config).data(diagnosis);
-      },
-    ),
-    route(
-      {
-        method: 'get',
-        path: '/api/code/setup',
-        operationId: 'setup',
-        summary: 'What a client needs to offer a new conversation or race.',
-        reply: setupReply,
-      },
-      async () => {
-        const workspace = findWorkspace();
-        const config = loadConfig({ projectDir: workspace });
-        return { workspace, models: config.race.models ?? null, lanes: runnableLanes(config) };
-      },
-    ),
-  ];
-}
+export const machineRoutes = [
+  route(
+    {
+      method: 'get',
+      path: '/api/health',
+      operationId: 'health',
+      summary: 'Says that the server is up, and how many conversations it has.',
+      open: true,
+      reply: z.object({ status: z.literal('ok'), sessions: z.int() }),
+    },
+    async (_request, { config }) => ({ status: 'ok' as const, sessions: conversationIds(config.storageRoot).length }),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/api/doctor',
+      operationId: 'doctor',
+      summary: 'What this machine can run, as `chimera doctor --json` prints it.',
+      reply: doctorReply,
+    },
+    async () => {
+      const config = loadConfig();
+      const diagnosis = await diagnose(config);
+      return new Masker(config).data(diagnosis);
+    },
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/api/code/setup',
+      operationId: 'setup',
+      summary: 'What a client needs to offer a new conversation or race.',
+      reply: setupReply,
+    },
+    async (_request, engine) => {
+      const workspace = engine.workspace();
+      const config = loadConfig({ projectDir: workspace });
+      return { workspace, models: config.race.models ?? null, lanes: runnableLanes(config) };
+    },
+  ),
+];

@@ -7,7 +7,7 @@ import { UsageError } from '../events/errors.ts';
 import type { Config } from '../profiles/config/config.ts';
 import { Engine } from './engine.ts';
 import { createApp } from './http/app.ts';
-import { allRoutes } from './routes.ts';
+import { ALL_ROUTES } from './routes.ts';
 
 const LOOPBACK = '127.0.0.1';
 /** How long readers get to take the last events of the turns that a shutdown cancelled. */
@@ -37,7 +37,7 @@ export async function startServer({
   pageFolder,
 }: ServerOptions): Promise<RunningServer> {
   const engine = new Engine(config, startFolder);
-  const app = createApp(allRoutes(engine), token, pageFolder);
+  const app = createApp(ALL_ROUTES, engine, token, pageFolder);
   // The adapter's own Request and Response would otherwise replace the globals that the model clients use.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await once(server.listen(port, LOOPBACK), 'listening').catch((error: NodeJS.ErrnoException) => {

@@ -137,10 +137,14 @@ async function planReversal(
     if (files.every((path) => record.shared?.includes(path))) {
       return { plan: await planWithFolders(project, without(wanted, files)), shared: files };
     }
-    throw new ConflictError(files, [
-      `take back your later edits there, then ${action} again`,
-      `or replace those files with "chimera ${action} --force"; "chimera ${action === 'undo' ? 'redo' : 'undo'}" brings yours back`,
-    ]);
+    throw new ConflictError(
+      files,
+      [
+        `take back your later edits there, then ${action} again`,
+        `or replace those files with "chimera ${action} --force"; "chimera ${action === 'undo' ? 'redo' : 'undo'}" brings yours back`,
+      ],
+      'undo_conflict',
+    );
   }
 }
 

@@ -1,42 +1,16 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Browser, Locator, Page } from 'playwright-core';
 import { join as shellLine } from 'shlex';
-import { afterAll, expect, type TestContext, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { agentsConfig, standIn, writes } from '../kit/agents.ts';
 import { BILLING, HASTY_FIX, RIGHT_FIX } from '../kit/billing.ts';
-import { launchBrowser } from '../kit/browser.ts';
 import { contentsOf, folderWith, read } from '../kit/files.ts';
 import { startModel } from '../kit/model-server.ts';
-import { needs } from '../kit/needs.ts';
 import { git, repoWith } from '../kit/repo.ts';
-import { type Served, serve } from '../kit/server.ts';
-import { newUser, type User } from '../kit/user.ts';
+import { newUser } from '../kit/user.ts';
+import { open, textOf } from './kit.ts';
 
 const MARKUP = '<img src=/leak onerror=alert(1)> ![pixel](/leak) [click](javascript:alert(1))';
-
-let browser: Browser | undefined;
-afterAll(() => browser?.close());
-
-/** Opens the address that the server printed. The test fails if the page throws or breaks its own policy. */
-async function open(context: TestContext, user: User, folder: string): Promise<{ page: Page; server: Served }> {
-  needs(context, 'chromium');
-  browser ??= await launchBrowser();
-  const [server, page] = await Promise.all([serve(user, folder, {}), browser.newPage({ reducedMotion: 'reduce' })]);
-  const faults: string[] = [];
-  page.setDefaultTimeout(60_000);
-  page.on('pageerror', ({ message }) => faults.push(message));
-  page.on('console', (line) => /Content Security|Trusted/i.test(line.text()) && faults.push(line.text()));
-  page.on('request', (request) => request.url().includes('/leak') && faults.push(request.url()));
-  context.onTestFinished(async () => {
-    await Promise.all([page.close(), server.stop()]);
-    expect(faults).toEqual([]);
-  });
-  await page.goto(server.address);
-  return { page, server };
-}
-
-const textOf = (locator: Locator) => expect.poll(() => locator.innerText());
 
 test('a turn by keyboard alone, a revert, another worker, and a reload in mid-turn', async (context) => {
   const gate = join(folderWith(), 'gate');
@@ -108,7 +82,7 @@ test('a race is watched side by side, its disputed test answered, and its winner
   await textOf(page.getByRole('table', { name: 'Scoreboard' })).toMatch(/ext:careful.*Winner.*ext:hasty/s);
   await textOf(page.getByRole('table', { name: 'Cross-tests' })).toContain('1 fail');
   await textOf(page.getByRole('region', { name: 'Disputed test' })).toMatch(
-    /a refund rounds.*Expected\s+-3\s+Actual\s+-2/s,
+    /a refund rounds.*Expected\s+-3\s+A gives\s+-2/s,
   );
   await textOf(page.getByRole('region', { name: 'Changes' })).toContain('Math.sign');
   await textOf(page.getByRole('region', { name: 'Lane B' })).toMatch(/Write\s+…\/src\/round\.js/);
@@ -116,6 +90,7 @@ test('a race is watched side by side, its disputed test answered, and its winner
   await textOf(verdict).not.toContain('ext:careful wins');
   await page.getByRole('button', { name: 'It is right' }).click();
 
+  await page.getByRole('button', { name: 'It is right', pressed: true }).waitFor();
   await verdict.getByRole('button', { name: 'Land B' }).click();
   await textOf(verdict).toContain('Landed 2 files');
   await textOf(page.locator(':focus')).toBe('Undo');

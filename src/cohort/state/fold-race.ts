@@ -71,7 +71,8 @@ function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>
       return isCurrent ? { evidence: data.evidence, verdict: decide(data.evidence, state.answers) } : null;
     }
     case 'answer': {
-      const answers = { ...state.answers, [data.id]: data.answer };
+      const { [data.id]: _earlier, ...others } = state.answers;
+      const answers = data.answer ? { ...others, [data.id]: data.answer } : others;
       return { answers, verdict: state.evidence && decide(state.evidence, answers) };
     }
     case 'opinion':

@@ -73,7 +73,7 @@ const wholeRaceEventSchema = z.discriminatedUnion('type', [
   event('lane_checked', z.object({ id: laneIdSchema, result: treeId, state: checkState })),
   /** `results` are the lanes' results that were tested, in the lanes' order. */
   event('evidence', z.object({ evidence: evidenceSchema, results: z.array(treeId) })),
-  event('answer', z.object({ id: text, answer: answerSchema })),
+  event('answer', z.object({ id: text, answer: answerSchema.nullable() })),
   event('opinion', opinionSchema),
   /** What a conversation's turn changed, and the check that is about to run on it. */
   event(

@@ -54,7 +54,7 @@ export const ownerCommandSchema = z.discriminatedUnion('type', [
   }),
   command('answer', 'Says whether a disputed test is right.', {
     dispute: text.describe('Its id or its name.'),
-    answer: answerSchema,
+    answer: answerSchema.nullable().describe('Null takes the answer back.'),
     results: z
       .record(text, text)
       .optional()

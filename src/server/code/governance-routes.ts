@@ -6,8 +6,7 @@ import { postureSchema } from '../../lanes/lane/worker-choice.ts';
 import { resolveExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { rolesFor } from '../../profiles/models/roles.ts';
-import type { Engine } from '../engine.ts';
-import { type Route, route } from '../http/route.ts';
+import { route } from '../http/route.ts';
 import { profileOf } from './choose-worker.ts';
 import { profileField, providerField, workspaceField } from './turn-body.ts';
 
@@ -39,42 +38,40 @@ const rolesReply = z.object({
   fuse_review: z.boolean(),
 });
 
-export function governanceRoutes({ config, workspace: findWorkspace }: Engine): Route[] {
-  return [
-    route(
-      {
-        method: 'post',
-        path: '/api/code/posture',
-        operationId: 'describePosture',
-        summary: 'What would hold for a turn with this worker and posture.',
-        body: postureBody,
-        reply: postureReply,
-        errors: { 400: 'The workspace or the provider is unknown.' },
-      },
-      async ({ body: { reach, approval, workspace = null, provider = null } }) => {
-        if (provider && provider !== 'custom') resolveExternalProfile(profileOf(provider), loadConfig());
-        const folder = findWorkspace(workspace);
-        const workers = { lanes: provider ? [] : [{ spec: { kind: 'native' } }], settings: {} };
-        return describePosture({
-          posture: { reach, approval },
-          workspace: folder,
-          agent: provider,
-          sandbox: await availableSandbox('auto', config.env, folder),
-          checksNote: await unconfinedChecksNote(workers, loadConfig(), folder),
-          env: config.env,
-        });
-      },
-    ),
-    route(
-      {
-        method: 'post',
-        path: '/api/code/roles',
-        operationId: 'describeRoles',
-        summary: 'The model that each role has under a profile.',
-        body: z.strictObject({ profile: profileField }),
-        reply: rolesReply,
-      },
-      async ({ body }) => rolesFor(body.profile ?? 'balanced', loadConfig()),
-    ),
-  ];
-}
+export const governanceRoutes = [
+  route(
+    {
+      method: 'post',
+      path: '/api/code/posture',
+      operationId: 'describePosture',
+      summary: 'What would hold for a turn with this worker and posture.',
+      body: postureBody,
+      reply: postureReply,
+      errors: { 400: 'The workspace or the provider is unknown.' },
+    },
+    async ({ body: { reach, approval, workspace = null, provider = null } }, { config, workspace: findWorkspace }) => {
+      if (provider && provider !== 'custom') resolveExternalProfile(profileOf(provider), loadConfig());
+      const folder = findWorkspace(workspace);
+      const workers = { lanes: provider ? [] : [{ spec: { kind: 'native' } }], settings: {} };
+      return describePosture({
+        posture: { reach, approval },
+        workspace: folder,
+        agent: provider,
+        sandbox: await availableSandbox('auto', config.env, folder),
+        checksNote: await unconfinedChecksNote(workers, loadConfig(), folder),
+        env: config.env,
+      });
+    },
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/api/code/roles',
+      operationId: 'describeRoles',
+      summary: 'The model that each role has under a profile.',
+      body: z.strictObject({ profile: profileField }),
+      reply: rolesReply,
+    },
+    async ({ body }) => rolesFor(body.profile ?? 'balanced', loadConfig()),
+  ),
+];

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { changeWithPatchSchema } from '../../cohort/state/race-event.ts';
 import { conversationId } from './turn-body.ts';
 import { TURN_EVENTS } from './turn-frames.ts';
-import { type Exchange, verifiedSchema } from './turn-log.ts';
 
 export const ok = z.object({ ok: z.boolean() });
 
@@ -24,8 +23,9 @@ export const sessionReply = z.object({
     z.object({
       worker: z.string(),
       changes: z.array(changeWithPatchSchema),
-      verified: verifiedSchema.nullable(),
+      verified: TURN_EVENTS.verified.nullable(),
       receipt: TURN_EVENTS.done.nullable(),
+      cached_tokens: z.number().nullable(),
       error: z.string().nullable(),
       turn: z.int(),
       you: z.string(),
@@ -38,7 +38,3 @@ export const sessionReply = z.object({
     }),
   ),
 });
-
-export type SessionRow = z.output<typeof sessionRow>;
-export type ExchangeReply = Omit<Exchange, 'tools'> & { running: boolean; reverted: boolean };
-export type SessionReply = Omit<z.output<typeof sessionReply>, 'exchanges'> & { exchanges: ExchangeReply[] };

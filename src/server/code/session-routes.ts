@@ -4,9 +4,7 @@ import { listConversations, summarizeConversation } from '../../cohort/listing.t
 import { OWN_LOOP } from '../../cohort/race-files.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import { copyConversation, openConversation, removeConversation } from '../../lanes/race/conversations.ts';
-import type { Engine } from '../engine.ts';
-import { type Route, route } from '../http/route.ts';
-import { clientRoutes } from '../races/client-routes.ts';
+import { route } from '../http/route.ts';
 import { ok, sessionParams as params, sessionReply, sessionRow } from './session-replies.ts';
 import { toolSummary } from './turn-frames.ts';
 import { exchangesOf } from './turns.ts';
@@ -28,77 +26,74 @@ async function rawRecords(conversation: RaceClient): Promise<object> {
   return { format: 1, title, workspace, updated_at, turns, workers: lanes[0]?.workers, history };
 }
 
-export function sessionRoutes(engine: Engine): Route[] {
-  const { config, conversation: known } = engine;
-  return [
-    ...clientRoutes(engine, { path: 'code/sessions', name: 'Conversation', params, open: known }),
-    route(
-      {
-        method: 'get',
-        path: '/api/code/sessions',
-        operationId: 'listSessions',
-        summary: 'The conversations, newest first.',
-        reply: z.array(sessionRow),
-      },
-      async () => listConversations(config),
-    ),
-    route(
-      {
-        method: 'get',
-        path: '/api/code/sessions/{id}',
-        operationId: 'readSession',
-        summary: 'A conversation’s turns. An unknown one has none.',
-        params,
-        reply: sessionReply,
-      },
-      async ({ params: { id } }) => {
-        const conversation = await openConversation(config, id);
-        const exchanges = conversation ? await exchangesOf(conversation) : [];
-        return {
-          id,
-          workspace: conversation?.workdirOf('A') ?? '',
-          exchanges: exchanges.map((exchange) => ({ ...exchange, tools: exchange.tools.map(toolSummary) })),
-        };
-      },
-    ),
-    route(
-      {
-        method: 'delete',
-        path: '/api/code/sessions/{id}',
-        operationId: 'deleteSession',
-        summary: 'Deletes a conversation and ends its agent. The workspace stays as it is.',
-        params,
-        reply: ok,
-        errors: RUNNING,
-      },
-      async ({ params: { id } }) => ({ ok: await removeConversation(config, id) }),
-    ),
-    route(
-      {
-        method: 'post',
-        path: '/api/code/sessions/{id}/fork',
-        operationId: 'forkSession',
-        summary: 'Copies a conversation, in the same workspace.',
-        params,
-        reply: sessionRow,
-        errors: { ...UNKNOWN, ...RUNNING },
-      },
-      async ({ params: { id } }) => summarizeConversation(config, await copyConversation(await known(id))),
-    ),
-    route(
-      {
-        method: 'get',
-        path: '/api/code/sessions/{id}/raw',
-        operationId: 'rawSession',
-        summary: 'A conversation’s stored records and the own loop’s history, as JSON text.',
-        params,
-        reply: z.object({ id: z.string(), text: z.string(), bytes: z.int() }),
-        errors: UNKNOWN,
-      },
-      async ({ params: { id } }) => {
-        const text = JSON.stringify(await rawRecords(await known(id)), null, 2);
-        return { id, text, bytes: Buffer.byteLength(text) };
-      },
-    ),
-  ];
-}
+export const sessionRoutes = [
+  route(
+    {
+      method: 'get',
+      path: '/api/code/sessions',
+      operationId: 'listSessions',
+      summary: 'The conversations, newest first.',
+      reply: z.array(sessionRow),
+    },
+    async (_request, { config }) => listConversations(config),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/api/code/sessions/{id}',
+      operationId: 'readSession',
+      summary: 'A conversation’s turns. An unknown one has none.',
+      params,
+      reply: sessionReply,
+    },
+    async ({ params: { id } }, { config }) => {
+      const conversation = await openConversation(config, id);
+      const exchanges = conversation ? await exchangesOf(conversation) : [];
+      return {
+        id,
+        workspace: conversation?.workdirOf('A') ?? '',
+        exchanges: exchanges.map((exchange) => ({ ...exchange, tools: exchange.tools.map(toolSummary) })),
+      };
+    },
+  ),
+  route(
+    {
+      method: 'delete',
+      path: '/api/code/sessions/{id}',
+      operationId: 'deleteSession',
+      summary: 'Deletes a conversation and ends its agent. The workspace stays as it is.',
+      params,
+      reply: ok,
+      errors: RUNNING,
+    },
+    async ({ params: { id } }, { config }) => ({ ok: await removeConversation(config, id) }),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/api/code/sessions/{id}/fork',
+      operationId: 'forkSession',
+      summary: 'Copies a conversation, in the same workspace.',
+      params,
+      reply: sessionRow,
+      errors: { ...UNKNOWN, ...RUNNING },
+    },
+    async ({ params: { id } }, { config, conversation: known }) =>
+      summarizeConversation(config, await copyConversation(await known(id))),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/api/code/sessions/{id}/raw',
+      operationId: 'rawSession',
+      summary: 'A conversation’s stored records and the own loop’s history, as JSON text.',
+      params,
+      reply: z.object({ id: z.string(), text: z.string(), bytes: z.int() }),
+      errors: UNKNOWN,
+    },
+    async ({ params: { id } }, { conversation: known }) => {
+      const text = JSON.stringify(await rawRecords(await known(id)), null, 2);
+      return { id, text, bytes: Buffer.byteLength(text) };
+    },
+  ),
+];

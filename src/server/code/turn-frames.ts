@@ -2,8 +2,9 @@ import * as z from 'zod';
 import { receiptSchema } from '../../cohort/state/lane-event-schema.ts';
 import type { ToolOutcome } from '../../events/loop-event.ts';
 import type { ToolCall } from '../../events/message.ts';
+import { CHECK_STATES } from '../../verdict/check.ts';
 import type { Frame } from '../streams/event-stream.ts';
-import { type TurnEvent, verifiedSchema } from './turn-log.ts';
+import type { TurnEvent } from './turn-log.ts';
 
 const ARGUMENT_CHARS = 200;
 const OBSERVATION_CHARS = 400;
@@ -18,7 +19,13 @@ export const TURN_EVENTS = {
     observation: z.string(),
   }),
   edit: z.object({ path: z.string(), patch: z.string() }),
-  verified: verifiedSchema,
+  verified: z.object({
+    command: z.string().nullable(),
+    source: z.string(),
+    state: z.enum(CHECK_STATES),
+    output: z.string().optional(),
+    revert_token: z.string(),
+  }),
   done: receiptSchema,
   error: z.object({ message: z.string(), receipt: receiptSchema.nullable() }),
 };

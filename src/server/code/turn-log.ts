@@ -1,27 +1,24 @@
-// The released view of a conversation: each turn as a stream of its own, and as an exchange that can be read back.
-import * as z from 'zod';
+// A conversation's events as turns: each a stream of its own, and an exchange that can be read back. The page uses it too.
 import type { ChangeWithPatch, RaceEvent } from '../../cohort/state/race-event.ts';
 import { addToBlocks, type Block, newBlockList } from '../../events/block-list.ts';
 import type { LaneEvent } from '../../events/lane-event.ts';
 import type { FilePatch, ToolOutcome } from '../../events/loop-event.ts';
 import type { ToolCall } from '../../events/message.ts';
 import type { Receipt } from '../../events/receipt.ts';
-import { CHECK_STATES } from '../../verdict/check.ts';
+import type { CheckState } from '../../verdict/check.ts';
 import { notYetShown } from './edits.ts';
 
 const INTERRUPTED = 'Chimera stopped before this turn ended. If it had changed files, `chimera undo` takes that back.';
 const UNFINISHED_CHECK = { state: 'abstained', output: 'The check was stopped before it had finished.' } as const;
 
 /** What the check made of a turn's result, and the token that takes the turn back. */
-export const verifiedSchema = z.object({
-  command: z.string().nullable(),
-  source: z.string(),
-  state: z.enum(CHECK_STATES),
-  output: z.string().optional(),
-  revert_token: z.string(),
-});
-
-export type Verified = z.infer<typeof verifiedSchema>;
+export interface Verified {
+  command: string | null;
+  source: string;
+  state: CheckState;
+  output?: string;
+  revert_token: string;
+}
 
 /** `opened` is always first and `settled` always last. */
 export type TurnEvent =
@@ -36,8 +33,6 @@ export type TurnEvent =
 export interface Exchange {
   turn: number;
   you: string;
-  /** The worker's name, as people read it. */
-  worker: string;
   answer: string;
   blocks: Block[];
   tools: [ToolCall | null, ToolOutcome][];
@@ -46,6 +41,8 @@ export interface Exchange {
   changes: ChangeWithPatch[];
   verified: Verified | null;
   receipt: Receipt | null;
+  /** How many of the receipt's prompt tokens were read from the provider's cache. */
+  cached_tokens: number | null;
   error: string | null;
 }
 
@@ -61,7 +58,7 @@ export class TurnLog {
   readonly #blocks = newBlockList();
   #isChecked = false;
 
-  constructor(conversation: string, turn: number, worker: string) {
+  constructor(conversation: string, turn: number) {
     const empty = {
       you: '',
       answer: '',
@@ -70,9 +67,10 @@ export class TurnLog {
       changes: [],
       verified: null,
       receipt: null,
+      cached_tokens: null,
       error: null,
     };
-    this.exchange = { turn, worker, blocks: this.#blocks.blocks, ...empty };
+    this.exchange = { turn, blocks: this.#blocks.blocks, ...empty };
     this.#conversation = conversation;
   }
 
@@ -117,6 +115,7 @@ export class TurnLog {
         exchange.tools.push(event.data);
         return [event, ...this.#show(event.data[1].patches ?? [])];
       case 'result':
+        if (!event.data.cacheUnknown) exchange.cached_tokens = event.data.usage?.cache_read_input_tokens ?? null;
         exchange.error ??= event.data.reason === 'interrupted' ? INTERRUPTED : event.data.error;
         return [event];
       case 'turn_end': {
@@ -136,5 +135,30 @@ export class TurnLog {
   #show(edits: FilePatch[]): TurnEvent[] {
     this.exchange.edits.push(...edits);
     return edits.map((data) => ({ type: 'edit', data }));
+  }
+}
+
+/** Folds all of a conversation's events into its exchanges. */
+export class ConversationLog {
+  readonly exchanges: Exchange[] = [];
+  #log: TurnLog | null = null;
+
+  /** The exchange whose turn has not ended. */
+  get open(): Exchange | null {
+    return this.#log?.exchange ?? null;
+  }
+
+  add(event: RaceEvent): void {
+    if (endsTurn(event)) this.end();
+    if (event.type === 'turn_start') {
+      this.#log = new TurnLog('', event.turn);
+      this.exchanges.push(this.#log.exchange);
+    }
+    this.#log?.add(event);
+  }
+
+  end(): void {
+    this.#log?.end();
+    this.#log = null;
   }
 }

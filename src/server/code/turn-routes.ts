@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { openConversation, startTurn } from '../../lanes/race/conversations.ts';
 import { takeBack } from '../../lanes/results/take-back.ts';
 import { Project } from '../../workspace/project.ts';
-import { projectOfToken, type Undone } from '../../workspace/undo.ts';
+import { projectOfToken } from '../../workspace/undo.ts';
 import type { Engine } from '../engine.ts';
-import { type Route, route } from '../http/route.ts';
+import { route } from '../http/route.ts';
 import { cancelIfBusy } from '../races/client-routes.ts';
 import { eventStream, numberedFrames } from '../streams/event-stream.ts';
 import { chooseWorker } from './choose-worker.ts';
@@ -24,9 +24,15 @@ const TAKE_BACK = {
   errors: { 409: 'The folder is busy, or the same lines were edited since. Nothing was changed.' },
 };
 
-function takeBackReply(undone: Undone | null): z.infer<typeof TAKE_BACK.reply> {
-  if (!undone) return { ok: false, restored: 0 };
-  const { files, leftAlone, shared, spent, notes } = undone;
+async function takeBackToken(
+  type: 'undo' | 'redo',
+  token: string,
+  { config, startFolder }: Engine,
+): Promise<z.infer<typeof TAKE_BACK.reply>> {
+  const here = await Project.open(startFolder, config.storageRoot);
+  const project = await projectOfToken(config.storageRoot, token, { stack: type, here });
+  if (!project) return { ok: false, restored: 0 };
+  const { files, leftAlone, shared, spent, notes } = await takeBack({ type, token }, project, config);
   return {
     ok: spent || files.length > 0,
     restored: files.length,
@@ -36,84 +42,71 @@ function takeBackReply(undone: Undone | null): z.infer<typeof TAKE_BACK.reply> {
   };
 }
 
-export function turnRoutes({
-  config,
-  closing,
-  startFolder,
-  workspace: findWorkspace,
-  conversation: known,
-}: Engine): Route[] {
-  const takeBackToken = async (type: 'undo' | 'redo', token: string): Promise<z.infer<typeof TAKE_BACK.reply>> => {
-    const here = await Project.open(startFolder, config.storageRoot);
-    const project = await projectOfToken(config.storageRoot, token, { stack: type, here });
-    return takeBackReply(project && (await takeBack({ type, token }, project, config)));
-  };
-  return [
-    route(
-      {
-        method: 'post',
-        path: '/api/code/turn',
-        operationId: 'takeTurn',
-        summary: 'Runs one governed turn. It goes on if the client leaves, and ends in one `done` or `error`.',
-        query: viewQuery,
-        body: turnBody,
-        events: TURN_EVENTS,
-        errors: { 400: 'The workspace or the worker cannot be used.', 409: 'The folder is busy.' },
-      },
-      async ({ body, query }) => {
-        const place = { id: body.session_id ?? null, workspace: body.workspace ? findWorkspace(body.workspace) : null };
-        const command = { type: 'send', text: body.message, worker: chooseWorker(body) } as const;
-        const conversation = await startTurn(config, { ...place, startFolder: findWorkspace() }, command);
-        const toFrame = turnFrames(query.view, body.stream && !body.fuse);
-        return eventStream(closing, (signal) => numberedFrames(latestTurn(conversation, signal), toFrame));
-      },
-    ),
-    route(
-      {
-        method: 'get',
-        path: '/api/code/sessions/{id}/events',
-        operationId: 'followTurn',
-        summary: 'Reattaches to the conversation’s running or latest turn, from its start or after Last-Event-ID.',
-        params: sessionParams,
-        query: viewQuery,
-        events: TURN_EVENTS,
-        errors: { 404: 'There is no such conversation.' },
-      },
-      async ({ params, query, lastEventId }) => {
-        const [conversation, toFrame] = [await known(params.id), turnFrames(query.view)];
-        return eventStream(closing, (signal) => numberedFrames(latestTurn(conversation, signal), toFrame, lastEventId));
-      },
-    ),
-    route(
-      {
-        method: 'post',
-        path: '/api/code/sessions/{id}/cancel',
-        operationId: 'cancelTurn',
-        summary: 'Stops the running turn or its check. `ok` is false if there was none.',
-        params: sessionParams,
-        reply: ok,
-      },
-      async ({ params }) => ({ ok: await cancelIfBusy(await openConversation(config, params.id)) }),
-    ),
-    route(
-      {
-        method: 'post',
-        path: '/api/code/revert/{token}',
-        operationId: 'revert',
-        summary: 'Takes back a turn or a landing. `ok` is false for a used or unknown token, and when nothing changed.',
-        ...TAKE_BACK,
-      },
-      async ({ params }) => takeBackToken('undo', params.token),
-    ),
-    route(
-      {
-        method: 'post',
-        path: '/api/code/redo/{token}',
-        operationId: 'redo',
-        summary: 'Restores what the revert of this token replaced. The token can then be reverted again.',
-        ...TAKE_BACK,
-      },
-      async ({ params }) => takeBackToken('redo', params.token),
-    ),
-  ];
-}
+export const turnRoutes = [
+  route(
+    {
+      method: 'post',
+      path: '/api/code/turn',
+      operationId: 'takeTurn',
+      summary: 'Runs one governed turn. It goes on if the client leaves, and ends in one `done` or `error`.',
+      query: viewQuery,
+      body: turnBody,
+      events: TURN_EVENTS,
+      errors: { 400: 'The workspace or the worker cannot be used.', 409: 'The folder is busy.' },
+    },
+    async ({ body, query }, { config, closing, workspace: findWorkspace }) => {
+      const place = { id: body.session_id ?? null, workspace: body.workspace ? findWorkspace(body.workspace) : null };
+      const command = { type: 'send', text: body.message, worker: chooseWorker(body) } as const;
+      const conversation = await startTurn(config, { ...place, startFolder: findWorkspace() }, command);
+      const toFrame = turnFrames(query.view, body.stream && !body.fuse);
+      return eventStream(closing, (signal) => numberedFrames(latestTurn(conversation, signal), toFrame));
+    },
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/api/code/sessions/{id}/events',
+      operationId: 'followTurn',
+      summary: 'Reattaches to the conversation’s running or latest turn, from its start or after Last-Event-ID.',
+      params: sessionParams,
+      query: viewQuery,
+      events: TURN_EVENTS,
+      errors: { 404: 'There is no such conversation.' },
+    },
+    async ({ params, query, lastEventId }, { closing, conversation: known }) => {
+      const [conversation, toFrame] = [await known(params.id), turnFrames(query.view)];
+      return eventStream(closing, (signal) => numberedFrames(latestTurn(conversation, signal), toFrame, lastEventId));
+    },
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/api/code/sessions/{id}/cancel',
+      operationId: 'cancelTurn',
+      summary: 'Stops the running turn or its check. `ok` is false if there was none.',
+      params: sessionParams,
+      reply: ok,
+    },
+    async ({ params }, { config }) => ({ ok: await cancelIfBusy(await openConversation(config, params.id)) }),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/api/code/revert/{token}',
+      operationId: 'revert',
+      summary: 'Takes back a turn or a landing. `ok` is false for a used or unknown token, and when nothing changed.',
+      ...TAKE_BACK,
+    },
+    async ({ params }, engine) => takeBackToken('undo', params.token, engine),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/api/code/redo/{token}',
+      operationId: 'redo',
+      summary: 'Restores what the revert of this token replaced. The token can then be reverted again.',
+      ...TAKE_BACK,
+    },
+    async ({ params }, engine) => takeBackToken('redo', params.token, engine),
+  ),
+];

@@ -1,6 +1,6 @@
 import type { RaceClient } from '../../lanes/race/client.ts';
 import { eventsUntilIdle } from '../streams/until-idle.ts';
-import { type Exchange, endsTurn, type TurnEvent, TurnLog } from './turn-log.ts';
+import { ConversationLog, type Exchange, endsTurn, type TurnEvent, TurnLog } from './turn-log.ts';
 
 /** The events of a conversation's running turn, or else of its latest, from its start to its end. */
 export async function* latestTurn(conversation: RaceClient, signal: AbortSignal): AsyncGenerator<TurnEvent[]> {
@@ -11,7 +11,7 @@ export async function* latestTurn(conversation: RaceClient, signal: AbortSignal)
     const batch: TurnEvent[] = [];
     for (const event of events) {
       if (log && endsTurn(event)) return yield [...batch, ...log.end()];
-      if (event.type === 'turn_start' && event.turn >= firstWanted) log = new TurnLog(id, event.turn, '');
+      if (event.type === 'turn_start' && event.turn >= firstWanted) log = new TurnLog(id, event.turn);
       batch.push(...(log?.add(event) ?? []));
     }
     yield batch;
@@ -21,27 +21,16 @@ export async function* latestTurn(conversation: RaceClient, signal: AbortSignal)
 
 export async function exchangesOf(
   conversation: RaceClient,
-): Promise<(Exchange & { running: boolean; reverted: boolean })[]> {
-  const { id, phase, seq, lanes } = conversation.state;
+): Promise<(Exchange & { worker: string; running: boolean; reverted: boolean })[]> {
+  const { phase, seq, lanes } = conversation.state;
   const turns = lanes[0]?.turns ?? [];
-  const exchanges: Exchange[] = [];
-  let log: TurnLog | null = null;
-  for await (const event of conversation.history()) {
-    if (event.seq > seq) break;
-    if (log && endsTurn(event)) {
-      log.end();
-      log = null;
-    }
-    if (event.type === 'turn_start') {
-      log = new TurnLog(id, event.turn, turns[exchanges.length]?.label ?? '');
-      exchanges.push(log.exchange);
-    }
-    log?.add(event);
-  }
-  if (phase === 'idle') log?.end();
-  return exchanges.map((exchange, at) => ({
+  const log = new ConversationLog();
+  for await (const event of conversation.history()) if (event.seq <= seq) log.add(event);
+  if (phase === 'idle') log.end();
+  return log.exchanges.map((exchange, at) => ({
     ...exchange,
-    running: phase !== 'idle' && exchange === log?.exchange,
+    worker: turns[at]?.label ?? '',
+    running: exchange === log.open,
     reverted: turns[at]?.revised?.undone ?? false,
   }));
 }

@@ -1,5 +1,6 @@
 import type { Context } from 'hono';
 import * as z from 'zod';
+import type { Engine } from '../engine.ts';
 import { jsonBody } from './body.ts';
 import { validate } from './validate.ts';
 
@@ -13,8 +14,8 @@ const resumption = z.object({
     .optional(),
 });
 
-/** What a route takes and gives. Requests are validated by it, and the OpenAPI document is made from it. */
-export interface Contract<Params = z.ZodObject, Query = z.ZodObject, Body = z.ZodType, Reply = z.ZodType> {
+/** What a route takes and gives. It validates requests, makes the OpenAPI document and types the page's client. */
+export interface Contract {
   method: 'get' | 'post' | 'delete';
   /** With parameters in braces, as OpenAPI writes them. */
   path: string;
@@ -22,40 +23,35 @@ export interface Contract<Params = z.ZodObject, Query = z.ZodObject, Body = z.Zo
   summary: string;
   /** Answers without the token. */
   open?: true;
-  params?: Params;
-  query?: Query;
-  body?: Body;
+  params?: z.ZodObject;
+  query?: z.ZodObject;
+  body?: z.ZodType;
   /** A route answers with JSON or with a stream of these events. */
-  reply?: Reply;
+  reply?: z.ZodType;
   events?: Record<string, z.ZodType>;
   /** What its own errors mean, by status. */
   errors?: Record<number, string>;
 }
 
-export interface Route {
-  contract: Contract;
-  respond(context: Context): Promise<Response>;
+export interface Route<Own extends Contract = Contract> {
+  contract: Own;
+  respond(context: Context, engine: Engine): Promise<Response>;
 }
 
-interface ValidRequest<Params, Query, Body> {
-  params: z.output<Params>;
-  query: z.output<Query>;
-  body: z.output<Body>;
+interface ValidRequest<Own extends Contract> {
+  params: z.output<Own['params']>;
+  query: z.output<Own['query']>;
+  body: z.output<Own['body']>;
   lastEventId: number | undefined;
 }
 
-export function route<
-  Params extends z.ZodObject = typeof NOTHING,
-  Query extends z.ZodObject = typeof NOTHING,
-  Body extends z.ZodType = typeof NOTHING,
-  Reply extends z.ZodType = z.ZodNever,
->(
-  contract: Contract<Params, Query, Body, Reply>,
-  handle: (request: ValidRequest<Params, Query, Body>) => Promise<NoInfer<z.output<Reply>> | Response>,
-): Route {
+export function route<const Own extends Contract>(
+  contract: Own,
+  handle: (request: ValidRequest<Own>, engine: Engine) => Promise<NoInfer<z.output<Own['reply']>> | Response>,
+): Route<Own> {
   return {
     contract,
-    async respond(context) {
+    async respond(context, engine) {
       const { req } = context;
       const request = {
         params: validate(contract.params ?? NOTHING, req.param()),
@@ -65,7 +61,7 @@ export function route<
           'Last-Event-ID'
         ],
       };
-      const reply = await handle(request as ValidRequest<Params, Query, Body>);
+      const reply = await handle(request as ValidRequest<Own>, engine);
       return reply instanceof Response ? reply : context.json<object>(reply as object);
     },
   };

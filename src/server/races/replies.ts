@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { COHORT_ID } from '../../cohort/id.ts';
-import type { Report } from '../../lanes/results/report.ts';
 
 const text = z.string();
 const reported = z.number().nullable();
@@ -44,6 +43,3 @@ export const raceReply = raceRow
     ),
   })
   .describe('The report that `chimera cohorts show --json` prints, and `running`. These are its main fields.');
-
-export type RaceRow = z.output<typeof raceRow>;
-export type RaceReply = Report & { running: boolean };

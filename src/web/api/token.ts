@@ -1,10 +1,10 @@
-import { store, useStored } from '../hooks/use-stored.ts';
+import { store, stored, useStored } from '../hooks/use-stored.ts';
 
 // Not a cookie: a cookie would go to every other server on localhost, whatever its port.
 const KEY = 'token';
 
 export function currentToken(): string | null {
-  return JSON.parse(localStorage.getItem(KEY) ?? 'null');
+  return stored(KEY);
 }
 
 export function useToken(): string | null {
@@ -20,8 +20,9 @@ export function signIn(text: string): void {
   store(KEY, tokenIn(text));
 }
 
+/** An empty token says that the server refused the last one. */
 export function signOut(): void {
-  store(KEY, null);
+  store(KEY, '');
 }
 
 export function takeTokenFromAddress(): void {

@@ -1,89 +1,112 @@
 import { type ReactNode, useRef, useState } from 'react';
-import type { Doctor } from '../../server/machine-routes.ts';
-import { call, request } from '../api/client.ts';
+import type { RaceLane } from '../../cohort/state/race-state.ts';
+import { request, send } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
-import { goTo } from '../hooks/use-place.ts';
-import { refresh, useResource } from '../hooks/use-resource.ts';
-import { useStored } from '../hooks/use-stored.ts';
+import { useDraft } from '../hooks/use-draft.ts';
+import { goTo, linkTo } from '../hooks/use-place.ts';
+import { useResource } from '../hooks/use-resource.ts';
+import { store, useStored } from '../hooks/use-stored.ts';
 import { Alert } from '../ui/alert.tsx';
 import { Button } from '../ui/button.tsx';
 import { Form } from '../ui/form.tsx';
 import { Prompt } from '../ui/prompt.tsx';
 import { Options, ReachMenu } from './options.tsx';
 import { PostureLine } from './posture-line.tsx';
-import { runnableAgents, type Settings, settingsFor, turnFields } from './settings.ts';
+import { runnableAgents, type Settings, settingsFor, settingsOfLane, turnFields } from './settings.ts';
 import { WorkerRow } from './worker-row.tsx';
 
 interface ComposerProps {
   /** Null before the first turn, when the folder can still be chosen. */
   conversation: string | null;
+  lane?: RaceLane;
   workspace: string;
-  onWorkspace?(folder: string): void;
-  running: boolean;
+  onWorkspace?(folder: string | null): void;
+  running?: boolean;
+  /** The task of the latest turn, if that ended in an error. */
+  failedTask?: string;
 }
 
-export function Composer({ conversation, workspace, onWorkspace, running }: ComposerProps): ReactNode {
-  const [draft, setDraft] = useStored(`draft:${conversation}`, '', sessionStorage);
-  const [stored, setStored] = useStored<Partial<Settings>>('settings', {});
+export function Composer({
+  conversation,
+  lane,
+  workspace,
+  onWorkspace,
+  running,
+  failedTask,
+}: ComposerProps): ReactNode {
+  const draft = useDraft(conversation ?? 'conversation');
+  const [chosen, setChosen] = useStored<Partial<Settings>>(conversation ? `settings:${conversation}` : 'settings', {});
   const [showOptions, setShowOptions] = useState(false);
   const message = useRef<HTMLTextAreaElement>(null);
   const sending = useAction();
-  const doctor = useResource<Doctor>('doctor').data;
-  const settings = settingsFor(stored, doctor);
-  const change = (changed: Partial<Settings>): void => setStored({ ...stored, ...changed });
+  const doctor = useResource('get /api/doctor', {}).data;
+  const inUse = lane && settingsOfLane(lane);
+  const settings = running
+    ? { ...settingsFor(chosen, doctor), ...inUse }
+    : settingsFor({ ...inUse, ...chosen }, doctor);
+  const change = (changed: Partial<Settings>): void => setChosen({ ...chosen, ...changed });
+  const name = { kind: 'conversation', id: conversation ?? '' } as const;
 
-  const send = async (): Promise<void> => {
-    if (running || !draft.trim()) return;
+  const deliver = async (text: string): Promise<unknown> => {
+    if (running) return send(name, { type: 'send', text });
     const id = conversation ?? crypto.randomUUID();
-    const body = { ...turnFields(settings), message: draft, session_id: id, workspace: workspace || null };
-    const response = await request('code/turn', { method: 'POST', body: JSON.stringify(body) });
-    // The turn goes on without this stream. The screen attaches to it just as it does after a reload.
-    await response.body?.cancel();
-    setDraft('');
-    refresh('code/sessions', `code/sessions/${id}`);
+    const body = { ...turnFields(settings), message: text, session_id: id, workspace: workspace || null };
+    // The turn goes on without this stream. The screen follows the journal.
+    await (await request('post /api/code/turn', { query: {}, body })).body?.cancel();
+    if (conversation) return;
+    store(`settings:${id}`, settings);
+    onWorkspace?.(null);
+    draft.moveTo(id);
     goTo({ screen: 'code', id });
   };
   const stop = (): Promise<unknown> => {
     // The button is about to go, and would take the keyboard's focus with it.
     message.current?.focus();
-    return call('POST', `code/sessions/${conversation}/cancel`);
+    return send(name, { type: 'cancel' });
   };
 
   return (
-    <Form className="composer" onSubmit={() => sending.run(send)}>
-      <Alert text={sending.error} />
-      <WorkerRow
-        agents={runnableAgents(doctor)}
-        value={settings.provider}
-        onChange={(provider) => change({ provider })}
-      />
+    <Form className="composer" onSubmit={() => sending.run(() => draft.send(deliver))}>
+      <Alert text={sending.error}>
+        {sending.refusal?.code === 'folder_busy' && <BusyLinks folder={sending.refusal.folder} />}
+      </Alert>
+      <fieldset className="actions" disabled={running}>
+        <WorkerRow
+          agents={runnableAgents(doctor)}
+          value={settings.provider}
+          onChange={(provider) => change({ provider })}
+        />
+        <span className="spacer" />
+        {failedTask && <Button onClick={() => sending.run(() => deliver(failedTask))}>Retry</Button>}
+      </fieldset>
       <Prompt
         ref={message}
         label="Message"
-        placeholder="Describe a change, or ask about the code"
-        value={draft}
-        onChange={setDraft}
+        placeholder={running ? 'Steer the running turn' : 'Describe a change, or ask about the code'}
+        value={draft.text}
+        onChange={draft.setText}
       >
-        {(onWorkspace || !settings.provider) && (
-          <Button
-            icon="sliders"
-            look="quiet"
-            label="Options"
-            pressed={showOptions}
-            onClick={() => setShowOptions(!showOptions)}
-          />
-        )}
-        {!settings.provider && <ReachMenu settings={settings} onChange={change} />}
+        <fieldset className="actions" disabled={running}>
+          {(onWorkspace || !settings.provider) && (
+            <Button
+              icon="sliders"
+              look="quiet"
+              label="Options"
+              pressed={showOptions}
+              onClick={() => setShowOptions(!showOptions)}
+            />
+          )}
+          {!settings.provider && <ReachMenu settings={settings} onChange={change} />}
+        </fieldset>
         <span className="spacer" />
-        {running ? (
-          <Button key="stop" icon="stop" onClick={() => sending.run(stop)}>
+        {running && (
+          <Button icon="stop" onClick={() => sending.run(stop)}>
             Stop
           </Button>
-        ) : (
-          <Button icon="send" look="primary" label="Send" pending={sending.pending} disabled={!draft.trim()} />
         )}
+        <Button icon="send" look="primary" label="Send" pending={sending.pending} disabled={!draft.text.trim()} />
       </Prompt>
-      {showOptions && (
+      {showOptions && !running && (
         <Options
           settings={settings}
           onChange={change}
@@ -95,4 +118,16 @@ export function Composer({ conversation, workspace, onWorkspace, running }: Comp
       <PostureLine settings={settings} workspace={workspace} />
     </Form>
   );
+}
+
+/** Leads to the conversation whose turn holds a folder. */
+function BusyLinks({ folder }: { folder: string }): ReactNode {
+  const rows = useResource('get /api/code/sessions', {}).data ?? [];
+  return rows
+    .filter(({ running, workspace }) => running && `${workspace}/`.startsWith(`${folder}/`))
+    .map(({ id, title }) => (
+      <a key={id} href={linkTo({ screen: 'code', id })}>
+        Open “{title}”
+      </a>
+    ));
 }

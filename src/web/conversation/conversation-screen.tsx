@@ -1,10 +1,13 @@
 import type { ReactNode } from 'react';
-import type { SessionReply, SessionRow } from '../../server/code/session-replies.ts';
+import { ConversationLog } from '../../server/code/turn-log.ts';
 import { call } from '../api/client.ts';
+import { useJournal } from '../api/use-journal.ts';
 import { useAction } from '../hooks/use-action.ts';
 import { goTo } from '../hooks/use-place.ts';
-import { refresh, usePolling, useResource } from '../hooks/use-resource.ts';
+import { refresh } from '../hooks/use-resource.ts';
+import { store, stored } from '../hooks/use-stored.ts';
 import { TitleBar } from '../shell/title-bar.tsx';
+import { Doing } from '../transcript/doing.tsx';
 import { Alert } from '../ui/alert.tsx';
 import { Button } from '../ui/button.tsx';
 import { Scroller } from '../ui/scroller.tsx';
@@ -12,29 +15,29 @@ import { Composer } from './composer.tsx';
 import { Exchange } from './exchange.tsx';
 
 export function ConversationScreen({ id }: { id: string }): ReactNode {
-  const path = `code/sessions/${id}`;
-  const { data: session, error } = useResource<SessionReply>(path);
+  const { race, log, error } = useJournal({ kind: 'conversation', id }, ConversationLog);
   const managing = useAction();
-  usePolling(path, 60_000);
-  const exchanges = session?.exchanges ?? [];
-  const running = exchanges.at(-1)?.running ?? false;
-  const unknown = session && exchanges.length === 0;
+  const lane = race?.lanes[0];
+  const running = race !== null && race.phase !== 'idle';
+  const workspace = race ? [race.source, race.subdir].filter(Boolean).join('/') : '';
+  const check = log.open?.verified?.command;
 
   const fork = async (): Promise<void> => {
-    const copy = await call<SessionRow>('POST', `${path}/fork`);
-    refresh('code/sessions');
+    const copy = await call('post /api/code/sessions/{id}/fork', { params: { id } });
+    store(`settings:${copy.id}`, stored(`settings:${id}`));
     goTo({ screen: 'code', id: copy.id });
   };
   const remove = async (): Promise<void> => {
     if (!confirm('Delete this conversation? Your files stay as they are.')) return;
-    await call('DELETE', path);
-    refresh('code/sessions');
+    await call('delete /api/code/sessions/{id}', { params: { id } });
+    for (const key of ['draft', 'settings']) store(`${key}:${id}`, null);
+    refresh('get /api/code/sessions');
     goTo({ screen: 'code' });
   };
 
   return (
     <>
-      <TitleBar title={exchanges[0]?.you ?? 'Conversation'} folder={session?.workspace}>
+      <TitleBar title={race?.title ?? 'Conversation'} folder={workspace}>
         <Button
           icon="fork"
           look="quiet"
@@ -50,15 +53,34 @@ export function ConversationScreen({ id }: { id: string }): ReactNode {
           onClick={() => managing.run(remove)}
         />
       </TitleBar>
-      <Scroller key={exchanges.length} label="Transcript">
+      <Scroller key={log.exchanges.length} label="Transcript">
         <div className="exchanges">
-          {exchanges.map((exchange) => (
-            <Exchange key={exchange.turn} conversation={id} exchange={exchange} locked={running} />
-          ))}
-          <Alert text={managing.error ?? error ?? (unknown ? 'There is no such conversation.' : null)} />
+          {lane &&
+            log.exchanges.map((exchange, at) => (
+              <Exchange
+                key={exchange.turn}
+                conversation={id}
+                exchange={exchange}
+                worker={lane.turns[at]?.label ?? ''}
+                reverted={lane.turns[at]?.revised?.undone ?? false}
+                openAt={exchange === log.open ? race.seq : null}
+                locked={running || error !== null}
+                isLive={error === null}
+              />
+            ))}
+          {lane && running && !error && <Doing lane={lane.state} text={check ? `Checking with ${check}` : undefined} />}
+          <Alert text={managing.error ?? error} />
         </div>
       </Scroller>
-      {session && !unknown && <Composer conversation={id} workspace={session.workspace} running={running} />}
+      {(race || !error) && (
+        <Composer
+          conversation={id}
+          lane={lane}
+          workspace={workspace}
+          running={running}
+          failedTask={!running && log.exchanges.at(-1)?.error ? log.exchanges.at(-1)?.you : undefined}
+        />
+      )}
     </>
   );
 }

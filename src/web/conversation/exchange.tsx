@@ -1,16 +1,15 @@
-import type { ReactNode } from 'react';
-import type { ExchangeReply } from '../../server/code/session-replies.ts';
-import { NO_ANSWER } from '../api/client.ts';
-import { Doing } from '../transcript/doing.tsx';
+import { memo, type ReactNode } from 'react';
+import type { Exchange as Turn } from '../../server/code/turn-log.ts';
+import { describeFailure } from '../api/refusals.ts';
 import { Transcript } from '../transcript/transcript.tsx';
 import { Alert } from '../ui/alert.tsx';
 import { Outcome } from './outcome.tsx';
 import { Receipt } from './receipt.tsx';
-import { useLiveTurn } from './use-live-turn.ts';
 
 /** Why a turn ended before its worker was done, by the receipt's word for it. */
 const EARLY_ENDS: Record<string, string> = {
   cancelled: 'Stopped',
+  interrupted: 'Stopped',
   budget: 'Reached the spending limit',
   max_steps: 'Reached the step limit',
   tool_loop: 'Stopped repeating itself',
@@ -18,14 +17,20 @@ const EARLY_ENDS: Record<string, string> = {
 
 interface ExchangeProps {
   conversation: string;
-  exchange: ExchangeReply;
-  /** A turn is running, so no other can be taken back. */
+  exchange: Turn;
+  worker: string;
+  reverted: boolean;
+  /** While the turn runs, the number of the latest event. `exchange` changes in place, so this has it drawn again. */
+  openAt: number | null;
+  /** No turn can be taken back now. */
   locked: boolean;
+  isLive: boolean;
 }
 
-export function Exchange({ conversation, exchange, locked }: ExchangeProps): ReactNode {
-  const { you, worker, running, blocks, error, receipt } = exchange;
-  const earlyEnd = EARLY_ENDS[receipt?.stopped_reason ?? ''];
+export const Exchange = memo(({ exchange, worker, openAt, isLive, ...outcome }: ExchangeProps): ReactNode => {
+  const { you, blocks, error, receipt, cached_tokens } = exchange;
+  const running = openAt !== null;
+  const earlyEnd = EARLY_ENDS[receipt?.stopped_reason ?? (running ? '' : 'interrupted')];
   return (
     <article className="exchange" aria-busy={running}>
       <p className="you">{you}</p>
@@ -33,26 +38,13 @@ export function Exchange({ conversation, exchange, locked }: ExchangeProps): Rea
         {worker}
         {earlyEnd && <span className="badge warn">{earlyEnd}</span>}
       </h2>
-      {running ? (
-        <Running conversation={conversation} />
-      ) : (
-        <>
-          <Transcript blocks={blocks.filter((block) => block.kind !== 'error' || block.text !== error)} live={false} />
-          <Alert text={error} />
-          <Outcome conversation={conversation} exchange={exchange} locked={locked} />
-          {receipt && <Receipt receipt={receipt} />}
-        </>
-      )}
+      <Transcript
+        blocks={blocks.filter((block) => block.kind !== 'error' || block.text !== error)}
+        live={running && isLive}
+      />
+      <Alert text={error && describeFailure(error)} />
+      {!running && <Outcome exchange={exchange} {...outcome} />}
+      {!running && receipt && <Receipt receipt={receipt} cachedTokens={cached_tokens} />}
     </article>
   );
-}
-
-function Running({ conversation }: { conversation: string }): ReactNode {
-  const { blocks, state, checking, lost } = useLiveTurn(conversation);
-  return (
-    <>
-      <Transcript blocks={blocks} live />
-      {lost ? <Alert text={NO_ANSWER} /> : <Doing lane={state} text={checking && `Checking with ${checking}`} />}
-    </>
-  );
-}
+});

@@ -1,6 +1,6 @@
-import { type ReactNode, useState } from 'react';
-import type { Setup } from '../../server/machine-routes.ts';
+import type { ReactNode } from 'react';
 import { useResource } from '../hooks/use-resource.ts';
+import { useStored } from '../hooks/use-stored.ts';
 import { TitleBar } from '../shell/title-bar.tsx';
 import { Welcome } from '../shell/welcome.tsx';
 import { Alert } from '../ui/alert.tsx';
@@ -8,8 +8,8 @@ import { folderName } from '../ui/wording.ts';
 import { Composer } from './composer.tsx';
 
 export function NewConversation(): ReactNode {
-  const { data: setup, error } = useResource<Setup>('code/setup');
-  const [typed, setTyped] = useState<string>();
+  const { data: setup, error } = useResource('get /api/code/setup', {});
+  const [typed, setTyped] = useStored<string | null>('draft:conversation:folder', null);
   const workspace = typed ?? setup?.workspace;
   return (
     <>
@@ -22,7 +22,7 @@ export function NewConversation(): ReactNode {
               The worker edits your files in place. Chimera takes a copy first, runs your tests after, and can take the
               whole turn back.
             </Welcome>
-            <Composer conversation={null} workspace={workspace} onWorkspace={setTyped} running={false} />
+            <Composer conversation={null} workspace={workspace} onWorkspace={setTyped} />
           </>
         )}
       </div>

@@ -1,14 +1,10 @@
 import type { ReactNode } from 'react';
 import { oneLine, plainText } from '../../events/plain-text.ts';
-import type { ExchangeReply } from '../../server/code/session-replies.ts';
-import type { Verified } from '../../server/code/turn-log.ts';
+import type { Exchange, Verified } from '../../server/code/turn-log.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
-import { redo, revert } from '../api/revert.ts';
 import { ChangedFiles, LineCounts, sumLines } from '../diff/changed-files.tsx';
 import { Patch } from '../diff/patch.tsx';
-import { useAction } from '../hooks/use-action.ts';
-import { refresh } from '../hooks/use-resource.ts';
-import { Alert } from '../ui/alert.tsx';
+import { useTakeBack } from '../hooks/use-take-back.tsx';
 import { Button } from '../ui/button.tsx';
 import { CheckBadge } from '../ui/check-badge.tsx';
 import { Fold } from '../ui/fold.tsx';
@@ -16,22 +12,22 @@ import { Icon } from '../ui/icon.tsx';
 
 interface OutcomeProps {
   conversation: string;
-  exchange: ExchangeReply;
+  exchange: Exchange;
+  reverted: boolean;
   locked: boolean;
 }
 
 /** What a turn did to the files, what the check made of it, and the way back. */
 export function Outcome({
   conversation,
-  exchange: { changes, verified, reverted, receipt },
+  exchange: { changes, verified, receipt },
+  reverted,
   locked,
 }: OutcomeProps): ReactNode {
-  const reverting = useAction();
+  const reverting = useTakeBack({ kind: 'conversation', id: conversation });
   if (!verified) return null;
   const ignored = receipt?.ignored_files_changed ?? [];
   const files = changes.length + ignored.length;
-  const toggle = (): Promise<void> =>
-    (reverted ? redo : revert)(verified.revert_token).finally(() => refresh(`code/sessions/${conversation}`));
   return (
     <section className="card" aria-label="Changes">
       <header>
@@ -48,12 +44,12 @@ export function Outcome({
           icon={reverted ? undefined : 'undo'}
           disabled={locked}
           pending={reverting.pending}
-          onClick={() => reverting.run(toggle)}
+          onClick={() => reverting.run({ type: reverted ? 'redo' : 'undo', token: verified.revert_token })}
         >
           {reverted ? 'Redo' : 'Revert'}
         </Button>
       </header>
-      <Alert text={reverting.error} />
+      {reverting.alert}
       <ChangedFiles
         key={String(reverted)}
         changes={changes}

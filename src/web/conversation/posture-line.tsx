@@ -11,10 +11,8 @@ export function PostureLine({
   settings: Settings;
   workspace: string;
 }): ReactNode {
-  const { data, error } = useResource<{ line: string }>('code/posture', {
-    provider,
-    reach,
-    workspace: workspace || null,
+  const { data, error } = useResource('post /api/code/posture', {
+    body: { provider, reach, workspace: workspace || null },
   });
   return (
     <p className="posture" role="status" aria-label="Posture">

@@ -8,23 +8,27 @@ import { Fold } from '../ui/fold.tsx';
 const NOT_REPORTED = 'not reported';
 
 const cost = (value: number | null): string | null => (value === null ? null : showCost({ value, partial: false }));
-const count = (value: number | null): string | null => (value === null ? null : showCount({ value, partial: false }));
+const count = (value: number | null): string | undefined => value?.toLocaleString('en');
 
-export function Receipt({ receipt }: { receipt: TurnReceipt }): ReactNode {
+function scrollIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
+export function Receipt({ receipt, cachedTokens }: { receipt: TurnReceipt; cachedTokens: number | null }): ReactNode {
   const { model, steps, prompt_tokens: sent, completion_tokens: written, usd, tainted, refused_writes } = receipt;
   const brief = [
     'Receipt',
     model,
     steps !== null && counted(steps, 'step'),
-    sent !== null && written !== null && `${count(sent + written)} tokens`,
+    sent !== null && written !== null && `${showCount({ value: sent + written, partial: false })} tokens`,
     cost(usd),
     tainted && 'read untrusted content',
     refused_writes.length > 0 && `${counted(refused_writes.length, 'write')} refused`,
   ];
   return (
     <Fold className="receipt" summary={brief.filter(Boolean).join(' · ')}>
-      <dl>
-        {Object.entries(linesOf(receipt))
+      <dl ref={scrollIntoView}>
+        {Object.entries(linesOf(receipt, cachedTokens))
           .filter(([, value]) => value)
           .map(([name, value]) => (
             <Fragment key={name}>
@@ -38,7 +42,7 @@ export function Receipt({ receipt }: { receipt: TurnReceipt }): ReactNode {
 }
 
 /** A figure always has its line. Anything else has one only if it happened. */
-function linesOf(receipt: TurnReceipt): Record<string, string | false | null> {
+function linesOf(receipt: TurnReceipt, cachedTokens: number | null): Record<string, string | false | null> {
   const { memory_facts_used: facts, tokens_per_second: speed } = receipt;
   return {
     'Ended with': receipt.stopped_reason,
@@ -46,6 +50,7 @@ function linesOf(receipt: TurnReceipt): Record<string, string | false | null> {
     Cost: cost(receipt.usd) ?? NOT_REPORTED,
     Steps: count(receipt.steps) ?? NOT_REPORTED,
     'Prompt tokens': count(receipt.prompt_tokens) ?? NOT_REPORTED,
+    'Of those, cached': count(cachedTokens) ?? NOT_REPORTED,
     'Completion tokens': count(receipt.completion_tokens) ?? NOT_REPORTED,
     'Largest context': count(receipt.context_peak_tokens) ?? NOT_REPORTED,
     Speed: speed === null ? NOT_REPORTED : `${Math.round(speed)} tokens a second`,

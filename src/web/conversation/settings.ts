@@ -1,5 +1,8 @@
+import type { RaceLane } from '../../cohort/state/race-state.ts';
 import type { TurnBody } from '../../server/code/turn-body.ts';
-import type { Doctor } from '../../server/machine-routes.ts';
+import type { Reply } from '../api/client.ts';
+
+export type Doctor = Reply<'get /api/doctor'>;
 
 /** What the composer's controls are set to. */
 export interface Settings {
@@ -36,12 +39,24 @@ export function settingsFor(chosen: Partial<Settings>, doctor: Doctor | null): S
   return { ...settings, provider: doctor.has_any_key ? null : (agents[0]?.key ?? null) };
 }
 
+const PROVIDERS: Record<string, string> = { claude: 'ext:claude', 'claude-acp': 'claude' };
+
+/** The worker of a conversation's running or latest turn, and the reach that its tools give it. */
+export function settingsOfLane({ spec, tools }: RaceLane): Partial<Settings> {
+  if (spec.kind === 'external') return { provider: PROVIDERS[spec.profile] ?? spec.profile };
+  if (tools.length === 0) return { provider: null };
+  const editing = tools.includes('write_file') ? 'workspace' : 'read_only';
+  return { provider: null, reach: tools.includes('bash') ? 'workspace_shell' : editing };
+}
+
 /** The API's own default of 8 suits a script. Someone who is watching has the Stop button. */
 const MAX_STEPS = 100;
 
 /** The fields of a turn for these settings. Those of the own loop are not sent to an external agent. */
 export function turnFields({ provider, reach, model, maxUsd, repoMap, explorer }: Settings): Partial<TurnBody> {
   if (provider) return { provider };
+  if (maxUsd && !(Number(maxUsd) > 0))
+    throw new Error('The limit for a turn must be above $0. Change it under Options, or leave it empty for none.');
   return {
     max_usd: maxUsd ? Number(maxUsd) : null,
     model: model.trim() || null,

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Doctor } from '../../server/machine-routes.ts';
 import { Choices } from '../ui/choices.tsx';
+import type { Doctor } from './settings.ts';
 
 interface WorkerRowProps {
   /** Those that can run on this machine. */

@@ -5,18 +5,20 @@ import { Button } from '../ui/button.tsx';
 import { Fold } from '../ui/fold.tsx';
 
 const FILES_AT_A_TIME = 100;
-/** A change of no more than this starts with its patches open. */
+/** A change of no more than this starts with all its patches open, and a larger one with its first. */
 const SMALL = { files: 6, lines: 120 };
 
 interface ChangedFilesProps<Change> {
   changes: Change[];
   patchOf(change: Change): ReactNode;
+  tickOf?(change: Change): ReactNode;
   folded?: boolean;
 }
 
 export function ChangedFiles<Change extends FileChange>({
   changes,
   patchOf,
+  tickOf,
   folded,
 }: ChangedFilesProps<Change>): ReactNode {
   const [limit, setLimit] = useState(FILES_AT_A_TIME);
@@ -24,8 +26,18 @@ export function ChangedFiles<Change extends FileChange>({
   const isSmall = changes.length <= SMALL.files && added + removed <= SMALL.lines;
   return (
     <>
-      {changes.slice(0, limit).map((change) => (
-        <Fold key={change.path} className="file" startOpen={isSmall && !folded} summary={<FileLine change={change} />}>
+      {changes.slice(0, limit).map((change, at) => (
+        <Fold
+          key={change.path}
+          className="file"
+          startOpen={(isSmall || at === 0) && !folded}
+          summary={
+            <>
+              {tickOf?.(change)}
+              <FileLine change={change} />
+            </>
+          }
+        >
           {patchOf(change)}
         </Fold>
       ))}
@@ -38,12 +50,13 @@ export function ChangedFiles<Change extends FileChange>({
   );
 }
 
-function FileLine({ change }: { change: FileChange }): ReactNode {
-  const { path, oldPath, status, binary } = change;
+function FileLine({ change }: { change: FileChange & { role?: string } }): ReactNode {
+  const { path, oldPath, status, binary, role } = change;
   return (
     <>
       <code>{oneLine(oldPath ? `${oldPath} → ${path}` : path, 400)}</code>
       {status !== 'modified' && <span className="badge muted">{status}</span>}
+      {role === 'scratch' && <span className="badge warn">scratch file?</span>}
       {binary ? <span className="line-counts muted">binary</span> : <LineCounts {...change} />}
     </>
   );

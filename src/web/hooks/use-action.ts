@@ -1,25 +1,37 @@
 import { useState } from 'react';
 import { describeError } from '../../events/errors.ts';
+import type { Refusal } from '../../events/refusal.ts';
+import { Declined } from '../api/client.ts';
 
-export interface Action {
+export interface Failure {
+  error: string | null;
+  refusal: Refusal | null;
+}
+
+export interface Action extends Failure {
   run(work: () => Promise<unknown>): void;
   pending: boolean;
-  error: string | null;
+}
+
+export const NO_FAILURE: Failure = { error: null, refusal: null };
+
+export function failureOf(thrown: unknown): Failure {
+  return { error: describeError(thrown), refusal: thrown instanceof Declined ? thrown.refusal : null };
 }
 
 /** What a button starts: one at a time, with its failure kept to show. */
 export function useAction(): Action {
   const [pending, setPending] = useState(false);
-  const [error, setError] = useState<string | null>(null);
+  const [failure, setFailure] = useState(NO_FAILURE);
   return {
     pending,
-    error,
+    ...failure,
     run(work) {
       if (pending) return;
       setPending(true);
-      setError(null);
+      setFailure(NO_FAILURE);
       work()
-        .catch((thrown) => setError(describeError(thrown)))
+        .catch((thrown) => setFailure(failureOf(thrown)))
         .finally(() => setPending(false));
     },
   };

@@ -12,6 +12,8 @@ export function linkTo({ screen, id }: Place): string {
 
 export function goTo(place: Place): void {
   location.hash = linkTo(place);
+  // The browser's own event comes later, and a key pressed before it would go to the screen that is leaving.
+  dispatchEvent(new Event('hashchange'));
 }
 
 function subscribe(onChange: () => void): () => void {

@@ -1,25 +1,25 @@
 import { useEffect, useState } from 'react';
 import { describeError } from '../../events/errors.ts';
-import { call } from '../api/client.ts';
+import { call, type Given, type Reply, type RouteKey } from '../api/client.ts';
 
 const changes = new EventTarget();
 
-/** Makes every `useResource` of these paths read again. */
-export function refresh(...paths: string[]): void {
-  for (const path of paths) changes.dispatchEvent(new Event(path));
+/** Makes every `useResource` of this route read again. */
+export function refresh(key: RouteKey): void {
+  changes.dispatchEvent(new Event(key));
 }
 
-/** Refreshes `path` every so often while the page can be seen, and when the user comes back to it. */
-export function usePolling(path: string, everyMs: number): void {
+/** Refreshes a route every so often while the page can be seen, and when the user comes back to it. */
+export function usePolling(key: RouteKey, everyMs: number): void {
   useEffect(() => {
-    const poll = (): void => void (document.hidden || refresh(path));
+    const poll = (): void => void (document.hidden || refresh(key));
     const timer = setInterval(poll, everyMs);
     addEventListener('focus', poll);
     return () => {
       clearInterval(timer);
       removeEventListener('focus', poll);
     };
-  }, [path, everyMs]);
+  }, [key, everyMs]);
 }
 
 export interface Resource<Data> {
@@ -29,30 +29,31 @@ export interface Resource<Data> {
 
 const LOADING = { data: null, error: null };
 
-/** What a route answers. While it is read again, and if that fails, the last answer stays. */
-export function useResource<Data>(path: string, body?: object): Resource<Data> {
-  const [state, setState] = useState<Resource<Data> & { path?: string }>(LOADING);
-  const bodyText = JSON.stringify(body);
+/** What a route answers; null asks nothing. While the same request is made again, and if that fails, the last answer stays. */
+export function useResource<Key extends RouteKey>(key: Key, given: Given<Key> | null): Resource<Reply<Key>> {
+  const [state, setState] = useState<Resource<Reply<Key>> & { asked?: string }>(LOADING);
+  const asked = JSON.stringify(given);
 
   useEffect(() => {
+    if (asked === 'null') return;
     let latest = 0;
     const load = async (): Promise<void> => {
       const mine = ++latest;
       try {
-        const data = await call<Data>(bodyText ? 'POST' : 'GET', path, bodyText && JSON.parse(bodyText));
-        if (mine === latest) setState({ path, data, error: null });
+        const data = await call(key, JSON.parse(asked));
+        if (mine === latest) setState({ asked, data, error: null });
       } catch (error) {
         if (mine !== latest) return;
-        setState((last) => ({ path, data: last.path === path ? last.data : null, error: describeError(error) }));
+        setState((last) => ({ asked, data: last.asked === asked ? last.data : null, error: describeError(error) }));
       }
     };
     void load();
-    changes.addEventListener(path, load);
+    changes.addEventListener(key, load);
     return () => {
       latest++;
-      changes.removeEventListener(path, load);
+      changes.removeEventListener(key, load);
     };
-  }, [path, bodyText]);
+  }, [key, asked]);
 
-  return state.path === path ? state : LOADING;
+  return state.asked === asked ? state : LOADING;
 }

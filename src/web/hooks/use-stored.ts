@@ -1,9 +1,13 @@
 import { useCallback, useMemo, useSyncExternalStore } from 'react';
 
+export function stored<Value>(key: string): Value | null {
+  return JSON.parse(localStorage.getItem(key) ?? 'null');
+}
+
 /** Sets what `useStored(key)` gives, on every part of the page. Null forgets it. */
-export function store(key: string, value: unknown, storage = localStorage): void {
-  if (value === null) storage.removeItem(key);
-  else storage.setItem(key, JSON.stringify(value));
+export function store(key: string, value: unknown): void {
+  if (value === null) localStorage.removeItem(key);
+  else localStorage.setItem(key, JSON.stringify(value));
   // The browser tells only the other tabs.
   dispatchEvent(new Event('storage'));
 }
@@ -13,9 +17,9 @@ function subscribe(onChange: () => void): () => void {
   return () => removeEventListener('storage', onChange);
 }
 
-/** State that outlives a reload. With `sessionStorage` it belongs to this tab alone. */
-export function useStored<Value>(key: string, initial: Value, storage = localStorage): [Value, (value: Value) => void] {
-  const text = useSyncExternalStore(subscribe, () => storage.getItem(key));
+/** State that outlives a reload, and the tab too. */
+export function useStored<Value>(key: string, initial: Value): [Value, (value: Value | null) => void] {
+  const text = useSyncExternalStore(subscribe, () => localStorage.getItem(key));
   const value: Value | null = useMemo(() => JSON.parse(text ?? 'null'), [text]);
-  return [value ?? initial, useCallback((next) => store(key, next, storage), [key, storage])];
+  return [value ?? initial, useCallback((next) => store(key, next), [key])];
 }

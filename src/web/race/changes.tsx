@@ -1,24 +1,58 @@
 import { type ReactNode, useState } from 'react';
-import type { RaceReply } from '../../server/races/replies.ts';
-import type { FileChange } from '../../workspace/store.ts';
+import { type RaceLane, type RaceState, resultsOf } from '../../cohort/state/race-state.ts';
+import { type Reply, send } from '../api/client.ts';
 import { ChangedFiles } from '../diff/changed-files.tsx';
 import { Patch } from '../diff/patch.tsx';
+import { useAction } from '../hooks/use-action.ts';
 import { useResource } from '../hooks/use-resource.ts';
 import { Alert } from '../ui/alert.tsx';
+import { Button } from '../ui/button.tsx';
 import { Choices } from '../ui/choices.tsx';
-import { Land } from './land.tsx';
+import { Land, type Unticked } from './land.tsx';
 import { LaneName } from './lane-name.tsx';
 
-/** One lane's result, against the files that the race started from or against another lane's. */
-export function Changes({ race }: { race: RaceReply }): ReactNode {
+const CHANGES = 'get /api/races/{id}/lanes/{lane}/changes';
+const ORDER = ['source', 'test', 'scratch'];
+
+type Change = Reply<typeof CHANGES>[number];
+
+interface ChangesProps {
+  race: RaceState;
+  unticked: Unticked;
+  onUntick(unticked: Unticked): void;
+}
+
+/** One lane's result: against the files that the race started from, against another lane's, or beside that. */
+export function Changes({ race, unticked, onUntick }: ChangesProps): ReactNode {
   const [picked, setPicked] = useState<string>();
-  const [against, setAgainst] = useState('');
-  const lane = picked ?? race.winner ?? race.lanes[0]?.id ?? '';
-  const rivals = race.lanes.filter(({ id }) => id !== lane);
-  const base = rivals.some(({ id }) => id === against) ? against : '';
-  const route = (name: string, query: string[][] = []): string =>
-    `races/${race.id}/lanes/${lane}/${name}?${new URLSearchParams(base ? [['against', base], ...query] : query)}`;
-  const { data: changes, error } = useResource<FileChange[]>(route('changes'));
+  const [comparison, setComparison] = useState('');
+  const forking = useAction();
+  const lane = race.lanes.find(({ id }) => id === (picked ?? race.verdict?.pick)) ?? race.lanes[0];
+  if (!lane) return null;
+  const rivals = race.lanes.filter((other) => other !== lane);
+  const [against, beside] = ['against', 'beside'].map((how) =>
+    rivals.find(({ id }) => comparison === `${how} lane ${id}`),
+  );
+  const left = unticked[lane.id] ?? [];
+  const tick = ({ path, oldPath = path }: Change, wanted: boolean): void => {
+    const others = left.filter((each) => each !== path && each !== oldPath);
+    onUntick({ ...unticked, [lane.id]: wanted ? others : [...others, path, oldPath] });
+  };
+  const fork = async (): Promise<void> => {
+    const question = `Put every lane on ${lane.id}’s files? The others start afresh, and their work is kept as patches.`;
+    if (confirm(question)) await send(race, { type: 'fork', lane: lane.id });
+  };
+  const tickOf = (change: Change): ReactNode => (
+    <label className="file-tick">
+      <input
+        type="checkbox"
+        aria-label={`Land ${change.path}`}
+        disabled={!lane.state.files.includes(change.path)}
+        checked={lane.state.files.includes(change.path) && !left.includes(change.path)}
+        onChange={({ target }) => tick(change, target.checked)}
+      />
+    </label>
+  );
 
   return (
     <section className="card" aria-label="Changes">
@@ -26,41 +60,94 @@ export function Changes({ race }: { race: RaceReply }): ReactNode {
         <Choices
           label="Changes of"
           options={race.lanes.map((each) => ({ value: each.id, content: <LaneName lane={each} /> }))}
-          value={lane}
+          value={lane.id}
           onChange={setPicked}
         />
-        <select aria-label="Compared with" value={base} onChange={({ target }) => setAgainst(target.value)}>
+        <select
+          aria-label="Compared with"
+          value={against || beside ? comparison : ''}
+          onChange={({ target }) => setComparison(target.value)}
+        >
           <option value="">against the start</option>
-          {rivals.map(({ id }) => (
-            <option key={id} value={id}>
-              against lane {id}
-            </option>
-          ))}
+          {rivals
+            .flatMap(({ id }) => [`beside lane ${id}`, `against lane ${id}`])
+            .map((text) => (
+              <option key={text}>{text}</option>
+            ))}
         </select>
         <span className="spacer" />
-        {lane !== race.evidence?.pick && <Land key={lane} race={race} lane={lane} />}
+        {rivals.length > 0 && (
+          <Button icon="fork" look="quiet" pending={forking.pending} onClick={() => forking.run(fork)}>
+            Fork from {lane.id}
+          </Button>
+        )}
+        <Land key={lane.id} race={race} lane={lane} unticked={unticked} offersBranch />
+        <Alert text={forking.error} />
       </header>
-      <Alert text={error} />
-      {changes?.length === 0 && <p className="output muted">No file differs.</p>}
-      {changes && (
-        <ChangedFiles
-          changes={changes}
-          patchOf={({ path, oldPath = path }) => (
-            <FilePatch
-              path={path}
-              route={route('patch', [
-                ['path', path],
-                ['old_path', oldPath],
-              ])}
-            />
-          )}
-        />
-      )}
+      {/* The key drops the diffs as soon as a result changes, so that what is shown is what would land. */}
+      <Files
+        key={JSON.stringify([lane.id, comparison, resultsOf(race)])}
+        {...{ race, lane, against, beside }}
+        tickOf={against ? undefined : tickOf}
+      />
     </section>
   );
 }
 
-function FilePatch({ path, route }: { path: string; route: string }): ReactNode {
-  const { data, error } = useResource<{ patch: string }>(route);
-  return data ? <Patch path={path} patch={data.patch} /> : <Alert text={error} />;
+interface FilesProps {
+  race: RaceState;
+  lane: RaceLane;
+  against?: RaceLane;
+  beside?: RaceLane;
+  tickOf?(change: Change): ReactNode;
+}
+
+function Files({ race, lane, against, beside, tickOf }: FilesProps): ReactNode {
+  const query = { against: against?.id };
+  const own = useResource(CHANGES, { params: { id: race.id, lane: lane.id }, query });
+  const other = useResource(CHANGES, beside ? { params: { id: race.id, lane: beside.id }, query } : null);
+  if (!own.data || (beside && !other.data)) return <Alert text={own.error ?? other.error} />;
+  const changes = [...own.data, ...(other.data ?? []).filter(({ path }) => !lane.state.files.includes(path))];
+  if (changes.length === 0) return <p className="output muted">No file differs.</p>;
+  const patchOf = (change: Change, { id }: RaceLane): ReactNode => (
+    <FilePatch race={race.id} lane={id} against={against?.id} change={change} />
+  );
+  return (
+    <ChangedFiles
+      changes={changes.toSorted((a, b) => ORDER.indexOf(a.role) - ORDER.indexOf(b.role))}
+      tickOf={tickOf}
+      patchOf={(change) =>
+        beside ? (
+          <div className="beside">
+            {[lane, beside].map((each) => (
+              <section key={each.id} aria-label={`${change.path} in lane ${each.id}`}>
+                <LaneName lane={each} />
+                {patchOf(change, each)}
+              </section>
+            ))}
+          </div>
+        ) : (
+          patchOf(change, lane)
+        )
+      }
+    />
+  );
+}
+
+function FilePatch({
+  race,
+  lane,
+  against,
+  change: { path, oldPath },
+}: {
+  race: string;
+  lane: string;
+  against?: string;
+  change: Change;
+}): ReactNode {
+  const { data, error } = useResource('get /api/races/{id}/lanes/{lane}/patch', {
+    params: { id: race, lane },
+    query: { against, path, old_path: oldPath },
+  });
+  return data ? <Patch path={path} patch={data.patch || 'Not changed.'} /> : <Alert text={error} />;
 }

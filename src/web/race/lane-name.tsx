@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RaceReply } from '../../server/races/replies.ts';
+import type { RaceLane } from '../../cohort/state/race-state.ts';
 
 const COLOURS = 6;
 
@@ -8,7 +8,7 @@ export function LaneMark({ id }: { id: string }): ReactNode {
   return <span className={`lane-mark lane-${Number.parseInt(id, 36) % COLOURS}`}>{id}</span>;
 }
 
-export function LaneName({ lane: { id, label } }: { lane: RaceReply['lanes'][number] }): ReactNode {
+export function LaneName({ lane: { id, label } }: { lane: RaceLane }): ReactNode {
   return (
     <span className="lane-name">
       <LaneMark id={id} /> {label}

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import type { RaceReply } from '../../server/races/replies.ts';
 import type { Verdict } from '../../verdict/verdict.ts';
 import { Icon } from '../ui/icon.tsx';
 import { LaneMark } from './lane-name.tsx';
@@ -7,8 +6,7 @@ import { LaneMark } from './lane-name.tsx';
 type Cell = Verdict['matrix'][number];
 
 /** Each lane's code against each lane's tests. */
-export function Matrix({ race }: { race: RaceReply }): ReactNode {
-  const cells = race.evidence?.matrix ?? [];
+export function Matrix({ cells }: { cells: Cell[] }): ReactNode {
   if (cells.length === 0) return null;
   const axis = (side: 'source' | 'tests'): string[] => [...new Set(cells.map((cell) => cell[side]))].sort();
   return (

@@ -1,9 +1,9 @@
-import { type ReactNode, useState } from 'react';
-import type { Setup } from '../../server/machine-routes.ts';
+import type { ReactNode } from 'react';
 import { call } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
+import { useDraft } from '../hooks/use-draft.ts';
 import { goTo } from '../hooks/use-place.ts';
-import { refresh, useResource } from '../hooks/use-resource.ts';
+import { useResource } from '../hooks/use-resource.ts';
 import { useStored } from '../hooks/use-stored.ts';
 import { TitleBar } from '../shell/title-bar.tsx';
 import { Welcome } from '../shell/welcome.tsx';
@@ -13,25 +13,34 @@ import { Field } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
 import { Prompt } from '../ui/prompt.tsx';
 import { Tick } from '../ui/tick.tsx';
+import { readBudget } from './budget.tsx';
+
+const NO_FIELDS = { workspace: '', check: '', budget: '' };
 
 export function NewRace(): ReactNode {
-  const { data: setup, error } = useResource<Setup>('code/setup');
-  const [task, setTask] = useStored('draft:race', '', sessionStorage);
+  const { data: setup, error } = useResource('get /api/code/setup', {});
+  const draft = useDraft('race');
   const [typed, setModels] = useStored<string | null>('models', null);
-  const [workspace, setWorkspace] = useState('');
-  const [check, setCheck] = useState('');
-  const [budget, setBudget] = useState('');
+  const [fields, setFields] = useStored('draft:race:fields', NO_FIELDS);
+  const { workspace, check, budget } = fields;
+  const set = (name: keyof typeof fields) => (value: string) => setFields({ ...fields, [name]: value });
   const starting = useAction();
   const models = typed ?? setup?.models ?? '';
   const chosen = models.split(',').flatMap((spec) => spec.trim() || []);
   const choose = (spec: string, wanted: boolean): void =>
     setModels((wanted ? [...chosen, spec] : chosen.filter((other) => other !== spec)).join(', '));
 
-  const start = async (): Promise<void> => {
-    const optional = { workspace: workspace || null, check: check || null, budget: budget || null };
-    const { id } = await call<{ id: string }>('POST', 'races', { task, models, ...optional });
-    setTask('');
-    refresh('races');
+  const start = async (task: string): Promise<void> => {
+    if (chosen.length === 0) throw new Error('Choose at least one lane.');
+    readBudget(budget);
+    const optional = {
+      workspace: workspace.trim() || null,
+      check: check.trim() || null,
+      budget: budget.trim() || null,
+    };
+    const { id } = await call('post /api/races', { body: { task, models, ...optional } });
+    setFields(null);
+    draft.moveTo(id);
     goTo({ screen: 'race', id });
   };
 
@@ -43,7 +52,7 @@ export function NewRace(): ReactNode {
           Each lane works in its own copy. Chimera tests the results against each other, and nothing reaches your files
           until you land it.
         </Welcome>
-        <Form className="composer" onSubmit={() => starting.run(start)}>
+        <Form className="composer" onSubmit={() => starting.run(() => draft.send(start))}>
           <Alert text={starting.error ?? error} />
           <div className="choices">
             {setup?.lanes.map(({ spec, description }) => (
@@ -52,17 +61,22 @@ export function NewRace(): ReactNode {
               </Tick>
             ))}
           </div>
-          <Prompt label="Task" placeholder="Describe the task that every lane gets" value={task} onChange={setTask}>
+          <Prompt
+            label="Task"
+            placeholder="Describe the task that every lane gets"
+            value={draft.text}
+            onChange={draft.setText}
+          >
             <span className="prompt-hint">Every lane spends real money.</span>
-            <Button icon="race" look="primary" pending={starting.pending} disabled={!task.trim()}>
+            <Button icon="race" look="primary" pending={starting.pending} disabled={!draft.text.trim()}>
               Start race
             </Button>
           </Prompt>
           <Field label="Lanes" required placeholder="ext:claude, glm-5.2" value={models} onChange={setModels} />
           <div className="fields">
-            <Field label="Folder" placeholder={setup?.workspace} value={workspace} onChange={setWorkspace} />
-            <Field label="Check" placeholder="The project’s own tests" value={check} onChange={setCheck} />
-            <Field label="Budget for the race" placeholder="$2/600s" value={budget} onChange={setBudget} />
+            <Field label="Folder" placeholder={setup?.workspace} value={workspace} onChange={set('workspace')} />
+            <Field label="Check" placeholder="The project’s own tests" value={check} onChange={set('check')} />
+            <Field label="Budget for the race" placeholder="$2/600s" value={budget} onChange={set('budget')} />
           </div>
         </Form>
       </div>

@@ -1,17 +1,16 @@
 import type { ReactNode } from 'react';
+import { checkOf, type RaceLane, type RaceState } from '../../cohort/state/race-state.ts';
 import { showCost, showCount, showSeconds } from '../../events/figure.ts';
-import { type LaneState, NEW_LANE, totalsOf } from '../../events/lane-state.ts';
-import { plainText } from '../../events/plain-text.ts';
+import { totalsOf } from '../../events/lane-state.ts';
+import { oneLine, plainText } from '../../events/plain-text.ts';
 import type { Totals } from '../../events/totals.ts';
-import type { RaceReply } from '../../server/races/replies.ts';
 import { isUnprovenWin, winQualifier } from '../../verdict/ranking/outcome.ts';
 import { LineCounts } from '../diff/changed-files.tsx';
 import { useNow } from '../hooks/use-now.ts';
+import { Markdown } from '../transcript/markdown.tsx';
 import { CheckBadge } from '../ui/check-badge.tsx';
+import { Fold } from '../ui/fold.tsx';
 import { LaneName } from './lane-name.tsx';
-import type { LiveRace } from './live-race.ts';
-
-type Lane = RaceReply['lanes'][number];
 
 const FIGURES: Record<string, (totals: Totals) => string> = {
   Cost: ({ costUsd }) => showCost(costUsd),
@@ -21,65 +20,92 @@ const FIGURES: Record<string, (totals: Totals) => string> = {
   Time: ({ elapsedS }) => showSeconds(elapsedS),
 };
 
-export function Scoreboard({ race, live }: { race: RaceReply; live: LiveRace }): ReactNode {
-  const now = useNow(race.running);
-  const lanes = race.running ? race.lanes : race.lanes.toSorted((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+interface LaneProps {
+  race: RaceState;
+  lane: RaceLane;
+}
+
+export function Scoreboard({ race, ticking }: { race: RaceState; ticking: boolean }): ReactNode {
+  const now = useNow(ticking);
+  const isIdle = race.phase === 'idle';
+  const rankOf = ({ id }: RaceLane): number => race.verdict?.lanes.find((lane) => lane.id === id)?.rank ?? 0;
   return (
     <div className="card table-frame">
       <table className="scoreboard" aria-label="Scoreboard">
         <thead>
           <tr>
-            {['Lane', race.running ? 'Status' : 'Result', 'Lines', ...Object.keys(FIGURES)].map((title) => (
+            {['Lane', isIdle ? 'Result' : 'Status', 'Lines', ...Object.keys(FIGURES)].map((title) => (
               <th key={title}>{title}</th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {lanes.map((lane) => {
-            const state = live.lanes[lane.id]?.state ?? NEW_LANE;
-            const totals = race.running ? totalsOf(state, now) : lane.totals;
-            const lines = race.running ? state.lines : lane.diff;
-            return (
+          {race.lanes
+            .toSorted((a, b) => rankOf(a) - rankOf(b))
+            .map((lane) => (
               <tr key={lane.id}>
                 <th scope="row">
                   <LaneName lane={lane} />
                 </th>
-                <td>{race.running ? statusOf(state) : <Result lane={lane} race={race} />}</td>
-                <td>{lines && <LineCounts {...lines} />}</td>
+                <td>{isIdle ? <Result race={race} lane={lane} /> : <Status race={race} lane={lane} />}</td>
+                <td>{lane.state.lines && <LineCounts {...lane.state.lines} />}</td>
                 {Object.entries(FIGURES).map(([title, show]) => (
                   <td key={title} data-title={title}>
-                    {show(totals)}
+                    {show(totalsOf(lane.state, now))}
                   </td>
                 ))}
               </tr>
-            );
-          })}
+            ))}
         </tbody>
       </table>
     </div>
   );
 }
 
-function statusOf({ liveness, reason }: LaneState): string {
-  return liveness === 'done' && reason ? reason : liveness;
+function Status({ race, lane }: LaneProps): ReactNode {
+  const { liveness, reason } = lane.state;
+  const check = checkOf(race, lane);
+  return (
+    <div className="result">
+      {liveness === 'done' && reason ? inWords(reason) : liveness}
+      {check && <CheckBadge state={check} />}
+    </div>
+  );
 }
 
-function Result({ lane: { id, reason, check, flags, why }, race }: { lane: Lane; race: RaceReply }): ReactNode {
+function inWords(code: string): string {
+  return code.replace(/[_:]/g, ' ');
+}
+
+function Result({ race, lane }: LaneProps): ReactNode {
+  const { verdict, evidence } = race;
+  const { reason, error, answer } = lane.state;
+  const { flags = [], why = '' } = verdict?.lanes.find(({ id }) => id === lane.id) ?? {};
+  const output = evidence?.lanes.find(({ id }) => id === lane.id)?.output;
   const warnings = reason === 'completed' || !reason ? flags : [reason, ...flags];
   return (
     <div className="result">
-      {id === race.winner && (
-        <span className={`badge ${isUnprovenWin(race.evidence) ? 'warn' : 'winner'}`}>
-          Winner{winQualifier(race.evidence)}
-        </span>
+      {lane.id === verdict?.winner && (
+        <span className={`badge ${isUnprovenWin(verdict) ? 'warn' : 'winner'}`}>Winner{winQualifier(verdict)}</span>
       )}
-      <CheckBadge state={check} />
+      <CheckBadge state={checkOf(race, lane) ?? 'none'} />
       {warnings.map((warning) => (
         <span key={warning} className="badge warn">
-          {warning.replaceAll('_', ' ')}
+          {inWords(warning)}
         </span>
       ))}
-      <p className="note">{plainText(why ?? '')}</p>
+      <p className="note">{plainText(why)}</p>
+      {error && <p className="note bad">{oneLine(error, 400)}</p>}
+      {answer && (
+        <Fold className="step" summary={<span>“{oneLine(answer.replace(/[`*]|^#+ /gm, ''), 200)}”</span>}>
+          <Markdown text={plainText(answer)} />
+        </Fold>
+      )}
+      {output && (
+        <Fold className="step" summary={<b>The check’s output</b>}>
+          <pre className="output">{plainText(output)}</pre>
+        </Fold>
+      )}
     </div>
   );
 }

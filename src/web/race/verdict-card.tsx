@@ -1,35 +1,107 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { landedLanes, type RaceState } from '../../cohort/state/race-state.ts';
 import { plainText } from '../../events/plain-text.ts';
-import type { RaceReply } from '../../server/races/replies.ts';
 import { isUnprovenWin, winQualifier } from '../../verdict/ranking/outcome.ts';
-import { Land } from './land.tsx';
+import type { Basis, Verdict } from '../../verdict/verdict.ts';
+import { send } from '../api/client.ts';
+import { useAction } from '../hooks/use-action.ts';
+import { withCode } from '../ui/alert.tsx';
+import { Button } from '../ui/button.tsx';
+import { Field } from '../ui/field.tsx';
+import { Form } from '../ui/form.tsx';
+import { Icon } from '../ui/icon.tsx';
+import { RaceAlert } from './budget.tsx';
+import { Land, type Unticked } from './land.tsx';
 
-const HEADLINES = {
-  tie: 'A tie',
-  none_passed: 'No lane passed',
-  unverified: 'Not verified',
+const HEADLINES = { tie: 'A tie', none_passed: 'No lane passed', unverified: 'Not verified' };
+
+const BASES: Record<Basis, string> = {
+  answer: 'Rests on your answer',
+  hidden_tests: 'Rests on the hidden tests',
+  tests: 'Rests on the tests',
+  probes: 'Rests on the examiner’s probes',
+  default: 'Nothing shows that the task is done',
 };
 
-export function VerdictCard({ race }: { race: RaceReply }): ReactNode {
-  const winner = race.lanes.find(({ id }) => id === race.evidence?.pick);
+const PHASES = {
+  preparing: 'Giving each lane a copy of your files',
+  running: 'The lanes are working',
+  checking: 'Testing the results against each other',
+  idle: '',
+};
+
+export function Progress({ race: { phase, checkProgress } }: { race: RaceState }): ReactNode {
   return (
-    <section
-      className={`card verdict ${isUnprovenWin(race.evidence) ? 'unproven' : race.verdict}`}
-      aria-label="Verdict"
-    >
+    <div className="doing" role="status">
+      <Icon name="spinner" />
+      <span>{PHASES[phase]}</span>
+      {/* Tests also run while lanes still work, and a full bar would then say that the lanes are done. */}
+      {phase === 'checking' && checkProgress && (
+        <progress aria-label="Checks run" value={checkProgress.done} max={checkProgress.total} />
+      )}
+    </div>
+  );
+}
+
+function summaryOf(verdict: Verdict | null): string {
+  if (!verdict) return 'The lanes’ present files have not been checked.';
+  if (verdict.verdict !== 'unverified') return verdict.summary;
+  return `${verdict.check ? 'The check ran no test' : 'There is no check'}. Name a test command, and check again.`;
+}
+
+export function VerdictCard({ race, unticked }: { race: RaceState; unticked: Unticked }): ReactNode {
+  const { verdict, opinion, scripted } = race;
+  const outcome = verdict?.verdict ?? 'unverified';
+  const winner = race.lanes.find(({ id }) => id === verdict?.pick);
+  const landed = race.lanes.filter((lane) => lane !== winner && landedLanes(race.landings).includes(lane.id));
+  return (
+    <section className={`card verdict ${isUnprovenWin(verdict) ? 'unproven' : outcome}`} aria-label="Verdict">
       <div className="verdict-words">
-        <h2>
-          {race.verdict === 'winner' ? `${winner?.label} wins${winQualifier(race.evidence)}` : HEADLINES[race.verdict]}
-        </h2>
-        <p className="muted">{plainText(race.evidence?.summary ?? 'The results were not checked.')}</p>
-        {race.scripted && <p className="note">The models’ words in this race came from a script.</p>}
-        {race.opinion && (
+        <div className="actions">
+          <h2>{outcome === 'winner' ? `${winner?.label} wins${winQualifier(verdict)}` : HEADLINES[outcome]}</h2>
+          {verdict && ['winner', 'tie'].includes(outcome) && (
+            <span className="badge muted">{BASES[verdict.basis]}</span>
+          )}
+        </div>
+        <p className="muted">{withCode(summaryOf(verdict))}</p>
+        {scripted && <p className="note">The models’ words in this race came from a script.</p>}
+        {opinion && (
           <p className="note">
-            An opinion from {race.opinion.model}, not evidence: {plainText(race.opinion.reasoning)}
+            An opinion from {opinion.model}, not evidence: {plainText(opinion.reasoning)}
           </p>
         )}
       </div>
-      {winner && <Land key={winner.id} race={race} lane={winner.id} look="primary" />}
+      <AnotherRound race={race} />
+      {[...landed, ...(winner ? [winner] : [])].map((lane) => (
+        <Land key={lane.id} race={race} lane={lane} unticked={unticked} />
+      ))}
     </section>
+  );
+}
+
+function AnotherRound({ race }: { race: RaceState }): ReactNode {
+  const [check, setCheck] = useState('');
+  const action = useAction();
+  const canRetry = race.lanes.some(
+    ({ id, state }) =>
+      state.reason !== 'completed' || race.verdict?.lanes.some((lane) => lane.id === id && lane.failure),
+  );
+  const recheck = (): Promise<unknown> =>
+    send(race, { type: 'recheck', settings: { check: check.trim() || undefined } });
+  return (
+    <>
+      <Form className="actions" onSubmit={() => action.run(recheck)}>
+        {race.verdict?.verdict === 'unverified' && (
+          <Field label="Test command" placeholder="npm test" value={check} onChange={setCheck} />
+        )}
+        <Button look="quiet">Check again</Button>
+        {canRetry && (
+          <Button look="quiet" onClick={() => action.run(() => send(race, { type: 'retry' }))}>
+            Retry the failing lanes
+          </Button>
+        )}
+      </Form>
+      <RaceAlert race={race} failure={action} />
+    </>
   );
 }

@@ -13,7 +13,7 @@ export function App(): ReactNode {
   const token = useToken();
   const place = usePlace();
   const main = useRef<HTMLElement>(null);
-  if (!token) return <SignIn />;
+  if (!token) return <SignIn wasRefused={token === ''} />;
   return (
     <div className="app" key={token}>
       <div className="skip">

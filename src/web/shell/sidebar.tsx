@@ -1,24 +1,52 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { oneLine } from '../../events/plain-text.ts';
-import type { SessionRow } from '../../server/code/session-replies.ts';
-import type { RaceRow } from '../../server/races/replies.ts';
+import { counted } from '../../verdict/ranking/phrases.ts';
 import { linkTo, type Place } from '../hooks/use-place.ts';
 import { usePolling, useResource } from '../hooks/use-resource.ts';
+import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { ago, folderName } from '../ui/wording.ts';
+import { ago, distinctFolderNames } from '../ui/wording.ts';
 import { ThemeButton } from './theme-button.tsx';
 
-const ROWS_SHOWN = 200;
+const ROWS_AT_A_TIME = 20;
 
-function useRows<Listed extends { running: boolean }>(path: string): Listed[] {
-  const rows = useResource<Listed[]>(path).data ?? [];
-  usePolling(path, rows.some(({ running }) => running) ? 3000 : 60_000);
-  return rows.slice(0, ROWS_SHOWN);
+interface Row {
+  id: string;
+  title: string;
+  folder: string;
+  size: string;
+  time: number;
+  running: boolean;
+}
+
+function useRows(): Record<Place['screen'], Row[]> {
+  const sessions = useResource('get /api/code/sessions', {});
+  const races = useResource('get /api/races', {});
+  const code = (sessions.data ?? []).map(({ id, title, workspace, turns, updated_at, running }) => ({
+    ...{ id, title, folder: workspace, size: counted(turns, 'turn'), time: updated_at * 1000 },
+    running: running && !sessions.error,
+  }));
+  const race = (races.data ?? []).map(({ id, title, source, lanes, created_at, running }) => ({
+    ...{ id, title: title ?? id, folder: source, size: counted(lanes.length, 'lane'), time: Date.parse(created_at) },
+    running: running && !races.error,
+  }));
+  usePolling('get /api/code/sessions', code.some(({ running }) => running) ? 3000 : 60_000);
+  usePolling('get /api/races', race.some(({ running }) => running) ? 3000 : 60_000);
+  return { code, race };
 }
 
 export function Sidebar({ place }: { place: Place }): ReactNode {
-  const sessions = useRows<SessionRow>('code/sessions');
-  const races = useRows<RaceRow>('races');
+  const rows = useRows();
+  const [search, setSearch] = useState('');
+  const [limits, setLimits] = useState({ code: ROWS_AT_A_TIME, race: ROWS_AT_A_TIME });
+  const all = [...rows.code, ...rows.race];
+  const folderNames = distinctFolderNames(all.map(({ folder }) => folder));
+  const words = search.toLowerCase().split(/\s+/);
+  const matches = ({ id, title, folder }: Row): boolean =>
+    words.every((word) => `${title} ${folder} ${id}`.toLowerCase().includes(word));
+  // A fork, or a task that was tried twice.
+  const hasTwin = (row: Row): boolean =>
+    all.some((other) => other !== row && other.title === row.title && other.folder === row.folder);
 
   const link = (to: Place, content: ReactNode): ReactNode => (
     <a
@@ -30,6 +58,28 @@ export function Sidebar({ place }: { place: Place }): ReactNode {
       {content}
     </a>
   );
+  const list = (screen: Place['screen'], heading: string): ReactNode => {
+    const found = rows[screen].filter(matches);
+    const left = found.length - limits[screen];
+    return (
+      <>
+        {found.length > 0 && <h2>{heading}</h2>}
+        {found
+          .slice(0, limits[screen])
+          .map((row) =>
+            link(
+              { screen, id: row.id },
+              <RowView row={row} folderName={folderNames.get(row.folder)} showId={hasTwin(row)} />,
+            ),
+          )}
+        {left > 0 && (
+          <Button look="quiet" onClick={() => setLimits({ ...limits, [screen]: limits[screen] * 3 })}>
+            Show more ({left} left)
+          </Button>
+        )}
+      </>
+    );
+  };
   return (
     <nav id="sidebar" className="sidebar" popover="auto" aria-label="Conversations and races">
       <header>
@@ -49,43 +99,33 @@ export function Sidebar({ place }: { place: Place }): ReactNode {
           <Icon name="race" /> New race
         </>,
       )}
+      {all.length > 0 && (
+        <input
+          type="search"
+          aria-label="Search"
+          placeholder="Search"
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
+      )}
       <div className="sidebar-lists">
-        {sessions.length > 0 && <h2>Conversations</h2>}
-        {sessions.map(({ id, title, workspace, updated_at, running }) =>
-          link(
-            { screen: 'code', id },
-            <Row title={title} folder={workspace} time={updated_at * 1000} running={running} />,
-          ),
-        )}
-        {races.length > 0 && <h2>Races</h2>}
-        {races.map(({ id, task, source, created_at, running }) =>
-          link(
-            { screen: 'race', id },
-            <Row title={task ?? id} folder={source} time={Date.parse(created_at)} running={running} />,
-          ),
-        )}
+        {list('code', 'Conversations')}
+        {list('race', 'Races')}
+        {search && !all.some(matches) && <h2>Nothing matches</h2>}
       </div>
     </nav>
   );
 }
 
-interface RowProps {
-  title: string;
-  folder: string;
-  time: number;
-  running: boolean;
-}
-
-function Row({ title, folder, time, running }: RowProps): ReactNode {
+function RowView({ row, folderName, showId }: { row: Row; folderName?: string; showId: boolean }): ReactNode {
   return (
     <>
       <div>
-        <span>{oneLine(title, 80)}</span>
-        <small>
-          {folderName(folder)} · {ago(time)}
-        </small>
+        <span>{oneLine(row.title, 80)}</span>
+        <small title={row.folder}>{[folderName, row.size, ago(row.time)].join(' · ')}</small>
       </div>
-      {running && <Icon name="spinner" label="running" />}
+      {showId && <small className="row-id">{row.id.slice(-4)}</small>}
+      {row.running && <Icon name="spinner" label="running" />}
     </>
   );
 }

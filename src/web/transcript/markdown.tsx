@@ -39,6 +39,8 @@ function drawToken(token: MarkedToken): ReactNode {
       return token.ordered ? <ol start={token.start || 1}>{draw(token.items)}</ol> : <ul>{draw(token.items)}</ul>;
     case 'list_item':
       return <li>{draw(token.tokens)}</li>;
+    case 'checkbox':
+      return <input type="checkbox" checked={token.checked} disabled />;
     case 'code':
       return <pre className="output">{highlightLines(token.text, token.lang ?? '').map((line) => [line, '\n'])}</pre>;
     case 'codespan':

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
 interface FormProps {
-  className: string;
+  className?: string;
   onSubmit(): void;
   children: ReactNode;
 }
@@ -12,6 +12,8 @@ export function Form({ className, onSubmit, children }: FormProps): ReactNode {
       className={className}
       onSubmit={(event) => {
         event.preventDefault();
+        // A dialog's form may belong to a button inside another form.
+        event.stopPropagation();
         onSubmit();
       }}
     >

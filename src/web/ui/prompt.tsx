@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode, Ref } from 'react';
+import type { FocusEvent, KeyboardEvent, ReactNode, Ref } from 'react';
 
 interface PromptProps {
   label: string;
@@ -33,10 +33,16 @@ export function Prompt({
         value={value}
         onChange={(event) => onChange(event.target.value)}
         onKeyDown={submitOnEnter}
+        onFocus={caretAfterDraft}
       />
       <div className="prompt-controls">{children}</div>
     </div>
   );
+}
+
+/** A box that appears with a draft in it has its caret before that. */
+function caretAfterDraft({ currentTarget: box }: FocusEvent<HTMLTextAreaElement>): void {
+  if (box.selectionEnd === 0) box.setSelectionRange(box.value.length, box.value.length);
 }
 
 function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {

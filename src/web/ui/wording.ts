@@ -2,6 +2,16 @@ export function folderName(path: string): string {
   return path.split('/').findLast(Boolean) ?? path;
 }
 
+/** For each folder, the shortest end of its path that no other of them has. */
+export function distinctFolderNames(paths: string[]): Map<string, string> {
+  const folders = [...new Set(paths)];
+  const nameOf = (path: string): string => {
+    const ends = path.split('/').map((_part, at, parts) => parts.slice(-at - 1).join('/'));
+    return ends.find((end) => !folders.some((other) => other !== path && other.endsWith(`/${end}`))) || path;
+  };
+  return new Map(folders.map((path) => [path, nameOf(path)]));
+}
+
 const UNITS = [
   ['d', 86_400_000],
   ['h', 3_600_000],

@@ -36,9 +36,11 @@ export async function assertNoTurnNearby({ root, store }: Project): Promise<void
 }
 
 export function agentIsWorking(folder: string): RefusedError {
-  return new RefusedError(`an agent is working in ${folder}, so it is busy`, [
-    'wait for its turn to end, or cancel it',
-  ]);
+  return new RefusedError(
+    `an agent is working in ${folder}, so it is busy`,
+    ['wait for its turn to end, or cancel it'],
+    { code: 'folder_busy', folder },
+  );
 }
 
 /** Held from the start of an in-place turn to its end. An open turn whose lock is free was interrupted. */

@@ -1,0 +1,26 @@
+import { type ReactNode, useState } from 'react';
+import type { RaceState } from '../../cohort/state/race-state.ts';
+import { Changes } from './changes.tsx';
+import { Dispute } from './dispute.tsx';
+import type { Unticked } from './land.tsx';
+import { Matrix } from './matrix.tsx';
+import { Scoreboard } from './scoreboard.tsx';
+import { VerdictCard } from './verdict-card.tsx';
+
+/** An idle race: the verdict, each lane's own account, the diffs, and then the tests behind the verdict. */
+export function Review({ race }: { race: RaceState }): ReactNode {
+  const [unticked, setUnticked] = useState<Unticked>({});
+  return (
+    <>
+      <VerdictCard race={race} unticked={unticked} />
+      <Scoreboard race={race} ticking={false} />
+      <Changes race={race} unticked={unticked} onUntick={setUnticked} />
+      <div className="evidence">
+        {race.verdict?.disputes.map((dispute) => (
+          <Dispute key={dispute.id} race={race} dispute={dispute} />
+        ))}
+        <Matrix cells={race.verdict?.matrix ?? []} />
+      </div>
+    </>
+  );
+}
