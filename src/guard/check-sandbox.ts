@@ -18,6 +18,7 @@ export interface CheckCommandOptions extends CommandOptions {
   projectRoot: string;
   /** Other folders that it may write, beside the `TMPDIR` of `env`. */
   writable: readonly string[];
+  readable?: readonly string[];
   config: Config;
 }
 
@@ -43,7 +44,7 @@ export async function unconfinedChecksNote(workers: Workers, config: Config, roo
 /** Runs a check or a set-up command line with exactly `env`, and says whether that was in the sandbox. */
 export async function runCheckCommand(
   command: string,
-  { sandbox: mode, root, projectRoot, writable, config, ...options }: CheckCommandOptions,
+  { sandbox: mode, root, projectRoot, writable, readable = [], config, ...options }: CheckCommandOptions,
 ): Promise<CommandResult & { sandboxed: boolean }> {
   if (mode === 'off') return { ...(await runCommand(command, options)), sandboxed: false };
   const sandbox = await openSandbox({
@@ -54,7 +55,7 @@ export async function runCheckCommand(
     env: options.env,
     writable: options.env.TMPDIR ? [...writable, options.env.TMPDIR] : writable,
     // The hooks that report from inside a test runner are there.
-    readable: [packageRoot],
+    readable: [packageRoot, ...readable],
     // The folder is a copy, and `cp .env.example .env` is an ordinary set-up.
     protectedNames: ['.git'],
   });

@@ -2,7 +2,8 @@ import { isAbsolute, join, relative } from 'node:path';
 import { UsageError } from '../events/errors.ts';
 import { inferCheck } from '../profiles/check/infer-check.ts';
 
-const DEFAULT_TIMEOUT_S = 900;
+export const DEFAULT_TIMEOUT_S = 900;
+export const SETUP_TIMEOUT_S = 1800;
 
 /** The shell command that says whether a result works. */
 export interface Check {

@@ -6,7 +6,7 @@ export interface LaneResult {
   id: string;
   tree: string;
   completed: boolean;
-  /** Where its dependencies are. Without a folder, the user's are used. */
+  /** Where its dependencies are, if it has its own. Otherwise it gets the base's. */
   folder: string | null;
 }
 

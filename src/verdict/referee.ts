@@ -9,7 +9,13 @@ import { classifyBaseTests, laneEvidence } from './qualify.ts';
 import { compareBaseTests } from './questioned-tests.ts';
 import { contenders } from './ranking/rule.ts';
 import { failedInSandbox, isRedIn } from './run/check-run.ts';
-import { CheckRunner, type CheckRunnerOptions, type Overlay } from './run/check-runner.ts';
+import {
+  CheckRunner,
+  type CheckRunnerOptions,
+  type CommandJob,
+  type CommandRun,
+  type Overlay,
+} from './run/check-runner.ts';
 import { runConfirmed } from './run/confirm.ts';
 import { baseJob, checkAll, laneJob } from './run/first-checks.ts';
 import { sampleOf } from './sample.ts';
@@ -43,11 +49,12 @@ export class Referee {
     return { state, output };
   }
 
-  /** Checks one result, and again if it fails, unless the base has been seen to fail the same tests. */
+  /** Checks one result, and again if it fails, unless the base fails the same tests. While lanes work, `gather` does that. */
   async examine(result: LaneResult): Promise<CheckResult> {
     const run = this.#runner.untilCancelled();
     const onBase = baseJob(this.#options.base.tree);
     const first = await run(laneJob(result));
+    if (this.#options.areLanesWorking?.()) return { state: first.state, output: first.output };
     const base = first.state === 'failed' && this.#runner.has(onBase) ? await run(onBase) : null;
     const own = await runConfirmed(run, laneJob(result), (test) => base !== null && isRedIn(base, test));
     const isSuspect = failedInSandbox(own) && failedInSandbox(await run(onBase));
@@ -93,6 +100,11 @@ export class Referee {
     } finally {
       this.#runner.resetProgress();
     }
+  }
+
+  /** Runs any command as the check is run: in a fresh copy of a tree, with its dependencies and set-up. */
+  run(job: CommandJob): Promise<CommandRun> {
+    return this.#runner.runCommand(job);
   }
 
   /** Drops the results so far, for when something outside the trees has changed, such as a dependency. */

@@ -12,6 +12,7 @@ import { type Blueprint, type Recipe, readBlueprint } from './lane/blueprint.ts'
 import { type Capture, captureResult } from './lane/capture.ts';
 import { removeAllBut, removeTouched, touchedSince, writeStamp } from './lane/clean.ts';
 import { Copier } from './lane/copier.ts';
+import { findDependencies } from './lane/dependencies.ts';
 import { MAX_LINKED_MIB } from './lane/link-target.ts';
 import { afterReset, pendingResetSchema, planReset } from './lane/pending-reset.ts';
 import { attachRepository } from './lane/private-repository.ts';
@@ -66,15 +67,21 @@ export class LaneFolder {
     this.#index = new FolderIndex(project.store, path, this.#state('index'));
   }
 
-  /** Replaces whatever is at `path`. `tree` is saved work to go on from. */
-  static async create(project: Project, options: LanePlace & Recipe & { tree?: string }): Promise<LaneFolder> {
+  /** Replaces whatever is at `path`. `tree` is saved work to go on from. The dependencies are by default the user's. */
+  static async create(
+    project: Project,
+    options: LanePlace & Recipe & { tree?: string; dependenciesFrom?: string },
+  ): Promise<LaneFolder> {
     const lane = new LaneFolder(project, options);
     const [blueprint] = await Promise.all([readBlueprint(project, options), lane.#remove()]);
     mkdirSync(`${lane.path}.state`, { recursive: true });
     await takeSpare(project.store.home, lane.#asSpare());
     await lane.removeTouched();
-    await lane.#startAtBase(blueprint, blueprint.dependencies);
-    await lane.#fill(options.tree ?? options.base.tree, project.root, blueprint.dependencies, options.base.tree);
+    const { dependenciesFrom: source } = options;
+    const wanted = { files: blueprint.files, copy: options.copy };
+    const dependencies = source ? await findDependencies(project, source, wanted) : blueprint.dependencies;
+    await lane.#startAtBase(blueprint, dependencies);
+    await lane.#fill(options.tree ?? options.base.tree, source ?? project.root, dependencies, options.base.tree);
     return lane;
   }
 

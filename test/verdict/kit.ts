@@ -18,6 +18,7 @@ export interface Setting {
   /** Inferred when left out. */
   check?: string | false;
   timeoutS?: number;
+  setup?: string;
   sandboxed?: boolean;
   subdir?: string;
   hidden?: Files;
@@ -57,6 +58,7 @@ export async function contestIn(files: Files, setting: Setting = {}): Promise<Co
     base,
     check: resolveCheck({ command: setting.check, timeoutS: setting.timeoutS, dir, root }),
     config: loadConfig({ env }),
+    setup: setting.setup,
     hiddenTests: setting.hidden && folderWith(setting.hidden),
     onProgress: setting.onProgress,
   });

@@ -3,6 +3,7 @@ import { packageRoot } from '#root';
 import { loadConfig } from '../../src/profiles/config/config.ts';
 import type { Check } from '../../src/verdict/check.ts';
 import { type CheckRun, testsOf } from '../../src/verdict/run/check-run.ts';
+import { withOwnEnvironment } from '../../src/verdict/run/own-environment.ts';
 import { runCheck } from '../../src/verdict/run/run-check.ts';
 import { type Files, folderWith } from '../kit/files.ts';
 
@@ -29,9 +30,8 @@ export function runOnce(files: Files, command: string, more: Partial<Check> = {}
     ...extraEnv,
   };
   const place = { root, projectRoot: root, workdir: root, writable: [], files: Object.keys(files) };
-  return runCheck(
-    { command, source: 'flag', timeoutS: 100, ...more },
-    { ...place, sandbox: 'off', config: loadConfig({ env }) },
+  return withOwnEnvironment({ ...place, env: {}, sandbox: 'off', config: loadConfig({ env }) }, (own) =>
+    runCheck({ command, source: 'flag', timeoutS: 100, ...more }, own),
   );
 }
 

@@ -25,10 +25,13 @@ test.for<[string, string, string[]]>([
   if (!paths.startsWith('a/one')) expect(runs.at(-1)).not.toContain('two');
 });
 
-test('a test that is red everywhere is not run a second time', async () => {
+test('a test that is red everywhere is not run a second time, once it has failed alone', async () => {
   const log = join(folderWith(), 'log');
   const files = { 'leap.js': BUGGY, 'leap.test.js': suite(PLAIN, "test('broken', () => assert.fail());\n") };
-  const contest = await contestIn(files, { check: `echo run >> ${log}; node --test` });
+  const contest = await contestIn(files, {
+    check: `echo run >> ${log}; node --test`,
+    config: '[race]\ncheck_jobs = 1',
+  });
 
   await contest.race({ 'leap.js': RIGHT }, { 'leap.js': ALSO_RIGHT });
 

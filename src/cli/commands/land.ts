@@ -28,7 +28,7 @@ export const command = new Command('land')
     const landing = await interruptible(() =>
       race.send({ type: 'land', lane: name, only: flags.only, branch: flags.branch }),
     );
-    const { lane, files, branch, token } = landing;
+    const { lane, files, branch, token, install } = landing;
     const { source } = race.state;
     const list = files.map((file) => `  ${file}`);
     const where = isWithin(source, process.cwd()) ? '' : ` --workdir ${quote(source)}`;
@@ -40,6 +40,9 @@ export const command = new Command('land')
       print(
         [`Landed lane ${lane} in ${source}:`, ...list, `To take it back: chimera undo ${token}${where}`].join('\n'),
       );
+
+    if (install.length > 0 && !flags.json)
+      print(`Its dependencies may have changed. In ${source}, run: ${install.join(' && ')}`);
 
     // A script cannot be asked, so the test that decides is named once the landing can be undone.
     const dispute = decidingDispute(race.state);

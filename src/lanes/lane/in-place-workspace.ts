@@ -70,8 +70,13 @@ class InPlaceWorkspace implements Workspace {
     return false;
   }
 
+  async ownDependencies(): Promise<string> {
+    return this.path;
+  }
+
   // The folder is there, it is the user's already, and it has no rival whose result it could take.
   async prepare(): Promise<void> {}
+  async settled(): Promise<void> {}
   async replaceWith(): Promise<void> {}
   async handOver(): Promise<void> {}
   async close(): Promise<void> {}

@@ -6,6 +6,7 @@ import type { RaceLane } from '../../cohort/state/race-state.ts';
 import type { Env } from '../../process/environment.ts';
 import { Slots } from '../../process/slots.ts';
 import { temporaryFolder } from '../../process/temporary-folder.ts';
+import { listsPackages } from '../../profiles/check/install-commands.ts';
 import { releasePort, takePort } from '../../verdict/run/port.ts';
 import { removeFolder, statOf } from '../../workspace/disk/files.ts';
 import { LaneFolder } from '../../workspace/lane-folder.ts';
@@ -13,7 +14,9 @@ import { LostObjectError } from '../../workspace/store/repair.ts';
 import { watchUserFiles } from '../../workspace/stray-writes.ts';
 import { baseOf, type RaceContext } from '../race/context.ts';
 import { escapeWarning } from '../race/task.ts';
+import { copyPackages, hasOwnPackages, markSetUp } from './own-packages.ts';
 import { runSetup, withoutSetup, withSetup } from './setup.ts';
+import { SharedDependencies } from './shared-dependencies.ts';
 import type { TurnFolder } from './turn.ts';
 import { savedTree, saveResult, type Workspace, type Workspaces } from './workspace.ts';
 
@@ -25,6 +28,7 @@ export class IsolatedWorkspace implements Workspace {
   readonly path: string;
   readonly env: Env;
   readonly #context: RaceContext;
+  readonly #dependencies: SharedDependencies | undefined;
   /** A snapshot may be asked for while the folder is being made or reset. */
   readonly #oneAtATime = new Slots(1);
   #folder: LaneFolder | null = null;
@@ -32,8 +36,9 @@ export class IsolatedWorkspace implements Workspace {
   #isAllSaved = true;
   #treeBeforeTurn = '';
 
-  constructor(context: RaceContext, lane: string) {
+  constructor(context: RaceContext, lane: string, dependencies?: SharedDependencies) {
     this.#context = context;
+    this.#dependencies = dependencies;
     this.lane = lane;
     this.path = join(lanesDir(context.config.storageRoot, context.record.state.id), lane);
     this.env = { CHIMERA_LANE: lane };
@@ -72,6 +77,16 @@ export class IsolatedWorkspace implements Workspace {
     });
   }
 
+  settled(): Promise<void> {
+    return this.#inOrder(async () => {});
+  }
+
+  ownDependencies(): Promise<string | null> {
+    return this.#inOrder(async () =>
+      (await this.#attach()) && (await hasOwnPackages(this.#context, this.path, this.#tree)) ? this.path : null,
+    );
+  }
+
   captureWork(): Promise<boolean> {
     return this.#inOrder(() => this.#capture());
   }
@@ -80,7 +95,8 @@ export class IsolatedWorkspace implements Workspace {
     return this.captureWork();
   }
 
-  replaceWith(tree: string): Promise<void> {
+  async replaceWith(tree: string, dependenciesFrom?: string | null): Promise<void> {
+    if (dependenciesFrom) await this.prepare();
     return this.#inOrder(async () => {
       const folder = await this.#attach();
       if (!folder) return void (await this.#save(tree));
@@ -91,6 +107,7 @@ export class IsolatedWorkspace implements Workspace {
         from,
         onDecided: () => this.#save(tree).then(() => this.#markReady(tree, runnable)),
       });
+      if (dependenciesFrom) await copyPackages(this.#context, dependenciesFrom, this.path, tree);
     });
   }
 
@@ -111,6 +128,8 @@ export class IsolatedWorkspace implements Workspace {
     try {
       await this.captureWork();
       if (existsSync(this.#holdFile) || !this.#folder || !this.#isAllSaved) return;
+      // A recheck or a further turn needs the packages that the lane added, and only its folder has them.
+      if (this.#settings.state.files.some(listsPackages) && (await this.ownDependencies())) return;
       this.#configure({ ready: false });
       await this.#folder.retire();
     } finally {
@@ -137,10 +156,13 @@ export class IsolatedWorkspace implements Workspace {
     const tree = this.#tree;
     if (this.#settings.ready) this.#configure({ ready: false });
     const options = { path: this.path, base: baseOf(record.state), tree, copy: config.race.copy, sealed };
-    const folder = await LaneFolder.create(project, options);
+    const dependenciesFrom = this.#dependencies?.finished;
+    const shared = Promise.allSettled([this.#dependencies?.folder()]);
+    const folder = await LaneFolder.create(project, { ...options, dependenciesFrom }).finally(() => shared);
     Object.assign(this.env, folder.env);
     try {
       if (setup) await runSetup(setup, this.#context, folder, { env: this.env, signal });
+      await markSetUp(this.path);
       await this.#markReady(tree, setup ? await folder.snapshot() : tree);
     } catch (error) {
       await folder.retire();
@@ -204,8 +226,10 @@ export class IsolatedWorkspace implements Workspace {
 }
 
 export function isolatedWorkspaces(context: RaceContext): Workspaces {
+  const dependencies = new SharedDependencies(context);
   return {
-    all: context.record.state.lanes.map(({ id }) => new IsolatedWorkspace(context, id)),
+    all: context.record.state.lanes.map(({ id }) => new IsolatedWorkspace(context, id, dependencies)),
+    dependencies,
     assertUsable: () => context.project.assertRaceable(),
     async warningsFor(task, isFirst) {
       const { project } = context;

@@ -4,11 +4,11 @@ import { checkSandboxMode, runCheckCommand } from '../../guard/check-sandbox.ts'
 import { SANDBOX_HINT } from '../../guard/sandbox/hint.ts';
 import type { Env } from '../../process/environment.ts';
 import { commandEnvironment } from '../../profiles/config/command-environment.ts';
+import { SETUP_TIMEOUT_S } from '../../verdict/check.ts';
 import type { LaneFolder } from '../../workspace/lane-folder.ts';
 import type { Store } from '../../workspace/store.ts';
 import type { RaceContext } from '../race/context.ts';
 
-const TIMEOUT_S = 1800;
 const SHOWN_OUTPUT_CHARS = 2000;
 
 /** What a set-up command changed in files that git does not ignore. That is not the lane's work. */
@@ -29,12 +29,12 @@ export async function runSetup(
     config,
     cwd: folder.workdir,
     env: { ...inherited, ...env },
-    timeoutS: TIMEOUT_S,
+    timeoutS: SETUP_TIMEOUT_S,
     maxOutput: SHOWN_OUTPUT_CHARS,
     signal,
   });
   if (exitCode === 0) return;
-  const how = timedOut ? `ran for more than ${TIMEOUT_S} s` : `failed with exit status ${exitCode ?? 'none'}`;
+  const how = timedOut ? `ran for more than ${SETUP_TIMEOUT_S} s` : `failed with exit status ${exitCode ?? 'none'}`;
   throw new ChimeraError(`the setup command \`${command}\` ${how}`, [
     ...output.split('\n').filter(Boolean),
     ...(withheld.length > 0 ? [`withheld from it: ${withheld.join(', ')}; [race] pass_env lets a secret through`] : []),
@@ -57,7 +57,7 @@ export async function withoutSetup(store: Store, tree: string, setup: SetupChang
   return setup ? carry(store, tree, setup.after, setup.before) : tree;
 }
 
-/** A result as it has to be to run: with what the set-up wrote. */
+/** A result as a lane's folder holds it: with what the set-up wrote. */
 export async function withSetup(store: Store, tree: string, setup: SetupChange): Promise<string> {
   return setup ? carry(store, tree, setup.before, setup.after) : tree;
 }

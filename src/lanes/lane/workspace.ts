@@ -6,6 +6,7 @@ import type { Base } from '../../workspace/base.ts';
 import type { FinishedTurn } from '../../workspace/in-place-turn.ts';
 import { savePatch, type TreePair } from '../../workspace/store/patches.ts';
 import { baseOf, type RaceContext } from '../race/context.ts';
+import type { SharedDependencies } from './shared-dependencies.ts';
 import type { TurnFolder } from './turn.ts';
 
 /** Where one lane works: in a folder of its own, or in the user's. Its `before` and `after` frame each turn. */
@@ -22,12 +23,16 @@ export interface Workspace extends TurnFolder {
   readonly lastTurn?: FinishedTurn | null;
   /** Makes the folder ready to work in. */
   prepare(signal?: AbortSignal): Promise<void>;
+  /** Resolves once the folder is not being made, saved or reset. */
+  settled(): Promise<void>;
+  /** Its folder, if a check of its result needs the packages in there, and not those that the lanes started with. */
+  ownDependencies(): Promise<string | null>;
   /** Saves what a running or interrupted turn has done so far. */
   captureWork(): Promise<unknown>;
   /** Saves what the user has done to the lane's result between turns. Says whether there was anything. */
   captureEdits(): Promise<boolean>;
-  /** Puts another result in place of this lane's. */
-  replaceWith(tree: string): Promise<void>;
+  /** Puts another result in place of this lane's, with the packages of the folder `dependenciesFrom`. */
+  replaceWith(tree: string, dependenciesFrom?: string | null): Promise<void>;
   /** Makes the folder the user's to work in, for as long as the race is kept. */
   handOver(): Promise<void>;
   close(): Promise<void>;
@@ -36,6 +41,8 @@ export interface Workspace extends TurnFolder {
 /** The workspaces of a race's lanes, and what has to hold around them. */
 export interface Workspaces {
   readonly all: readonly Workspace[];
+  /** The dependencies that the lanes start with. A lane in the user's folder has the user's own. */
+  readonly dependencies?: SharedDependencies;
   /** Throws if no round could start now. */
   assertUsable(): Promise<void>;
   /** What the user should know before this task is worked on. */

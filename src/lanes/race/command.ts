@@ -102,7 +102,8 @@ export interface LaneFolderReply {
 interface Replies {
   cancel: { wasBusy: boolean };
   open_folder: LaneFolderReply;
-  land: Landing & { lane: string };
+  /** `install` has the commands that the user's folder needs, from its top, now that a manifest or lock file changed. */
+  land: Landing & { lane: string; install: string[] };
   undo: Undone;
   redo: Undone;
 }

@@ -1,5 +1,5 @@
 import type { Phase } from '../../cohort/state/race-event.ts';
-import { pinOwnerOf } from '../../cohort/state/race-state.ts';
+import { isInPlace, pinOwnerOf } from '../../cohort/state/race-state.ts';
 import { describeError, RefusedError } from '../../events/errors.ts';
 import { Slots } from '../../process/slots.ts';
 import type { Base } from '../../workspace/base.ts';
@@ -49,15 +49,16 @@ export class Rounds {
 
   /** Throws a UsageError if the race's settings give no usable check. */
   get checks(): Checks {
-    this.#checks ??= new Checks(this.#context);
+    this.#checks ??= new Checks(this.#context, this.#workspaces.dependencies);
     return this.#checks;
   }
 
-  /** Makes every check run again, under the settings as they are now. Throws as `checks` does. */
+  /** Makes every check run again, with the settings and the user's dependencies as they are now. Throws as `checks` does. */
   async renewChecks(): Promise<void> {
     const old = this.#checks;
-    this.#checks = new Checks(this.#context);
+    this.#checks = new Checks(this.#context, this.#workspaces.dependencies);
     await old?.close();
+    await this.#workspaces.dependencies?.remove();
   }
 
   /**
@@ -96,6 +97,7 @@ export class Rounds {
     this.cancel();
     while (this.#phase !== 'idle') await this.#round;
     await this.#checks?.close();
+    await this.#workspaces.dependencies?.remove();
   }
 
   get #phase(): Phase {
@@ -137,6 +139,8 @@ export class Rounds {
     if (this.#stop.signal.aborted) this.cancel();
     this.#enter('running');
     this.#startLanes();
+    // A turn in the user's own folder may only answer a question, which calls for no check.
+    if (!isInPlace(record.state)) this.checks.startOnBase(this.#workspaces.all, this.#stop.signal);
     while (this.#turns.size > 0) await Promise.all(this.#turns);
     this.#enter('checking');
     await this.#check(this.#stop.signal).catch((error) => record.warn(describeError(error)));

@@ -1,13 +1,13 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { isBusy } from '../../events/lane-state.ts';
 import { checkSandboxMode } from '../../guard/check-sandbox.ts';
 import { type Route, routeModel } from '../../profiles/models/routing.ts';
 import { type Check, type CheckResult, resolveCheck } from '../../verdict/check.ts';
 import type { LaneResult, Referee } from '../../verdict/referee.ts';
+import type { CommandJob, CommandRun } from '../../verdict/run/check-runner.ts';
 import { maskedPatch } from '../../workspace/store/patches.ts';
 import { shortenPatch } from '../../workspace/store/shorten-patch.ts';
-import { type SetupChange, withSetup } from '../lane/setup.ts';
-import { savedTree, type Workspace } from '../lane/workspace.ts';
+import { savedTree, type Workspace, type Workspaces } from '../lane/workspace.ts';
 import { baseOf, type RaceContext } from '../race/context.ts';
 import { assertHideable } from './hidden-tests.ts';
 
@@ -15,16 +15,17 @@ import { assertHideable } from './hidden-tests.ts';
 export class Checks {
   readonly check: Check | null;
   readonly #context: RaceContext;
+  readonly #dependencies: Workspaces['dependencies'];
   readonly #judge: Route | null;
   readonly #heeded = new WeakSet<AbortSignal>();
   #referee: Promise<Referee> | null = null;
-  #setup: SetupChange = null;
 
   /** Throws a UsageError for whatever would otherwise fail only after the lanes have been paid for. */
-  constructor(context: RaceContext) {
+  constructor(context: RaceContext, dependencies?: Workspaces['dependencies']) {
     const { record, project, config } = context;
     const { settings } = record.state;
     this.#context = context;
+    this.#dependencies = dependencies;
     this.#judge = settings.judge ? routeModel(settings.judge, config) : null;
     this.check = resolveCheck({
       command: settings.check,
@@ -53,6 +54,26 @@ export class Checks {
     return outcome;
   }
 
+  /** Runs any command as the check is run, on a lane's result or, for null, on the base. */
+  async run(
+    workspace: Workspace | null,
+    job: Omit<CommandJob, 'tree' | 'from'>,
+    signal: AbortSignal,
+  ): Promise<CommandRun> {
+    const from = workspace && (await this.#entryOf(workspace));
+    const tree = from?.tree ?? baseOf(this.#context.record.state).tree;
+    return (await this.#refereeUnder(signal)).run({ ...job, tree, from });
+  }
+
+  /** Checks the base while the lanes work, once they have their folders. Any fault is for `conclude` to report. */
+  startOnBase(workspaces: readonly Workspace[], signal: AbortSignal): void {
+    const checkBase = async (): Promise<void> => {
+      await Promise.all(workspaces.map((workspace) => workspace.settled()));
+      await (await this.#refereeUnder(signal)).examineBase();
+    };
+    if (this.check) checkBase().catch(() => {});
+  }
+
   /** Starts on a lane's check and the base's, which `conclude` then finds done. Any fault is for it to report. */
   startOn(workspace: Workspace, signal: AbortSignal): void {
     const base = this.#refereeUnder(signal).then((referee) => referee.examineBase());
@@ -61,11 +82,7 @@ export class Checks {
 
   /** Tests the lanes against each other, which gives the verdict, and then asks the judge if there is one. */
   async conclude(workspaces: readonly Workspace[], signal: AbortSignal): Promise<void> {
-    // A check takes its dependencies from the lane's folder, which a stored race has given up.
     const { record } = this.#context;
-    const missing = workspaces.filter(({ lane }) => !record.lane(lane).ready && record.lane(lane).state.tree);
-    if (this.check) await Promise.all(missing.map((workspace) => workspace.prepare(signal)));
-
     const results = workspaces.map(({ lane }) => savedTree(this.#context, lane));
     for (const workspace of workspaces) this.startOn(workspace, signal);
     const entries = await Promise.all(workspaces.map((workspace) => this.#entryOf(workspace)));
@@ -112,11 +129,13 @@ export class Checks {
   async #openReferee(): Promise<Referee> {
     const { record, project, config } = this.#context;
     const { Referee } = await import('../../verdict/referee.ts');
-    const base = baseOf(record.state);
     return new Referee({
       project,
-      base: { ...base, tree: await this.#runnable(base.tree) },
+      base: baseOf(record.state),
       check: this.check,
+      setup: record.state.settings.setup ?? config.race.setup,
+      sharedDependencies: async () => (await this.#dependencies?.folder()) ?? project.root,
+      areLanesWorking: () => record.state.lanes.some(({ state }) => isBusy(state)),
       sandbox: checkSandboxMode(record.state, config),
       hiddenTests: record.state.settings.hiddenTests,
       config,
@@ -124,16 +143,9 @@ export class Checks {
     });
   }
 
-  async #entryOf({ lane, path }: Workspace): Promise<LaneResult> {
+  async #entryOf(workspace: Workspace): Promise<LaneResult> {
+    const { lane } = workspace;
     const completed = this.#context.record.lane(lane).state.reason === 'completed';
-    const tree = await this.#runnable(savedTree(this.#context, lane));
-    return { id: lane, tree, completed, folder: existsSync(path) ? path : null };
-  }
-
-  /** Every tree gets the same lane's set-up output, so that they differ only by the lanes' work. */
-  #runnable(tree: string): Promise<string> {
-    const { record, project } = this.#context;
-    this.#setup ??= record.state.lanes.find(({ setup }) => setup)?.setup ?? null;
-    return withSetup(project.store, tree, this.#setup);
+    return { id: lane, tree: savedTree(this.#context, lane), completed, folder: await workspace.ownDependencies() };
   }
 }

@@ -22,7 +22,7 @@ export async function fork(context: RaceContext, from: Lane, lanes: readonly Lan
       // standing for another lane's.
       await forgetLandings(project, sourceOf(lane), base);
       lane.clear();
-      await lane.workspace.replaceWith(tree);
+      await lane.workspace.replaceWith(tree, await from.workspace.ownDependencies());
       const where = kept ? `; its own is kept in ${kept}` : '';
       record.addToLane(lane.id, { type: 'system', data: `${FORKED} ${from.id}'s result${where}` });
     }

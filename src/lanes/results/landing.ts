@@ -5,6 +5,7 @@ import { decidingDispute, isInPlace, type RaceLane, type RaceState, resultOf } f
 import { RefusedError } from '../../events/errors.ts';
 import { isBusy } from '../../events/lane-state.ts';
 import { oneLine } from '../../events/plain-text.ts';
+import { installCommands } from '../../profiles/check/install-commands.ts';
 import { land } from '../../workspace/land.ts';
 import type { Project } from '../../workspace/project.ts';
 import { type Ledger, writeLedger } from '../../workspace/rewrite/ledger.ts';
@@ -44,7 +45,7 @@ export async function landLane(
   });
   const { branch, files } = landing;
   if (branch) await writeLedger(ledgerWith({ token: null, branch, fileCount: files.length }));
-  return { ...landing, lane: lane.id };
+  return { ...landing, lane: lane.id, install: branch ? [] : installCommands(project.root, files) };
 }
 
 /** The verdict's pick. With one lane and nothing known against it, there is no choice to make either. */

@@ -41,6 +41,7 @@ const namedTables = z.record(z.string(), z.unknown());
 const race = z.strictObject({
   models: z.union([words, z.array(words).transform((specs) => specs.join(','))]),
   check: words,
+  check_jobs: z.int().min(1, 'must be 1 or more'),
   junit: words,
   setup: words,
   copy: z.array(pathInProject),

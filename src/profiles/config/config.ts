@@ -47,6 +47,7 @@ export interface Config {
   warnings: string[];
   race: {
     check?: string;
+    checkJobs?: number;
     junit?: string;
     setup?: string;
     models?: string;
@@ -86,7 +87,13 @@ export function loadConfig({ projectDir, env: shell = userEnvironment() }: Confi
   const project = projectFile && !isOwnFile ? readProjectConfig(projectFile, shortenHome(file, home)) : null;
 
   const settings = merge(user, project?.settings);
-  const { pass_env: passEnv = [], sandbox_check: sandboxCheck = true, copy = [], ...race } = settings.race ?? {};
+  const {
+    check_jobs: checkJobs,
+    pass_env: passEnv = [],
+    sandbox_check: sandboxCheck = true,
+    copy = [],
+    ...race
+  } = settings.race ?? {};
   const files = [...userFiles.map(({ path }) => path), ...(projectFile && project ? [projectFile] : [])];
   const providers = definitions(userFiles, 'providers');
   return {
@@ -100,7 +107,7 @@ export function loadConfig({ projectDir, env: shell = userEnvironment() }: Confi
     savedEnv,
     secretNames: [...new Set([...keyVariables(providers), ...passEnv])],
     warnings: [...unreadFormats([sharedFolder, folder]), ...(project?.warnings ?? [])],
-    race: { ...race, copy, passEnv, sandboxCheck },
+    race: { ...race, checkJobs, copy, passEnv, sandboxCheck },
     laneBudget: tighter(user.tui?.budget, project?.settings.tui?.budget),
     cohortBudget: tighter(user.tui?.budget?.cohort, project?.settings.tui?.budget?.cohort),
     retention: retentionOf(settings),

@@ -31,10 +31,11 @@ export async function landLane(
   }
 }
 
-function sayLanded(app: RaceViewState['app'], { lane, files, branch }: ReplyTo<'land'>, undoBy: string): void {
+function sayLanded(app: RaceViewState['app'], { lane, files, branch, install }: ReplyTo<'land'>, undoBy: string): void {
   if (branch) app.say(`Committed ${lane} to the new branch ${branch}. Your files are as they were.`, 'good');
   else if (files.length === 0) app.say(`Your files already have all of ${lane}'s changes.`);
   else app.say(`Landed ${lane}, ${named(files)}. ${undoBy} takes it back.`, 'good');
+  if (install.length > 0) app.say(`Its dependencies may have changed. Run: ${install.join(' && ')}`, 'warn');
 }
 
 export async function undoLast({ app, race }: RaceViewState): Promise<void> {

@@ -68,7 +68,9 @@ async function failsOnBase({ context, author }: Crossing): Promise<boolean> {
   if (author.fixed.length > 0) return false;
   const { result } = author;
   const tree = await context.split.swap(context.baseTree, result.tree);
-  return hasFailed(await context.run({ tree, from: result, doing: `the base against ${result.id}'s tests` }));
+  const job = { tree, from: result, doing: `the base against ${result.id}'s tests` };
+  const first = await context.run(job);
+  return hasFailed(first) && (first.alone || hasFailed(await runAgain(context.run, job, first)));
 }
 
 export async function crossWholeFiles(crossing: Crossing): Promise<Column> {

@@ -1,22 +1,20 @@
 import { availableParallelism } from 'node:os';
 
 interface Turn {
-  /** It asked to run alone. */
-  exclusive: boolean;
+  /** How many checks may run at once while it does. */
+  limit: number;
   /** Another check ran beside it. */
   shared: boolean;
   start(): void;
 }
 
 // One queue for the process, so that races side by side share the cores too.
-const LIMIT = availableParallelism();
 const waiting = new Set<Turn>();
 const running = new Set<Turn>();
 
 function startNext(): void {
   for (const turn of waiting) {
-    const needsQuiet = turn.exclusive || [...running].some(({ exclusive }) => exclusive);
-    if (running.size >= (needsQuiet ? 1 : LIMIT)) continue;
+    if ([turn, ...running].some(({ limit }) => running.size >= limit)) continue;
     waiting.delete(turn);
     running.add(turn);
     if (running.size > 1) for (const each of running) each.shared = true;
@@ -25,15 +23,15 @@ function startNext(): void {
 }
 
 /**
- * Runs `check` once a core is free or, with `alone`, once no other check runs. Checks that can share the machine go
+ * Runs `check` once fewer than `limit` checks run or, with `alone`, once no other check runs. Checks that can share the machine go
  * first, so that no core idles while they wait. If `signal` aborts before the start, it rejects.
  */
 export async function takeTurn<T>(
-  { alone, signal }: { alone: boolean; signal: AbortSignal },
+  { alone, signal, limit = availableParallelism() }: { alone: boolean; signal: AbortSignal; limit?: number },
   check: (wasAlone: () => boolean) => Promise<T>,
 ): Promise<T> {
   signal.throwIfAborted();
-  const turn: Turn = { exclusive: alone, shared: false, start: () => {} };
+  const turn: Turn = { limit: alone ? 1 : limit, shared: false, start: () => {} };
   try {
     await new Promise<void>((resolve) => {
       turn.start = () => resolve();

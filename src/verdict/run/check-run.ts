@@ -6,6 +6,8 @@ export interface CheckRun extends CheckResult {
   timedOut: boolean;
   sandboxed: boolean;
   exitCode: number | null;
+  /** The check did not start. The output is the set-up's. */
+  setupFailed?: boolean;
   /** By id. Null when no runner that Chimera knows has reported. */
   tests: Map<string, TestResult> | null;
   /** The test files of each time that a runner started. */

@@ -1,47 +1,46 @@
 import { setMaxListeners } from 'node:events';
-import type { SandboxMode } from '../../guard/sandbox.ts';
-import type { Config } from '../../profiles/config/config.ts';
-import type { Base } from '../../workspace/base.ts';
-import type { Project } from '../../workspace/project.ts';
-import { Scratch } from '../../workspace/scratch.ts';
-import { type Check, type CheckProgress, NO_CHECK } from '../check.ts';
+import { type Check, type CheckProgress, DEFAULT_TIMEOUT_S, NO_CHECK } from '../check.ts';
 import { takeTurn } from './check-queue.ts';
 import type { CheckRun } from './check-run.ts';
-import { freshen } from './freshen.ts';
+import { type Contents, Copies, type CopiesOptions } from './copies.ts';
+import { type PlainCommand, type PlainRun, runPlain } from './plain-command.ts';
 import { runCheck } from './run-check.ts';
 
-export interface CheckRunnerOptions {
-  project: Project;
-  base: Base;
+export type { Overlay } from './copies.ts';
+
+export interface CheckRunnerOptions extends CopiesOptions {
   check: Check | null;
-  /** From `checkSandboxMode`. */
-  sandbox: SandboxMode;
-  config: Config;
   onProgress?: (progress: CheckProgress) => void;
+  /** An agent runs the same tests as the check, on the same port and database. */
+  areLanesWorking?(): boolean;
 }
 
-/** Files from outside any tree, put into the copy for one run. */
-export interface Overlay {
-  /** From the top of the project. */
-  paths: readonly string[];
-  copyInto(root: string): Promise<void>;
-}
-
-export interface CheckJob {
-  tree: string;
-  /** The lane whose dependencies it runs with; null for the user's. */
-  from: { tree: string; folder: string | null } | null;
+interface Job extends Contents {
   doing: string;
-  /** Asks for a run of its own, where the first run of this tree would otherwise be used. */
-  rerun?: boolean;
   /** Nothing else may be checked while it runs. */
   alone?: boolean;
-  overlay?: Overlay;
 }
 
-export interface JobRun extends CheckRun {
-  /** No other check ran at any time during it. */
+export interface CheckJob extends Job {
+  /** Asks for a run of its own, where the first run of this tree would otherwise be used. */
+  rerun?: boolean;
+}
+
+/** Any command, to be run where the check would be. By default it has as long as the check. */
+export interface CommandJob extends Job, Omit<PlainCommand, 'timeoutS'> {
+  timeoutS?: number;
+}
+
+interface Alone {
+  /** No other check ran, and no lane worked, at any time during it. */
   alone: boolean;
+}
+
+export interface JobRun extends CheckRun, Alone {}
+
+export interface CommandRun extends PlainRun, Alone {
+  /** The command did not start. `output` is the set-up's. */
+  setupFailed: boolean;
 }
 
 export type RunJob = (job: CheckJob) => Promise<JobRun>;
@@ -55,26 +54,38 @@ const NOT_RUN: JobRun = { ...NO_CHECK, timedOut: false, sandboxed: false, exitCo
 /** Runs one check on trees, in copies, and each tree once. */
 export class CheckRunner {
   readonly #options: CheckRunnerOptions;
+  readonly #copies: Copies;
   readonly #runs = new Map<string, Promise<JobRun>>();
-  readonly #running = new Set<Promise<JobRun>>();
-  readonly #idle: Scratch[] = [];
+  readonly #running = new Set<Promise<unknown>>();
   #stop = new AbortController();
   #done = 0;
   #total = 0;
 
   constructor(options: CheckRunnerOptions) {
     this.#options = options;
+    this.#copies = new Copies(options);
   }
 
   /** A function that runs jobs until the next `cancel`, and from then on rejects. */
   untilCancelled(): RunJob {
     const { signal } = this.#stop;
-    setMaxListeners(0, signal);
     return async (job) => {
       signal.throwIfAborted();
-      const key = keyOf(job);
-      return this.#runs.get(key) ?? this.#start(key, job, signal);
+      return this.#runs.get(keyOf(job)) ?? this.#startCheck(job, signal);
     };
+  }
+
+  /** Runs a command in a fresh copy, each time that it is asked for. */
+  runCommand(job: CommandJob): Promise<CommandRun> {
+    const { check } = this.#options;
+    const { signal } = this.#stop;
+    const command = { ...job, timeoutS: job.timeoutS ?? check?.timeoutS ?? DEFAULT_TIMEOUT_S };
+    return this.#enqueue(job, signal, async () => {
+      const run = await this.#copies.use(job, signal, (place) =>
+        runPlain(command, place, `${job.command}\n${check?.command}`),
+      );
+      return 'setupFailed' in run ? { ...run, exitCode: null } : { ...run, setupFailed: false };
+    });
   }
 
   /** Whether the job has been asked for already. */
@@ -100,64 +111,38 @@ export class CheckRunner {
   async close(): Promise<void> {
     this.cancel();
     await Promise.allSettled(this.#running);
-    await Promise.all(this.#idle.splice(0).map((scratch) => scratch.remove()));
+    await this.#copies.remove();
   }
 
-  #start(key: string, job: CheckJob, signal: AbortSignal): Promise<JobRun> {
-    const { check, onProgress } = this.#options;
+  #startCheck(job: CheckJob, signal: AbortSignal): Promise<JobRun> {
+    const { check } = this.#options;
     if (!check) return Promise.resolve(NOT_RUN);
-    const report = (): void => {
-      if (!signal.aborted) onProgress?.({ done: this.#done, total: this.#total, doing: job.doing });
-    };
-    this.#total++;
-    const run: Promise<JobRun> = takeTurn({ alone: job.alone ?? false, signal }, async (wasAlone) => {
-      report();
-      return { ...(await this.#runInCopy(check, job, signal)), alone: wasAlone() };
-    })
-      .catch((error: unknown) => {
-        if (this.#runs.get(key) === run) this.#runs.delete(key);
-        throw error;
-      })
-      .finally(() => {
-        this.#running.delete(run);
-        this.#done++;
-        if (this.#running.size === 0) report();
-      });
-    this.#runs.set(key, run);
-    this.#running.add(run);
+    const run = this.#enqueue(job, signal, async (): Promise<CheckRun> => {
+      const ended = await this.#copies.use(job, signal, (place) => runCheck(check, place));
+      return 'state' in ended ? ended : { ...ended, state: 'failed', tests: null };
+    });
+    this.#runs.set(keyOf(job), run);
+    run.catch(() => this.#runs.get(keyOf(job)) === run && this.#runs.delete(keyOf(job)));
     return run;
   }
 
-  async #runInCopy(check: Check, { tree, from, overlay }: CheckJob, signal: AbortSignal): Promise<CheckRun> {
-    const { project, base, sandbox, config } = this.#options;
-    const scratch = this.#idle.pop() ?? (await Scratch.create(project, { base, copy: config.race.copy }));
-    let reusable = false;
-    try {
-      const [files, unlikeBase, unlikeLane] = await Promise.all([
-        project.store.list(tree),
-        project.store.changedPaths(base.tree, tree),
-        project.store.changedPaths(from?.tree ?? tree, tree),
-        scratch.load(tree, from?.folder ?? null),
-      ]);
-      await overlay?.copyInto(scratch.path);
-      const laid = overlay?.paths ?? [];
-      await freshen(scratch.path, [...unlikeBase, ...unlikeLane, ...laid]);
-      const run = await runCheck(check, {
-        sandbox,
-        root: scratch.path,
-        projectRoot: project.root,
-        writable: [scratch.gitDir],
-        workdir: scratch.workdir,
-        files: [...new Set([...files, ...laid])],
-        config,
-        env: scratch.env,
-        signal,
-      });
-      reusable = !overlay;
-      return run;
-    } finally {
-      if (reusable) this.#idle.push(scratch);
-      else await scratch.remove();
-    }
+  #enqueue<T>({ doing, alone = false }: Job, signal: AbortSignal, work: () => Promise<T>): Promise<T & Alone> {
+    const { onProgress, areLanesWorking, config } = this.#options;
+    const report = (): void => {
+      if (!signal.aborted) onProgress?.({ done: this.#done, total: this.#total, doing });
+    };
+    setMaxListeners(0, signal);
+    this.#total++;
+    const run = takeTurn({ alone, signal, limit: config.race.checkJobs }, async (wasAlone) => {
+      const isBesideLanes = areLanesWorking?.() ?? false;
+      report();
+      return { ...(await work()), alone: wasAlone() && !isBesideLanes };
+    }).finally(() => {
+      this.#running.delete(run);
+      this.#done++;
+      if (this.#running.size === 0) report();
+    });
+    this.#running.add(run);
+    return run;
   }
 }

@@ -14,7 +14,7 @@ export function runAgain(run: RunJob, job: CheckJob, first: JobRun): Promise<Job
 
 /**
  * Runs a job, and once more if it fails. A test is red only if it was red both times. There is no second run when
- * `isKnown` holds for every failure: those have been seen elsewhere already.
+ * `isKnown` holds for every failure, which has then been seen elsewhere, or when it ran out of time alone.
  */
 export async function runConfirmed(
   run: RunJob,
@@ -22,13 +22,14 @@ export async function runConfirmed(
   isKnown: (red: TestResult) => boolean = () => false,
 ): Promise<ConfirmedRun> {
   const first = await run(job);
-  if (first.timedOut || redIn(first).every(isKnown)) return { ...first, flaky: false };
+  if ((first.timedOut && first.alone) || redIn(first).every(isKnown)) return { ...first, flaky: false };
   const second = await runAgain(run, job, first);
   if (second.state === 'passed') return { ...second, flaky: true };
-  const tests = first.tests && new Map(first.tests);
+  const [believed, other] = first.alone ? [first, second] : [second, first];
+  const tests = believed.tests && new Map(believed.tests);
   for (const [id, test] of tests ?? []) {
-    const again = second.tests?.get(id);
+    const again = other.tests?.get(id);
     if (isRed(test) && again?.outcome === 'pass') tests?.set(id, again);
   }
-  return { ...first, tests, flaky: false };
+  return { ...believed, tests, flaky: false };
 }

@@ -13,7 +13,7 @@ export function laneJob(result: LaneResult): CheckJob {
   return { tree: result.tree, from: result, doing: `checking ${result.id}` };
 }
 
-/** A failure gets a second run only where the verdict could turn on it. One that is red everywhere decides nothing. */
+/** A lane's failure gets no second run if it is red everywhere, and has been seen on the base with nothing beside it. */
 export async function checkAll(
   run: RunJob,
   baseTree: string,
@@ -21,12 +21,14 @@ export async function checkAll(
 ): Promise<{ base: CheckRun; lanes: { result: LaneResult; run: ConfirmedRun }[] }> {
   const [first, ...laneRuns] = await Promise.all([run(baseJob(baseTree)), ...results.map(laneJob).map(run)]);
   const passesOnALane = (test: TestResult): boolean => laneRuns.some((lane) => passesIn(lane, test));
-  const isRedEverywhere = (test: TestResult): boolean => isRedIn(first, test) && !passesOnALane(test);
   // A red test that a lane passes proves that lane. Beside tests that are set aside, it also lets the lane qualify.
-  const needsSecondRun = !first.alone || redIn(first).some(isRedEverywhere);
-  const [base, ...lanes] = await Promise.all([
-    runConfirmed(run, baseJob(baseTree), (test) => !needsSecondRun || !passesOnALane(test)),
-    ...results.map(async (result) => ({ result, run: await runConfirmed(run, laneJob(result), isRedEverywhere) })),
-  ]);
-  return { base, lanes };
+  const setsAside = redIn(first).some((test) => isRedIn(first, test) && !passesOnALane(test));
+  const base = await runConfirmed(run, baseJob(baseTree), (test) => first.alone && !(setsAside && passesOnALane(test)));
+  const lanes = results.map(async (result) => {
+    const { timedOut } = await run(laneJob(result));
+    const isKnown = (test: TestResult): boolean =>
+      timedOut ? base.timedOut : isRedIn(base, test) && !passesOnALane(test);
+    return { result, run: await runConfirmed(run, laneJob(result), isKnown) };
+  });
+  return { base, lanes: await Promise.all(lanes) };
 }

@@ -1,12 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { plainText } from '../../events/plain-text.ts';
-import { type CheckCommandOptions, runCheckCommand } from '../../guard/check-sandbox.ts';
-import type { Env } from '../../process/environment.ts';
-import { secretMasker } from '../../process/mask.ts';
+import { runCheckCommand } from '../../guard/check-sandbox.ts';
 import type { CommandResult } from '../../process/run-command.ts';
 import { temporaryFolder } from '../../process/temporary-folder.ts';
-import { commandEnvironment } from '../../profiles/config/command-environment.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import type { Check, CheckState } from '../check.ts';
 import { CheckedFiles } from '../runners/checked-files.ts';
@@ -15,23 +11,13 @@ import type { Launch, RunContext } from '../runners/runner.ts';
 import { scriptsOf } from '../runners/scripts.ts';
 import { isRed, type TestResult } from '../test-result.ts';
 import { type CheckRun, COMMAND_NOT_FOUND } from './check-run.ts';
-import { releasePort, takePort } from './port.ts';
+import type { CheckPlace } from './own-environment.ts';
+import { endOf, outputCleaner, withheldRemark } from './plain-command.ts';
 import { readStarts, readTests } from './read-tests.ts';
 
 /** Go, Cargo and Bun report in their output. Past this much of it, a run gives only pass or fail. */
 const MAX_READ_CHARS = 16 * 1024 * 1024;
-const MAX_KEPT_CHARS = 8000;
 const NO_TESTS_COLLECTED = 5;
-
-export interface CheckPlace
-  extends Pick<CheckCommandOptions, 'sandbox' | 'root' | 'projectRoot' | 'writable' | 'config'> {
-  workdir: string;
-  /** The project's files, from `root`. */
-  files: readonly string[];
-  /** What the folder adds to the environment. */
-  env?: Env;
-  signal?: AbortSignal;
-}
 
 type Ended = Awaited<ReturnType<typeof runCheckCommand>>;
 
@@ -46,16 +32,15 @@ function stateOf({ exitCode, timedOut }: CommandResult, output: string, tests: T
 }
 
 function remarks(check: Check, state: CheckState, { timedOut }: CommandResult, config: Config): string[] {
-  const withheld = state === 'failed' ? commandEnvironment(config, config.race.passEnv).withheld : [];
   return [
     timedOut ? `The check was stopped after ${check.timeoutS} s. --check-timeout gives it longer.` : '',
-    withheld.length > 0 ? `Withheld from the check: ${withheld.join(', ')}. [race] pass_env lets a name through.` : '',
+    state === 'failed' ? withheldRemark(config) : '',
   ];
 }
 
 /** Runs the command so that each test runner which it starts leaves a report. */
-async function runInstrumented(check: Check, env: Env, place: CheckPlace, context: RunContext): Promise<Ended> {
-  let launch: Launch = { command: check.command, env };
+async function runInstrumented(check: Check, place: CheckPlace, context: RunContext): Promise<Ended> {
+  let launch: Launch = { command: check.command, env: place.env };
   const collectors: (() => Promise<void>)[] = [];
   try {
     for (const runner of RUNNERS) {
@@ -77,41 +62,36 @@ async function runInstrumented(check: Check, env: Env, place: CheckPlace, contex
   }
 }
 
-function readRun(check: Check, result: Ended, { root, config }: CheckPlace, context: RunContext): CheckRun {
+function readRun(check: Check, result: Ended, place: CheckPlace, context: RunContext): CheckRun {
   const { reportsDir, files } = context;
-  const mask = secretMasker(config.env, config.secretNames);
-  // The copy's path differs from run to run, and would mislead an agent that reads the failure.
-  const clean = (text: string): string => mask(plainText(text)).replaceAll(`${root}/`, '');
+  const clean = outputCleaner(place);
   const output = clean(result.output);
   const starts = readStarts({ output: result.output.length > MAX_READ_CHARS ? '' : output, reportsDir, files });
   const tests = readTests(starts, files, clean);
   const state = stateOf(result, output, tests && [...tests.values()]);
-  const end = output.length > MAX_KEPT_CHARS ? `…${output.slice(-MAX_KEPT_CHARS)}` : output;
   const unreported = check.junit && !tests ? `The check wrote no JUnit report that matches ${check.junit}.` : '';
-  const shown = [end.trim(), unreported, ...remarks(check, state, result, config)].filter(Boolean).join('\n\n');
+  const shown = [endOf(output), unreported, ...remarks(check, state, result, place.config)]
+    .filter(Boolean)
+    .join('\n\n');
   const { timedOut, exitCode, sandboxed } = result;
   const filesByStart = starts.map((start) => [...new Set(start.map(({ file }) => file))].sort());
   return { state, output: shown, timedOut, exitCode, sandboxed, tests, filesByStart };
 }
 
-/** Runs the check once in a folder, with a port and a temporary folder of its own. Rejects when it is cancelled. */
+/** Runs the check once, in a place from `withOwnEnvironment`. Rejects when it is cancelled. */
 export async function runCheck(check: Check, place: CheckPlace): Promise<CheckRun> {
-  const [TMPDIR, reportsDir, PORT] = await Promise.all([temporaryFolder(), temporaryFolder(), takePort()]);
+  const reportsDir = await temporaryFolder();
   try {
-    const allowed = commandEnvironment(place.config, place.config.race.passEnv).env;
-    // Without CI, a runner writes the snapshots that are missing and passes, or waits for changes.
-    const env: Env = { ...allowed, ...place.env, CI: '1', TMPDIR, PORT };
     const { root, workdir, projectRoot } = place;
     const files = new CheckedFiles(root, workdir, place.files);
     const userWorkdir = join(projectRoot, relative(root, workdir));
     const scripts = scriptsOf(check.command, files);
     const context = { reportsDir, files, workdir, userWorkdir, scripts, junit: check.junit };
-    const result = await runInstrumented(check, env, place, context);
+    const result = await runInstrumented(check, place, context);
     place.signal?.throwIfAborted();
     return readRun(check, result, place, context);
   } finally {
-    releasePort(PORT);
     // What a check made read-only may resist, which is no reason to lose its result.
-    await Promise.allSettled([TMPDIR, reportsDir].map((dir) => rm(dir, { recursive: true, force: true })));
+    await Promise.allSettled([rm(reportsDir, { recursive: true, force: true })]);
   }
 }

@@ -4,7 +4,7 @@ import { delimiter, isAbsolute, join, relative } from 'node:path';
 import { execa } from 'execa';
 import { glob } from 'tinyglobby';
 import type { Env } from '../../process/environment.ts';
-import { type Runner, withEnv } from './runner.ts';
+import { type RunContext, type Runner, withEnv } from './runner.ts';
 
 /** By the user's folder. Asking takes Poetry about a second. */
 const environments = new Map<string, string>();
@@ -25,17 +25,22 @@ async function editableFolders(environment: string): Promise<string[]> {
   return texts.flatMap((text) => text.split(/\r?\n/)).filter(isAbsolute);
 }
 
+/** What to add to `env`, so that `poetry run` has the user's environment and the copy's code. */
+export async function poetryEnvironment(
+  env: Env,
+  { scripts, workdir, userWorkdir, files }: Omit<RunContext, 'reportsDir'>,
+): Promise<Env> {
+  if (!/\bpoetry run\b/.test(scripts) || env.VIRTUAL_ENV) return {};
+  const environment = await environmentOf(userWorkdir, env);
+  const inCopy = (path: string): string => join(workdir, relative(userWorkdir, path));
+  const isInProject = (path: string): boolean => !files.fromRoot(inCopy(path)).startsWith('..');
+  // An environment inside the project is copied with it.
+  if (!environment || isInProject(environment)) return {};
+  // The environment imports the project from the user's folder, unless the copy comes first.
+  const sources = (await editableFolders(environment)).filter(isInProject).map(inCopy);
+  return { VIRTUAL_ENV: environment, PYTHONPATH: [...sources, env.PYTHONPATH].filter(Boolean).join(delimiter) };
+}
+
 export const poetry: Runner = {
-  async instrument(launch, { scripts, workdir, userWorkdir, files }) {
-    if (!/\bpoetry run\b/.test(scripts) || launch.env.VIRTUAL_ENV) return launch;
-    const environment = await environmentOf(userWorkdir, launch.env);
-    const inCopy = (path: string): string => join(workdir, relative(userWorkdir, path));
-    const isInProject = (path: string): boolean => !files.fromRoot(inCopy(path)).startsWith('..');
-    // An environment inside the project is copied with it.
-    if (!environment || isInProject(environment)) return launch;
-    // The environment imports the project from the user's folder, unless the copy comes first.
-    const sources = (await editableFolders(environment)).filter(isInProject).map(inCopy);
-    const PYTHONPATH = [...sources, launch.env.PYTHONPATH].filter(Boolean).join(delimiter);
-    return withEnv(launch, { VIRTUAL_ENV: environment, PYTHONPATH });
-  },
+  instrument: async (launch, context) => withEnv(launch, await poetryEnvironment(launch.env, context)),
 };
