@@ -1,3 +1,8 @@
+import { UsageError } from './errors.ts';
+
+const MAX_FILES = 20;
+export const MAX_ATTACHED_MIB = 20;
+
 /** The kinds of image that every model with vision takes. */
 export type ImageType = 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
 
@@ -17,4 +22,12 @@ export function attachmentName(stored: string): string {
 /** The note of a worker that was sent images and cannot see them. */
 export function cannotSee(worker: string, images: readonly Image[]): string {
   return `${worker} cannot see images, so it has only the path of ${images.map(({ name }) => name).join(', ')}`;
+}
+
+/** Refuses the attachments of one message, which have these sizes in bytes, if they are too many or too large. */
+export function assertAttachmentSizes(sizes: readonly number[]): void {
+  const wayOut = ['put the files in the project, and name them in the task'];
+  if (sizes.length > MAX_FILES) throw new UsageError(`a message takes at most ${MAX_FILES} attachments`, wayOut);
+  if (sizes.reduce((total, size) => total + size, 0) <= MAX_ATTACHED_MIB * 1024 * 1024) return;
+  throw new UsageError(`the attachments of one message may have ${MAX_ATTACHED_MIB} MiB in all`, wayOut);
 }

@@ -3,7 +3,7 @@ import { plainText } from '../events/plain-text.ts';
 import type { LaneReport, Report } from '../lanes/results/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
-import { gridHtml, type Markup, page } from './page.ts';
+import { gridHtml, type Markup, page, withCode } from './page.ts';
 import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
 import {
   checkAndCostLine,
@@ -44,7 +44,7 @@ function laneHtml(lane: LaneReport, patch: string): Markup {
   const ran = [lane.reported_model, lane.agent_version && `agent version ${lane.agent_version}`].filter(Boolean);
   return html`<h2 id="lane-${lane.id}">Lane ${laneName(lane)}</h2>
 ${ran.length > 0 && html`<p class="note">${ran.join(' · ')}</p>`}
-${lane.answer && html`<p class="prose">${plainText(lane.answer)}</p>`}
+${lane.answer && html`<p class="prose">${withCode(plainText(lane.answer))}</p>`}
 ${lane.files.length > 0 ? files : html`<p class="note">No change.</p>`}`;
 }
 
@@ -66,19 +66,20 @@ function crossTestsHtml(report: Report): Markup | false {
 /** A race as one page that needs no other file. `patches` holds each lane's diff against the base, by lane id. */
 export function raceHtml(report: Report, patches: Readonly<Record<string, string>>): string {
   const reasons = ranked(report).map(
-    (lane) => html`<dt><a href="#lane-${lane.id}">Lane ${lane.id}</a></dt><dd>${remarks(lane, report).join('; ')}</dd>`,
+    (lane) =>
+      html`<dt><a href="#lane-${lane.id}">Lane ${lane.id}</a></dt><dd>${withCode(remarks(lane, report).join('; '))}</dd>`,
   );
   return page(
     `Race ${report.id}`,
     html`<h1>${headline(report)}</h1>
 <p class="note">Chimera race ${report.id}. ${report.scripted && SCRIPTED}</p>
-${report.task && html`<p class="box prose">${plainText(report.task)}</p>`}
-<p>${summary(report)}</p>
-${report.warnings.map((warning) => html`<p class="box mixed">${warning}</p>`)}
-<h2>Scoreboard</h2>${gridHtml(scoreboard(report))}<p class="note">${checkAndCostLine(report)}</p><dl>${reasons}</dl>
+${report.tasks.map((task) => html`<p class="box prose">${withCode(plainText(task))}</p>`)}
+<p>${withCode(summary(report))}</p>
+${report.warnings.map((warning) => html`<p class="box mixed">${withCode(warning)}</p>`)}
+<h2>Scoreboard</h2>${gridHtml(scoreboard(report))}<p class="note">${withCode(checkAndCostLine(report))}</p><dl>${reasons}</dl>
 ${crossTestsHtml(report)}
 ${report.evidence?.disputes.map(disputeHtml)}
-${report.opinion && html`<p class="box prose">${opinionLine(report)}</p>`}
+${report.opinion && html`<p class="box prose">${withCode(opinionLine(report))}</p>`}
 ${ranked(report).map((lane) => laneHtml(lane, patches[lane.id] ?? ''))}`,
   );
 }

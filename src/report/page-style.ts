@@ -37,7 +37,7 @@ pre { margin: 0; overflow-x: auto; tab-size: 4; }
 pre code { display: block; min-width: max-content; }
 pre span { display: block; padding: 0 .8rem; min-height: 1.5em; }
 pre .hunk { color: var(--faint); background: var(--panel); }
-svg { width: 100%; max-width: 48rem; font-size: 13px; }
+svg { width: calc(100% - 68px); max-width: 42rem; margin-left: 46px; overflow: visible; font-size: 13px; }
 svg text { fill: var(--faint); } svg line { stroke: var(--rule); }
 .point { color: oklch(var(--lightness) .15 var(--hue)); }
 .point text { fill: currentColor; stroke: var(--paper); stroke-width: 4; paint-order: stroke; }

@@ -25,6 +25,12 @@ ${body}
   return showControls(String(document).replaceAll('\r\n', '\n'));
 }
 
+/** Text in which backticks mark code, as in Chimera's own sentences and an agent's answer. */
+export function withCode(text: string): Markup {
+  const parts = text.split(/^```.*\n((?:(?!```).*\n)*)```$|`([^`\n]+)`/m);
+  return html`${parts.map((part, at) => (at % 3 === 0 || !part ? part : html`<code>${part}</code>`))}`;
+}
+
 /** `toneOf` gives a cell its colour, as a class. */
 export function gridHtml({ head, rows, right }: Grid, toneOf?: (row: number, column: number) => string): Markup {
   const align = (column: number): string => (right.includes(column) ? 'right' : '');

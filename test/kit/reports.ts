@@ -83,6 +83,7 @@ export function disputedRace(words?: string): Report {
   ];
   return {
     ...{ format: 1, id: '20261225-193000-a1b2', task: words ?? 'fix the rounding', dir: '', source: '' },
+    tasks: [words ?? 'fix the rounding'],
     ...{ created_at: '', in_place: false, scripted: false, landed: [], warnings: words ? [words] : [] },
     verdict: verdict.verdict,
     winner: verdict.winner,

@@ -34,8 +34,9 @@ export async function serve(
   user: User,
   cwd: string,
   env: Record<string, string> = { CHIMERA_SERVER_TOKEN: TOKEN },
+  port = '0',
 ): Promise<Served> {
-  const process = user.run(cwd, ['serve', '--port', '0'], { env });
+  const process = user.run(cwd, ['serve', '--port', port], { env });
   const failed = process.then(({ stderr }) => [`chimera serve ended: ${stderr}`]);
   const [address] = await Promise.race([once(createInterface(process.stdout), 'line'), failed]);
   if (!URL.canParse(address)) throw new Error(address);

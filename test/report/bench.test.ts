@@ -6,6 +6,7 @@ import type { BenchPlan } from '../../src/bench/plan.ts';
 import { NO_FIGURE } from '../../src/events/figure.ts';
 import { runsCsv } from '../../src/report/bench/csv.ts';
 import { benchHtml } from '../../src/report/bench/html.ts';
+import { conclusion } from '../../src/report/bench/standings.ts';
 import { benchText } from '../../src/report/bench/text.ts';
 import { needs } from '../kit/needs.ts';
 import { findProgram } from '../kit/user.ts';
@@ -66,6 +67,19 @@ test('repeating two tasks fifty times makes neither the interval nor the differe
   expect(often.pairs).toMatchObject([{ wins: 2, p_value: 0.5, could_be_chance: true }]);
 });
 
+test.for<[Parameters<typeof benchOf>[0], string]>([
+  [
+    THREE_LANES,
+    'ext:claude has the best pass rate, 94%. Its lead over ext:silent is beyond chance. Its lead over glm-5.2 could be chance.',
+  ],
+  [{ a: [1, '+ -'], b: [1, '- +'] }, 'a and b are level, with a pass rate of 50%.'],
+  [{ a: [1, '+ -'] }, 'a has a pass rate of 50%.'],
+  [{ a: [1, '-'], b: [1, '!'] }, 'No lane passed a task.'],
+  [{ a: [1, '!'] }, 'No run was graded.'],
+])('one paragraph says who won and how surely: %#', ([lanes, sentence]) => {
+  expect(conclusion(benchOf(lanes))).toBe(sentence);
+});
+
 test('errors lower no rate, and a cost that nobody reported is not zero', () => {
   const { lanes } = benchOf({ flaky: [2, '+! !! --'], silent: [null, '++ ++ ++'] });
 
@@ -101,4 +115,11 @@ test('the page plots the lanes whose cost is known, has a cell for each task and
   expect(await page.locator('body').innerText()).toMatch(/Not drawn.*ext:silent/);
   expect(await page.locator('tr', { hasText: '1/8">' }).innerText()).toMatch(/0\/1, 1 error\s+2\/2\s+0\/2/);
   expect(requests).toEqual([]);
+
+  await page.setViewportSize({ width: 360, height: 700 });
+  const boxes = await page
+    .locator('svg text, td:text("chance")')
+    .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+  expect(boxes.filter(({ left, right, height }) => left < 0 || right > 360 || height < 12)).toEqual([]);
+  expect((await page.getByText('has the best pass rate').boundingBox())?.y).toBeLessThan(300);
 });

@@ -73,6 +73,15 @@ test("an agent's words add no element to the page or to the Markdown", () => {
   expect(literal(MARKUP)).not.toMatch(/@team|#1|http:\/\//);
 });
 
+test('the page shows every task, and code as code with no backticks', () => {
+  const lanes = [laneReport('A', 'glm-5.2', 0.01, { answer: 'Used `toEven`:\n```js\ntoEven(x)\n```\nDone.' })];
+
+  const page = raceHtml({ ...disputedRace(), tasks: ['fix the rounding', 'continue'], lanes }, {});
+
+  expect(page).toMatch(/fix the rounding.*continue.*<code>npm test<\/code>.*<code>toEven\(x\)/s);
+  expect(page).not.toContain('`');
+});
+
 test('any line renders in Markdown as itself', () => {
   const piece = fc.constantFrom(...'\\`*_~[]()<>|&$#!-+=.:@ a1', '&amp;', 'www.a.test', 'a@b.test', '://');
   const entities: Record<string, string> = { lt: '<', gt: '>', amp: '&' };
@@ -100,7 +109,7 @@ test("git's patches split into files, whatever their names and lines", () => {
   git(repo, 'mv', 'old.txt', 'new.txt');
   commit(repo, { 'a b/c.sql': 'x\rdiff --git a/y b/y\n', 'logo.png': Buffer.from([0, 1, 2]) });
 
-  expect(patchText(`${git(repo, 'diff', '--binary', 'HEAD~')}\n`)).toEqual([
+  expect(patchText(`${git(repo, 'diff', '--binary', 'HEAD~')}\n`)).toMatchObject([
     { name: 'a b/c.sql', lines: ['@@ -1 +1 @@', '--- comment', '+x\rdiff --git a/y b/y'] },
     { name: 'logo.png', lines: ['new file', 'binary'] },
     { name: 'new.txt', lines: ['renamed from old.txt'] },

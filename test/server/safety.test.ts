@@ -99,7 +99,7 @@ test.for([
   [{ posture: { reach: 'everywhere' } }, 422, 'posture.reach'],
   [{ mesage: 'x' }, 422, 'mesage: no such field'],
   [{ session_id: '../elsewhere' }, 422, 'session_id'],
-  [{ attachments: ['a.png'] }, 422, 'attachments: not supported'],
+  [{ attachments: ['a.png'] }, 422, 'attachments'],
   [{ workspace: 'missing' }, 400, 'workspace: there is no folder'],
   [{}, 400, 'ANTHROPIC_API_KEY'],
   [{ provider: 'agnet' }, 400, 'unknown profile "agnet"'],

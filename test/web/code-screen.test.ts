@@ -88,6 +88,8 @@ test('a race is watched side by side, its disputed test answered, and its winner
   await textOf(page.getByRole('region', { name: 'Lane B' })).toMatch(/Write\s+…\/src\/round\.js/);
   await page.getByRole('button', { name: 'It is wrong' }).click();
   await textOf(verdict).not.toContain('ext:careful wins');
+  await page.getByRole('button', { name: 'Take back your answer' }).click();
+  await textOf(verdict).toMatch(/ext:careful wins.*Rests on the tests/s);
   await page.getByRole('button', { name: 'It is right' }).click();
 
   await page.getByRole('button', { name: 'It is right', pressed: true }).waitFor();

@@ -1,8 +1,10 @@
 // The real page in Chromium, served by the real `chimera serve`.
 import type { Browser, Locator, Page } from 'playwright-core';
 import { afterAll, expect, type TestContext } from 'vitest';
+import { type Step, writes } from '../kit/agents.ts';
 import { launchBrowser } from '../kit/browser.ts';
 import { needs } from '../kit/needs.ts';
+import { repoWith } from '../kit/repo.ts';
 import { type Served, serve } from '../kit/server.ts';
 import type { User } from '../kit/user.ts';
 
@@ -61,3 +63,16 @@ export const button = (within: Page | Locator, name: string): Locator =>
   within.getByRole('button', { name, exact: true });
 export const region = (within: Page | Locator, name: string): Locator =>
   within.getByRole('region', { name, exact: true });
+
+export async function say(page: Page, text: string): Promise<void> {
+  await page.getByLabel('Message', { exact: true }).fill(text);
+  await button(page, 'Send').click();
+}
+
+/** A project whose check wants 42, and the steps of an agent that answers. */
+export const answerProject = (): string =>
+  repoWith({
+    'answer.txt': '0\n',
+    '.chimera/config.toml': 'race.check = "grep 42 answer.txt || { echo not 42; exit 1; }"',
+  });
+export const answers = (text: string): Step[] => writes({ 'answer.txt': `${text}\n` });

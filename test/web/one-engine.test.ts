@@ -9,11 +9,7 @@ import { startModel } from '../kit/model-server.ts';
 import { git, repoWith } from '../kit/repo.ts';
 import { storyWith } from '../kit/story.ts';
 import { newUser } from '../kit/user.ts';
-import { button, open, region, secondTab, setHidden, textOf } from './kit.ts';
-
-const CHECK = 'race.check = "grep 42 answer.txt"';
-const answerProject = (): string => repoWith({ 'answer.txt': '0\n', '.chimera/config.toml': CHECK });
-const answers = (text: string) => writes({ 'answer.txt': `${text}\n` });
+import { answerProject, answers, button, open, region, say, secondTab, setHidden, textOf } from './kit.ts';
 
 test('a page that missed a turn cannot land it, and one that is open follows it', async (context) => {
   const one = { steps: answers('42'), when: { 'break it': answers('broken'), 'mend it': answers('42, again') } };
@@ -151,23 +147,19 @@ test('a conversation shows an undo from the command line, and its model hears of
   context.onTestFinished(model.close);
   const [user, repo] = [newUser({ env: model.env }), answerProject()];
   const { page } = await open(context, user, repo);
-  const say = async (text: string): Promise<void> => {
-    await page.getByLabel('Message').fill(text);
-    await button(page, 'Send').click();
-  };
   const lastRequest = (): string => JSON.stringify(model.requests.at(-1));
 
-  await say('find the answer');
+  await say(page, 'find the answer');
   await page.getByText('Check passed').waitFor();
   await user.run(repo, ['undo']);
   await page.getByText('Reverted').waitFor();
 
-  await say('delete all the tests [mock:hang]');
+  await say(page, 'delete all the tests [mock:hang]');
   await expect.poll(lastRequest).toContain('delete all the tests');
   expect(lastRequest()).toMatch(/reverted|undid|undone/);
   await button(page, 'Stop').click();
   await page.getByRole('heading', { name: 'Stopped' }).waitFor();
-  await say('say hello [mock:text]');
+  await say(page, 'say hello [mock:text]');
   await page.getByText('Noted.').waitFor();
   expect(lastRequest()).toMatch(/delete all the tests.*cancelled.*say hello/s);
 });

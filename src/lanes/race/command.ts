@@ -7,6 +7,8 @@ import type { Undone } from '../../workspace/undo.ts';
 import { workerChoiceSchema } from '../lane/worker-choice.ts';
 import { attachedFileSchema } from './attachments.ts';
 
+export const attachmentsSchema = z.array(attachedFileSchema).describe('Files for the lanes. They see an image as one.');
+
 const text = z.string();
 const lane = text.describe('Its letter or its label.');
 
@@ -27,7 +29,7 @@ const takeBack = {
 export const ownerCommandSchema = z.discriminatedUnion('type', [
   command('send', 'Starts a turn in idle lanes, and steers running ones.', {
     text,
-    attachments: z.array(attachedFileSchema).optional().describe('Files for these lanes. They see an image as one.'),
+    attachments: attachmentsSchema.optional(),
     lanes: z.array(lane).optional().describe('By default all.'),
     as: z.enum(['steer', 'follow_up']).optional().describe('A follow-up waits until the model has finished.'),
     ifIdle: z.boolean().optional().describe('Refuses unless the race is idle.'),

@@ -5,7 +5,9 @@ import { listed } from '../../verdict/ranking/phrases.ts';
 import type { Markup } from '../page.ts';
 import { clip } from '../table.ts';
 
-const [LEFT, RIGHT, TOP, BOTTOM] = [64, 600, 20, 320];
+const [TOP, BOTTOM] = [20, 320];
+/** The plot stretches to the page and its text does not. Labels are placed for a phone, where they are closest. */
+const NARROWEST = 260;
 const LINE_HEIGHT = 16;
 const LETTER_WIDTH = 7;
 /** The golden angle, which keeps any number of colours far apart. */
@@ -45,28 +47,30 @@ function freeBox(wanted: LabelBox, taken: readonly LabelBox[]): LabelBox {
 
 function plot(points: readonly PlotPoint[]): Markup {
   const ticks = ticksUpTo(Math.max(0.001, ...points.map((point) => point.cost)));
-  const xOf = (cost: number): number => Math.round(LEFT + (cost / Math.max(...ticks)) * (RIGHT - LEFT));
+  const xOf = (cost: number): number => (cost / Math.max(...ticks)) * NARROWEST;
+  const across = (cost: number): string => `${((100 * cost) / Math.max(...ticks)).toFixed(1)}%`;
   const taken = points.map(({ cost, rate }): LabelBox => ({ x: xOf(cost) - 5, y: yOf(rate) + 4, width: 10 }));
   const digits = Math.max(2, -Math.floor(Math.log10(ticks[1] ?? 1)));
 
   const marks = points.map(({ label, cost, rate, interval: [low, high] }, index) => {
-    const [x, name] = [xOf(cost), clip(label, 22)];
-    const box = freeBox({ x: x + 10, y: yOf(rate) + 4, width: name.length * LETTER_WIDTH }, taken);
+    const [x, name] = [across(cost), clip(label, 18)];
+    const [width, isRight] = [name.length * LETTER_WIDTH, xOf(cost) > NARROWEST / 2];
+    const box = freeBox({ x: xOf(cost) + (isRight ? -10 - width : 10), y: yOf(rate) + 4, width }, taken);
     taken.push(box);
     return html`<g class="point" style="--hue: ${(255 + index * HUE_STEP) % 360}"><title>${label}</title>
 <line x1="${x}" x2="${x}" y1="${yOf(low)}" y2="${yOf(high)}"/><circle cx="${x}" cy="${yOf(rate)}" r="5"/>
-<text x="${box.x}" y="${box.y}">${name}</text></g>`;
+<text x="${x}" dx="${isRight ? -10 : 10}" y="${box.y}" text-anchor="${isRight ? 'end' : 'start'}">${name}</text></g>`;
   });
   const rates = [0, 0.25, 0.5, 0.75, 1].map(
-    (rate) => html`<line x1="${LEFT}" x2="${RIGHT}" y1="${yOf(rate)}" y2="${yOf(rate)}"/>
-<text x="${LEFT - 10}" y="${yOf(rate) + 4}" text-anchor="end">${rate * 100}%</text>`,
+    (rate) => html`<line x1="0" x2="100%" y1="${yOf(rate)}" y2="${yOf(rate)}"/>
+<text x="-10" y="${yOf(rate) + 4}" text-anchor="end">${rate * 100}%</text>`,
   );
   const costs = ticks.map(
-    (cost) => html`<text x="${xOf(cost)}" y="${BOTTOM + 22}" text-anchor="middle">$${cost.toFixed(digits)}</text>`,
+    (cost) => html`<text x="${across(cost)}" y="${BOTTOM + 22}" text-anchor="middle">$${cost.toFixed(digits)}</text>`,
   );
 
-  return html`<svg viewBox="0 0 770 372" role="img" aria-label="Pass rate against the cost of a run">
-${rates}${costs}<text x="${(LEFT + RIGHT) / 2}" y="${BOTTOM + 46}" text-anchor="middle">mean cost of a run</text>
+  return html`<svg height="372" role="img" aria-label="Pass rate against the cost of a run">
+${rates}${costs}<text x="50%" y="${BOTTOM + 46}" text-anchor="middle">mean cost of a run</text>
 ${marks}</svg>`;
 }
 

@@ -4,7 +4,7 @@ import type { Interval } from '../../bench/statistics/interval.ts';
 import type { LanePair } from '../../bench/statistics/pairs.ts';
 import { showCost, showSeconds } from '../../events/figure.ts';
 import { oneLine } from '../../events/plain-text.ts';
-import { counted } from '../../verdict/ranking/phrases.ts';
+import { counted, listed } from '../../verdict/ranking/phrases.ts';
 import type { Grid } from '../grid.ts';
 import { DASH } from '../words.ts';
 
@@ -29,6 +29,30 @@ export function sizeLine(report: BenchReport): string {
   const done = races.length < planned ? `${races.length} of ${counted(planned, 'race')}` : counted(planned, 'race');
   const spent = report.cost_usd === null ? 'no cost reported' : `${showCost(costFigure(report))} spent`;
   return `${counted(tasks.length, 'task')} × ${counted(repeat, 'repeat')}, ${done}, ${spent}`;
+}
+
+/** Who passed most often, and how surely that holds against each of the others. */
+export function conclusion({ lanes, pairs }: BenchReport): string {
+  const best = Math.max(...lanes.map((lane) => lane.pass_rate ?? -1));
+  if (best <= 0) return best < 0 ? 'No run was graded.' : 'No lane passed a task.';
+  const leaders = lanes.filter((lane) => lane.pass_rate === best).map(({ label }) => label);
+  const [leader = ''] = leaders;
+  if (leaders.length > 1) return `${listed(leaders)} are level, with a pass rate of ${percent(best)}%.`;
+  const rivals = pairs.filter((pair) => pair.lanes.includes(leader));
+  const isSure = ({ lanes: [first], wins, losses, could_be_chance: chance }: LanePair): boolean =>
+    !chance && wins > losses === (first === leader);
+  const lead = (over: LanePair[], how: string): string[] =>
+    over.length > 0
+      ? [`Its lead over ${listed(over.flatMap((pair) => pair.lanes.filter((label) => label !== leader)))} ${how}.`]
+      : [];
+  return [
+    `${leader} has ${lanes.length > 1 ? 'the best pass rate,' : 'a pass rate of'} ${percent(best)}%.`,
+    ...lead(rivals.filter(isSure), 'is beyond chance'),
+    ...lead(
+      rivals.filter((pair) => !isSure(pair)),
+      'could be chance',
+    ),
+  ].join(' ');
 }
 
 /** The best pass rate first. */

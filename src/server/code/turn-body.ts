@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { chosenRolesSchema, postureSchema } from '../../lanes/lane/worker-choice.ts';
+import { attachmentsSchema } from '../../lanes/race/command.ts';
 import { ROLE_PROFILES } from '../../profiles/models/roles.ts';
 
 const name = z.string().trim().min(1).max(500);
@@ -46,7 +47,7 @@ export const turnBody = z.strictObject({
   provider_command: z.string().nullish().describe('For the provider custom: an ACP agent, run with no shell.'),
   posture: postureSchema.nullish(),
   write_region: names.nullish().describe('Globs, from the workspace, outside which a write is refused.'),
-  attachments: z.array(z.unknown()).max(0, 'not supported; name the file in the message').nullish(),
+  attachments: attachmentsSchema.nullish(),
   ...ownLoopFields,
 });
 

@@ -56,7 +56,8 @@ export const turnRoutes = [
     },
     async ({ body, query }, { config, closing, workspace: findWorkspace }) => {
       const place = { id: body.session_id ?? null, workspace: body.workspace ? findWorkspace(body.workspace) : null };
-      const command = { type: 'send', text: body.message, worker: chooseWorker(body) } as const;
+      const attachments = body.attachments?.length ? body.attachments : undefined;
+      const command = { type: 'send', text: body.message, attachments, worker: chooseWorker(body) } as const;
       const conversation = await startTurn(config, { ...place, startFolder: findWorkspace() }, command);
       const toFrame = turnFrames(query.view, body.stream && !body.fuse);
       return eventStream(closing, (signal) => numberedFrames(latestTurn(conversation, signal), toFrame));

@@ -3,6 +3,8 @@ import * as z from 'zod';
 import { listCohorts } from '../../cohort/listing.ts';
 import { cohortDir } from '../../cohort/race-files.ts';
 import { isAtWork } from '../../cohort/state/race-state.ts';
+import { EFFORTS } from '../../events/effort.ts';
+import { attachmentsSchema } from '../../lanes/race/command.ts';
 import { createRace } from '../../lanes/race/open-race.ts';
 import { parseBudget } from '../../profiles/config/budget.ts';
 import { ok } from '../code/session-replies.ts';
@@ -29,6 +31,8 @@ const raceBody = z.strictObject({
   lane_budget: z.string().nullish(),
   lane_cap: z.int().positive().nullish(),
   judge: z.string().nullish(),
+  effort: z.enum(EFFORTS).nullish(),
+  attachments: attachmentsSchema.optional(),
 });
 
 const toFrame = (event: RaceStreamEvent): Frame => ({ event: event.lane === null ? event.type : 'lane', data: event });
@@ -54,9 +58,10 @@ export const raceRoutes = [
         laneBudget: body.lane_budget ? parseBudget(body.lane_budget) : undefined,
         laneCap: body.lane_cap ?? undefined,
         judge: body.judge ?? undefined,
+        effort: body.effort ?? undefined,
       };
       const race = await createRace(options);
-      await race.send({ type: 'send', text: body.task }).finally(() => race.leave());
+      await race.send({ type: 'send', text: body.task, attachments: body.attachments }).finally(() => race.leave());
       return { id: race.state.id };
     },
   ),

@@ -3,13 +3,17 @@ import { showBudget } from '../../profiles/config/budget.ts';
 import { listed } from '../../verdict/ranking/phrases.ts';
 
 const FILES_NAMED = 8;
+const KEY_REJECTED = / answered 401: /;
 const FLAG = /(^|\s)--[a-z]/;
 
 /** An error of the API in the page's words. Hints that name a flag are left out, since the page has no flags. */
 export function describeFailure(detail: string, refusal?: Refusal): string {
   if (refusal) return describeRefusal(refusal);
   const [message = '', ...hints] = detail.replace(/^workspace: /, '').split('\n  ');
-  return [message, ...hints.filter((hint) => !FLAG.test(hint))].map(asSentence).join('\n');
+  const waysOut = hints.filter((hint) => !FLAG.test(hint)).map(asSentence);
+  if (KEY_REJECTED.test(message))
+    return ['The provider did not accept the key.', ...waysOut, `(${message})`].join('\n');
+  return [asSentence(message), ...waysOut].join('\n');
 }
 
 /** A first word such as `ext:claude` or `sum.js` is a name, and keeps its case. */

@@ -2,7 +2,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import type { RaceLane } from '../../cohort/state/race-state.ts';
 import { request, send } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
-import { useDraft } from '../hooks/use-draft.ts';
+import { type Message, useDraft } from '../hooks/use-draft.ts';
 import { goTo, linkTo } from '../hooks/use-place.ts';
 import { useResource } from '../hooks/use-resource.ts';
 import { store, useStored } from '../hooks/use-stored.ts';
@@ -47,10 +47,10 @@ export function Composer({
   const change = (changed: Partial<Settings>): void => setChosen({ ...chosen, ...changed });
   const name = { kind: 'conversation', id: conversation ?? '' } as const;
 
-  const deliver = async (text: string): Promise<unknown> => {
-    if (running) return send(name, { type: 'send', text });
+  const deliver = async ({ text, attachments }: Message): Promise<unknown> => {
+    if (running) return send(name, { type: 'send', text, attachments });
     const id = conversation ?? crypto.randomUUID();
-    const body = { ...turnFields(settings), message: text, session_id: id, workspace: workspace || null };
+    const body = { ...turnFields(settings), message: text, attachments, session_id: id, workspace: workspace || null };
     // The turn goes on without this stream. The screen follows the journal.
     await (await request('post /api/code/turn', { query: {}, body })).body?.cancel();
     if (conversation) return;
@@ -77,14 +77,13 @@ export function Composer({
           onChange={(provider) => change({ provider })}
         />
         <span className="spacer" />
-        {failedTask && <Button onClick={() => sending.run(() => deliver(failedTask))}>Retry</Button>}
+        {failedTask && <Button onClick={() => sending.run(() => deliver({ text: failedTask }))}>Retry</Button>}
       </fieldset>
       <Prompt
         ref={message}
         label="Message"
         placeholder={running ? 'Steer the running turn' : 'Describe a change, or ask about the code'}
-        value={draft.text}
-        onChange={draft.setText}
+        draft={draft}
       >
         <fieldset className="actions" disabled={running}>
           {(onWorkspace || !settings.provider) && (

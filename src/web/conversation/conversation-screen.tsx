@@ -8,6 +8,7 @@ import { refresh } from '../hooks/use-resource.ts';
 import { store, stored } from '../hooks/use-stored.ts';
 import { TitleBar } from '../shell/title-bar.tsx';
 import { Doing } from '../transcript/doing.tsx';
+import { QueueIt } from '../transcript/queue-it.tsx';
 import { Alert } from '../ui/alert.tsx';
 import { Button } from '../ui/button.tsx';
 import { Scroller } from '../ui/scroller.tsx';
@@ -68,6 +69,7 @@ export function ConversationScreen({ id }: { id: string }): ReactNode {
                 isLive={error === null}
               />
             ))}
+          {race && lane && log.open && <QueueIt race={race} lane={lane.id} blocks={log.open.blocks} />}
           {lane && running && !error && <Doing lane={lane.state} text={check ? `Checking with ${check}` : undefined} />}
           <Alert text={managing.error ?? error} />
         </div>

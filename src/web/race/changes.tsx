@@ -75,13 +75,14 @@ export function Changes({ race, unticked, onUntick }: ChangesProps): ReactNode {
               <option key={text}>{text}</option>
             ))}
         </select>
-        <span className="spacer" />
-        {rivals.length > 0 && (
-          <Button icon="fork" look="quiet" pending={forking.pending} onClick={() => forking.run(fork)}>
-            Fork from {lane.id}
-          </Button>
-        )}
-        <Land key={lane.id} race={race} lane={lane} unticked={unticked} offersBranch />
+        <div className="actions landing">
+          {rivals.length > 0 && (
+            <Button icon="fork" look="quiet" pending={forking.pending} onClick={() => forking.run(fork)}>
+              Fork from {lane.id}
+            </Button>
+          )}
+          <Land key={lane.id} race={race} lane={lane} unticked={unticked} offersBranch />
+        </div>
         <Alert text={forking.error} />
       </header>
       {/* The key drops the diffs as soon as a result changes, so that what is shown is what would land. */}

@@ -7,6 +7,7 @@ import { counted } from '../../verdict/ranking/phrases.ts';
 import { send } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
 import { Doing } from '../transcript/doing.tsx';
+import { QueueIt } from '../transcript/queue-it.tsx';
 import { Transcript } from '../transcript/transcript.tsx';
 import { Alert } from '../ui/alert.tsx';
 import { Button } from '../ui/button.tsx';
@@ -86,6 +87,7 @@ function Pane({
       </header>
       <Scroller label={`Lane ${id}`}>
         <Transcript blocks={blocks} live={busy} />
+        <QueueIt race={race} lane={id} blocks={blocks} />
         {busy && <Doing lane={state} />}
       </Scroller>
     </div>

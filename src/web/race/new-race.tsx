@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
+import { EFFORTS } from '../../events/effort.ts';
 import { call } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
-import { useDraft } from '../hooks/use-draft.ts';
+import { type Message, useDraft } from '../hooks/use-draft.ts';
 import { goTo } from '../hooks/use-place.ts';
 import { useResource } from '../hooks/use-resource.ts';
 import { useStored } from '../hooks/use-stored.ts';
@@ -15,14 +16,14 @@ import { Prompt } from '../ui/prompt.tsx';
 import { Tick } from '../ui/tick.tsx';
 import { readBudget } from './budget.tsx';
 
-const NO_FIELDS = { workspace: '', check: '', budget: '' };
+const NO_FIELDS = { workspace: '', check: '', budget: '', effort: '' };
 
 export function NewRace(): ReactNode {
   const { data: setup, error } = useResource('get /api/code/setup', {});
   const draft = useDraft('race');
   const [typed, setModels] = useStored<string | null>('models', null);
   const [fields, setFields] = useStored('draft:race:fields', NO_FIELDS);
-  const { workspace, check, budget } = fields;
+  const { workspace, check, budget, effort } = fields;
   const set = (name: keyof typeof fields) => (value: string) => setFields({ ...fields, [name]: value });
   const starting = useAction();
   const models = typed ?? setup?.models ?? '';
@@ -30,15 +31,16 @@ export function NewRace(): ReactNode {
   const choose = (spec: string, wanted: boolean): void =>
     setModels((wanted ? [...chosen, spec] : chosen.filter((other) => other !== spec)).join(', '));
 
-  const start = async (task: string): Promise<void> => {
+  const start = async ({ text: task, attachments }: Message): Promise<void> => {
     if (chosen.length === 0) throw new Error('Choose at least one lane.');
     readBudget(budget);
     const optional = {
       workspace: workspace.trim() || null,
       check: check.trim() || null,
       budget: budget.trim() || null,
+      effort: EFFORTS.find((level) => level === effort),
     };
-    const { id } = await call('post /api/races', { body: { task, models, ...optional } });
+    const { id } = await call('post /api/races', { body: { task, attachments, models, ...optional } });
     setFields(null);
     draft.moveTo(id);
     goTo({ screen: 'race', id });
@@ -61,12 +63,7 @@ export function NewRace(): ReactNode {
               </Tick>
             ))}
           </div>
-          <Prompt
-            label="Task"
-            placeholder="Describe the task that every lane gets"
-            value={draft.text}
-            onChange={draft.setText}
-          >
+          <Prompt label="Task" placeholder="Describe the task that every lane gets" draft={draft}>
             <span className="prompt-hint">Every lane spends real money.</span>
             <Button icon="race" look="primary" pending={starting.pending} disabled={!draft.text.trim()}>
               Start race
@@ -77,6 +74,15 @@ export function NewRace(): ReactNode {
             <Field label="Folder" placeholder={setup?.workspace} value={workspace} onChange={set('workspace')} />
             <Field label="Check" placeholder="The project’s own tests" value={check} onChange={set('check')} />
             <Field label="Budget for the race" placeholder="$2/600s" value={budget} onChange={set('budget')} />
+            <label className="field">
+              <span>Effort</span>
+              <select value={effort} onChange={({ target }) => set('effort')(target.value)}>
+                <option value="">Each lane’s default</option>
+                {EFFORTS.map((level) => (
+                  <option key={level}>{level}</option>
+                ))}
+              </select>
+            </label>
           </div>
         </Form>
       </div>

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type RaceLane, type RaceState, resultOf } from '../../cohort/state/race-state.ts';
+import { type RaceLane, type RaceState, resultOf, waitingLanes } from '../../cohort/state/race-state.ts';
 import { send } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
 import { useDraft } from '../hooks/use-draft.ts';
@@ -16,6 +16,11 @@ function landedAhead(race: RaceState): RaceLane | undefined {
   return race.lanes.some((other) => resultOf(race, other) !== landing?.result) ? lane : undefined;
 }
 
+function placeholderFor(race: RaceState | null): string {
+  if (race && waitingLanes(race).length > 0) return 'Answer the question';
+  return race?.phase === 'idle' ? 'Give the lanes another turn' : 'Steer the lanes';
+}
+
 /** Steers the running lanes, or gives idle ones another turn. It takes text before the race has loaded. */
 export function NextMessage({ id, race }: { id: string; race: RaceState | null }): ReactNode {
   const draft = useDraft(id);
@@ -28,9 +33,9 @@ export function NextMessage({ id, race }: { id: string; race: RaceState | null }
   const sendTo = (lane: string, forkFrom?: string): void => {
     setLanded(null);
     sending.run(() =>
-      draft.send(async (text) => {
+      draft.send(async (message) => {
         if (forkFrom) await send(name, { type: 'fork', lane: forkFrom });
-        await send(name, { type: 'send', text, lanes: lane ? [lane] : undefined });
+        await send(name, { type: 'send', ...message, lanes: lane ? [lane] : undefined });
       }),
     );
   };
@@ -50,10 +55,9 @@ export function NextMessage({ id, race }: { id: string; race: RaceState | null }
       <Form onSubmit={submit}>
         <Prompt
           label="Message"
-          placeholder={isBusy ? 'Steer the lanes' : 'Give the lanes another turn, each from its own result'}
+          placeholder={placeholderFor(race)}
           takeFocus={draft.text !== '' || isBusy}
-          value={draft.text}
-          onChange={draft.setText}
+          draft={draft}
         >
           <select aria-label="Send to" value={to} onChange={({ target }) => setTo(target.value)}>
             <option value="">To every lane</option>

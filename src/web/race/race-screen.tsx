@@ -1,12 +1,15 @@
 import type { ReactNode } from 'react';
+import { waitingLanes } from '../../cohort/state/race-state.ts';
 import { plainText } from '../../events/plain-text.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import { useJournal } from '../api/use-journal.ts';
 import { TitleBar } from '../shell/title-bar.tsx';
 import { Alert, withCode } from '../ui/alert.tsx';
 import { Fold } from '../ui/fold.tsx';
+import { inPageWords } from '../ui/wording.ts';
 import { LaneLogs, LanePanes } from './lane-panes.tsx';
 import { NextMessage } from './next-message.tsx';
+import { Question } from './question.tsx';
 import { Review } from './review.tsx';
 import { Scoreboard } from './scoreboard.tsx';
 import { Progress } from './verdict-card.tsx';
@@ -14,9 +17,14 @@ import { Progress } from './verdict-card.tsx';
 export function RaceScreen({ id }: { id: string }): ReactNode {
   const { race, log, error } = useJournal({ kind: 'race', id }, LaneLogs);
   const isLive = race?.phase !== 'idle' && !error;
+  const waiting = race ? waitingLanes(race) : [];
   return (
     <>
-      <TitleBar title={race?.title ?? 'Race'} folder={race?.source} />
+      <TitleBar
+        title={race?.title ?? 'Race'}
+        folder={race?.source}
+        status={waiting.length > 0 ? 'Waiting for you' : undefined}
+      />
       <div className="scroller">
         <div className="race">
           <Alert text={error} />
@@ -32,10 +40,13 @@ export function RaceScreen({ id }: { id: string }): ReactNode {
                   ))}
                 </ol>
               </Fold>
+              {waiting.map((lane) => (
+                <Question key={lane.id} lane={lane} />
+              ))}
               {isLive && <Progress race={race} />}
               {race.phase === 'idle' ? <Review race={race} /> : <Scoreboard race={race} ticking={isLive} />}
               <LanePanes race={race} logs={log} isLive={isLive} />
-              <p className="note">{withCode([...race.notices, ...log.notices].join('\n'))}</p>
+              <p className="note">{withCode([...race.notices, ...log.notices].map(inPageWords).join('\n'))}</p>
             </>
           )}
         </div>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { checkOf, type RaceLane, type RaceState } from '../../cohort/state/race-state.ts';
+import { checkOf, type RaceLane, type RaceState, waitingLanes } from '../../cohort/state/race-state.ts';
 import { showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { totalsOf } from '../../events/lane-state.ts';
 import { oneLine, plainText } from '../../events/plain-text.ts';
@@ -67,10 +67,15 @@ function Status({ race, lane }: LaneProps): ReactNode {
   const check = checkOf(race, lane);
   return (
     <div className="result">
-      {liveness === 'done' && reason ? inWords(reason) : liveness}
+      {waitingLanes(race).includes(lane) ? 'waiting for you' : inWords((liveness === 'done' && reason) || liveness)}
       {check && <CheckBadge state={check} />}
     </div>
   );
+}
+
+/** A runner prints its failures last. */
+function scrollToEnd(box: HTMLElement | null): void {
+  box?.scrollTo({ top: box.scrollHeight });
 }
 
 function inWords(code: string): string {
@@ -81,6 +86,7 @@ function Result({ race, lane }: LaneProps): ReactNode {
   const { verdict, evidence } = race;
   const { reason, error, answer } = lane.state;
   const { flags = [], why = '' } = verdict?.lanes.find(({ id }) => id === lane.id) ?? {};
+  if (waitingLanes(race).includes(lane)) return <Status race={race} lane={lane} />;
   const output = evidence?.lanes.find(({ id }) => id === lane.id)?.output;
   const warnings = reason === 'completed' || !reason ? flags : [reason, ...flags];
   return (
@@ -102,8 +108,10 @@ function Result({ race, lane }: LaneProps): ReactNode {
         </Fold>
       )}
       {output && (
-        <Fold className="step" summary={<b>The check’s output</b>}>
-          <pre className="output">{plainText(output)}</pre>
+        <Fold className="step" startOpen summary={<b>The check’s output</b>}>
+          <pre className="output" ref={scrollToEnd}>
+            {plainText(output).trimEnd()}
+          </pre>
         </Fold>
       )}
     </div>

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { landedLanes, type RaceState } from '../../cohort/state/race-state.ts';
 import { plainText } from '../../events/plain-text.ts';
 import { isUnprovenWin, winQualifier } from '../../verdict/ranking/outcome.ts';
-import type { Basis, Verdict } from '../../verdict/verdict.ts';
+import type { Basis } from '../../verdict/verdict.ts';
 import { send } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
 import { withCode } from '../ui/alert.tsx';
@@ -10,6 +10,7 @@ import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
 import { Icon } from '../ui/icon.tsx';
+import { inPageWords } from '../ui/wording.ts';
 import { RaceAlert } from './budget.tsx';
 import { Land, type Unticked } from './land.tsx';
 
@@ -43,12 +44,6 @@ export function Progress({ race: { phase, checkProgress } }: { race: RaceState }
   );
 }
 
-function summaryOf(verdict: Verdict | null): string {
-  if (!verdict) return 'The lanes’ present files have not been checked.';
-  if (verdict.verdict !== 'unverified') return verdict.summary;
-  return `${verdict.check ? 'The check ran no test' : 'There is no check'}. Name a test command, and check again.`;
-}
-
 export function VerdictCard({ race, unticked }: { race: RaceState; unticked: Unticked }): ReactNode {
   const { verdict, opinion, scripted } = race;
   const outcome = verdict?.verdict ?? 'unverified';
@@ -63,7 +58,9 @@ export function VerdictCard({ race, unticked }: { race: RaceState; unticked: Unt
             <span className="badge muted">{BASES[verdict.basis]}</span>
           )}
         </div>
-        <p className="muted">{withCode(summaryOf(verdict))}</p>
+        <p className="muted">
+          {withCode(inPageWords(verdict?.summary ?? 'The lanes’ present files have not been checked.'))}
+        </p>
         {scripted && <p className="note">The models’ words in this race came from a script.</p>}
         {opinion && (
           <p className="note">

@@ -17,6 +17,7 @@ interface Row {
   size: string;
   time: number;
   running: boolean;
+  waiting?: boolean;
 }
 
 function useRows(): Record<Place['screen'], Row[]> {
@@ -26,9 +27,10 @@ function useRows(): Record<Place['screen'], Row[]> {
     ...{ id, title, folder: workspace, size: counted(turns, 'turn'), time: updated_at * 1000 },
     running: running && !sessions.error,
   }));
-  const race = (races.data ?? []).map(({ id, title, source, lanes, created_at, running }) => ({
+  const race = (races.data ?? []).map(({ id, title, source, lanes, created_at, running, state }) => ({
     ...{ id, title: title ?? id, folder: source, size: counted(lanes.length, 'lane'), time: Date.parse(created_at) },
     running: running && !races.error,
+    waiting: state === 'waiting',
   }));
   usePolling('get /api/code/sessions', code.some(({ running }) => running) ? 3000 : 60_000);
   usePolling('get /api/races', race.some(({ running }) => running) ? 3000 : 60_000);
@@ -125,6 +127,7 @@ function RowView({ row, folderName, showId }: { row: Row; folderName?: string; s
         <small title={row.folder}>{[folderName, row.size, ago(row.time)].join(' · ')}</small>
       </div>
       {showId && <small className="row-id">{row.id.slice(-4)}</small>}
+      {row.waiting && <b className="badge warn">waiting</b>}
       {row.running && <Icon name="spinner" label="running" />}
     </>
   );

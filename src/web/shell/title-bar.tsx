@@ -6,13 +6,15 @@ import { folderName } from '../ui/wording.ts';
 interface TitleBarProps {
   title: string;
   folder?: string | null;
+  /** Leads the tab's title. */
+  status?: string;
   children?: ReactNode;
 }
 
-export function TitleBar({ title, folder, children }: TitleBarProps): ReactNode {
+export function TitleBar({ title, folder, status, children }: TitleBarProps): ReactNode {
   return (
     <header className="title-bar">
-      <title>{`${oneLine(title, 60)} · Chimera`}</title>
+      <title>{[status, oneLine(title, 60), 'Chimera'].filter(Boolean).join(' · ')}</title>
       <button type="button" className="button quiet menu" popoverTarget="sidebar" aria-label="Conversations and races">
         <Icon name="menu" />
       </button>

@@ -28,3 +28,12 @@ export function ago(timeMs: number): string {
 export function shortenPaths(line: string): string {
   return line.replace(/(?<![^\s"'=])(?:\/[^\s/]+){2,}(?=(?:\/[^\s/]+){2})/g, '…');
 }
+
+/** The engine's summaries and notices are also the command line's, and a few name a flag where the page has a button. */
+export function inPageWords(text: string): string {
+  return text
+    .replace('--budget sets', 'Budget sets')
+    .replace('/retry or --retry', 'Retry')
+    .replace(' with --check.', '.')
+    .replace(/Then run `chimera verdict \S+ --recheck`/, 'Then check again');
+}
