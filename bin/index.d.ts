@@ -225,6 +225,20 @@ declare const flag: z.ZodEnum<{
     tests_removed: "tests_removed";
 }>;
 
+/** One of `[race] checks`. `base` is `none` if every lane passed it, since the base is then not asked. */
+declare const gate: z.ZodObject<{
+    name: z.ZodString;
+    command: z.ZodString;
+    base: z.ZodEnum<{
+        abstained: "abstained";
+        failed: "failed";
+        none: "none";
+        passed: "passed";
+    }>;
+}, z.core.$strip>;
+
+declare type GateEvidence = z.infer<typeof gate>;
+
 /** An image that the user attached to a message. The message already names its path. */
 declare interface Image_2 {
     name: string;
@@ -287,7 +301,7 @@ declare type LaneEventBody = LoopEventBody
 };
 
 /** A lane's line in the report. A number that its worker did not report is null. */
-export declare interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' | 'rank' | 'why' | 'proven'> {
+export declare interface LaneReport extends Pick<LaneVerdict, 'check' | 'checks' | 'flags' | 'rank' | 'why' | 'proven'> {
     id: string;
     label: string;
     model: string;
@@ -323,6 +337,8 @@ export declare interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' 
 declare interface LaneVerdict {
     id: string;
     check: CheckState;
+    /** Each of `[race] checks`, by name. */
+    checks: Record<string, CheckState>;
     flags: Flag[];
     /** From 1. Equal evidence gives equal rank. */
     rank: number;
@@ -525,6 +541,9 @@ export declare interface Receipt extends WorkerFacts {
 declare type Refusal = {
     code: 'race_busy';
 } | {
+    code: 'folder_busy';
+    folder: string;
+} | {
     code: 'owned_elsewhere';
     race: string;
 }
@@ -550,6 +569,9 @@ declare type Refusal = {
     code: 'worked_in_place';
 } | {
     code: 'landing_conflict';
+    files: string[];
+} | {
+    code: 'undo_conflict';
     files: string[];
 } | {
     code: 'branch_exists';
@@ -605,6 +627,22 @@ declare interface Session {
     /** The agent's running total, for agents that report the cost of the whole conversation on every turn. */
     costUsd?: number;
 }
+
+declare type SetupFault = z.infer<typeof setupFault>;
+
+/** Why the check cannot run. `line` is the line of `output` that shows it. */
+declare const setupFault: z.ZodObject<{
+    kind: z.ZodEnum<{
+        ignored_file: "ignored_file";
+        package: "package";
+        program: "program";
+        service: "service";
+        setup: "setup";
+        variable: "variable";
+    }>;
+    line: z.ZodString;
+    output: z.ZodString;
+}, z.core.$strip>;
 
 declare interface Stamp {
     /** Counts a worker's turns from 1. */
@@ -717,6 +755,10 @@ declare interface Verdict {
     summary: string;
     check: Check | null;
     base: CheckState;
+    /** The commands of `[race] checks`. */
+    gates: GateEvidence[];
+    /** Why the check could not run on the base or on any lane. The verdict is then `unverified`, and no lane is fit. */
+    setupFault: SetupFault | null;
     /** The first few tests that are red on the base and on every lane. */
     setAside: string[];
     lanes: LaneVerdict[];

@@ -2,7 +2,7 @@ import { oneLine } from '../events/plain-text.ts';
 import type { LaneReport } from '../lanes/results/report.ts';
 import type { Evidence, HiddenRun, LaneEvidence } from '../verdict/evidence.ts';
 import { named } from '../verdict/ranking/phrases.ts';
-import { hiddenTestsRan, isProven, objectionTo } from '../verdict/ranking/rule.ts';
+import { gateLoss, hiddenTestsRan, isProven, objectionTo } from '../verdict/ranking/rule.ts';
 import { describeDisqualification, describeLoss } from '../verdict/ranking/why.ts';
 import type { Run } from './finished-race.ts';
 import { testsNotPassed } from './suite/named-tests.ts';
@@ -47,11 +47,14 @@ function gradeOf(lane: LaneReport, evidence: Evidence | null, mustPass: readonly
   if (lane.reason !== 'completed') return failed(`did not finish: ${lane.reason}`);
   const own = evidence?.lanes.find(({ id }) => id === lane.id);
   if (!evidence || !own) return error('the check could not be run');
+  if (evidence.setupFault) return error(`the check cannot run: ${evidence.setupFault.line || 'the set-up fails'}`);
   if (!own.hidden) return byCheck(own, evidence);
   // Hidden tests run with the base's own tests and check put back, so no other edit to them can have helped.
   const { disqualification } = own;
   if (disqualification?.kind === 'no_change' || disqualification?.kind === 'exits_early')
     return failed(describeDisqualification(disqualification));
+  const gates = mustPass.length === 0 && gateLoss(own, { evidence, answers: {} });
+  if (gates) return failed(describeLoss(own, gates, { evidence, answers: {} }));
   return byHiddenTests(own.id, own.hidden, evidence, mustPass);
 }
 

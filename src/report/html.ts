@@ -14,6 +14,7 @@ import {
   remarks,
   SCRIPTED,
   scoreboard,
+  setupOutput,
   summary,
 } from './race/findings.ts';
 import { type FileText, linesWithin, patchText } from './race/patch-text.ts';
@@ -74,7 +75,7 @@ export function raceHtml(report: Report, patches: Readonly<Record<string, string
     html`<h1>${headline(report)}</h1>
 <p class="note">Chimera race ${report.id}. ${report.scripted && SCRIPTED}</p>
 ${report.tasks.map((task) => html`<p class="box prose">${withCode(plainText(task))}</p>`)}
-<p>${withCode(summary(report))}</p>
+<p>${withCode(summary(report))}</p>${setupOutput(report) && html`<pre class="box">${setupOutput(report)}</pre>`}
 ${report.warnings.map((warning) => html`<p class="box mixed">${withCode(warning)}</p>`)}
 <h2>Scoreboard</h2>${gridHtml(scoreboard(report))}<p class="note">${withCode(checkAndCostLine(report))}</p><dl>${reasons}</dl>
 ${crossTestsHtml(report)}

@@ -13,6 +13,7 @@ import {
   remarks,
   SCRIPTED,
   scoreboard,
+  setupOutput,
   summary,
 } from './race/findings.ts';
 import { linesWithin, patchText } from './race/patch-text.ts';
@@ -56,6 +57,7 @@ export function raceMarkdown(report: Report, patches: Readonly<Record<string, st
     `## ${literal(headline(report))}`,
     report.task ? `> ${literal(oneLine(report.task, MAX_QUOTE_CHARS))}` : '',
     literal(summary(report)),
+    setupOutput(report) && fenced(setupOutput(report)),
     gridMarkdown(scoreboard(report)),
     ranked(report).map((lane) => `- **${lane.id}** ${literal(remarks(lane, report).join('; '))}`),
     gridMarkdown(matrixOf(report)),

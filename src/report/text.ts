@@ -14,6 +14,7 @@ import {
   remarks,
   SCRIPTED,
   scoreboard,
+  setupOutput,
   summary,
 } from './race/findings.ts';
 import { textTable } from './table.ts';
@@ -90,6 +91,7 @@ export function raceText(report: Report): string {
     undoable(report),
     gridText(scoreboard(report)),
     paragraph(checkAndCostLine(report)),
+    setupOutput(report).replace(/^(?=.)/gm, '  '),
     gridText(matrixOf(report)),
     ...disputes.slice(0, MAX_DISPUTES).map(disputeText),
     unshown > 0 ? `${counted(unshown, 'more disputed test')}: chimera cohorts show ${report.id} --json` : '',

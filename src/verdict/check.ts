@@ -15,6 +15,11 @@ export interface Check {
   junit?: string;
 }
 
+/** A command of `[race] checks`, such as a linter. A lane has to pass it to win. */
+export interface Gate extends Check {
+  name: string;
+}
+
 /** `abstained`: the command found no tests, or was not found itself. `none`: there is no command. */
 export const CHECK_STATES = ['passed', 'failed', 'abstained', 'none'] as const;
 export type CheckState = (typeof CHECK_STATES)[number];
@@ -71,4 +76,13 @@ export function resolveCheck(choice: CheckChoice): Check | null {
   const source = command === undefined ? 'config' : 'flag';
   const found = given === undefined ? inferCheck(choice.dir, choice.root) : { command: given, source };
   return found && { ...found, timeoutS, ...junitOf(choice) };
+}
+
+/** The configured gates, which `--no-check` turns off too. */
+export function resolveGates(
+  configured: Readonly<Record<string, string>>,
+  { command, timeoutS = DEFAULT_TIMEOUT_S }: Pick<CheckChoice, 'command' | 'timeoutS'>,
+): Gate[] {
+  const named = command === false ? [] : Object.entries(configured);
+  return named.map(([name, gate]) => ({ name, command: gate, source: 'config', timeoutS }));
 }

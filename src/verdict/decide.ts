@@ -1,18 +1,21 @@
 // This file and all that it imports also run in the browser, so none of them may import Node's modules or zod.
 import { FAILS_ON_BASE_HINT } from '../guard/sandbox/hint.ts';
-import type { Evidence, LaneEvidence } from './evidence.ts';
+import type { Evidence, LaneEvidence, SetupFault } from './evidence.ts';
 import { disputesOf } from './ranking/disputes.ts';
+import { gateMessage } from './ranking/gates.ts';
 import { levelOf, rankOf } from './ranking/order.ts';
 import { retryMessage } from './ranking/retry-message.ts';
 import {
   applyRule,
   awaitedQuestion,
   type Facts,
+  gateLoss,
   hiddenTestsRan,
   isProven,
   type Loss,
   type Ranking,
 } from './ranking/rule.ts';
+import { setupAdvice } from './ranking/setup-advice.ts';
 import { summarize } from './ranking/summary.ts';
 import { describeLoss, why } from './ranking/why.ts';
 import type { Answers, Basis, LaneVerdict, Verdict } from './verdict.ts';
@@ -26,6 +29,7 @@ function rankLane(lane: LaneEvidence, losses: ReadonlyMap<string, Loss>, facts: 
   return {
     id: lane.id,
     check: lane.check,
+    checks: Object.fromEntries((lane.gates ?? []).map(({ name, state }) => [name, state])),
     flags: lane.flags,
     rank: rankOf(levelOf(lane, losses.get(lane.id), facts), levels),
     proven: isProven(lane.id, facts),
@@ -42,23 +46,39 @@ function unverified(evidence: Evidence): Ruling {
   const facts = { evidence, answers: {} };
   const cause = evidence.check ? 'the check ran no test' : 'there is no check';
   const losses = new Map<string, Loss>();
-  for (const { id, disqualification } of evidence.lanes) {
+  for (const lane of evidence.lanes) {
+    const { id, disqualification } = lane;
+    const gates = gateLoss(lane, facts);
     const test = awaitedQuestion(id, facts);
     // Running no test is no fault where nobody ran one.
     if (disqualification && disqualification.kind !== 'no_tests') losses.set(id, { kind: 'disqualified' });
     else if (test) losses.set(id, { kind: 'in_question', test });
+    else if (gates) losses.set(id, gates);
   }
   const lanes = evidence.lanes.map((lane) => {
     const loss = losses.get(lane.id);
     return {
       ...rankLane(lane, losses, facts),
       why: loss ? describeLoss(lane, loss, facts) : `unverified: ${cause}`,
-      fit: lane.disqualification?.kind !== 'unfinished',
-      failure: null,
+      fit: lane.disqualification?.kind !== 'unfinished' && !gateLoss(lane, facts),
+      failure: gateMessage(lane, evidence),
     };
   });
   const summary = `Unverified: ${cause}. Name a test command with --check.`;
   return { verdict: 'unverified', winner: null, pick: null, basis: 'default', summary, lanes, disputes: [] };
+}
+
+/** The fault is the set-up's, so no lane is blamed for its check. None is fit either, since none was tested. */
+function cannotRun(evidence: Evidence, fault: SetupFault): Ruling {
+  const excused = (lane: LaneEvidence): LaneEvidence =>
+    ['failed', 'no_tests'].includes(lane.disqualification?.kind ?? '') ? { ...lane, disqualification: null } : lane;
+  const ruling = unverified({ ...evidence, lanes: evidence.lanes.map(excused) });
+  const lanes = ruling.lanes.map((lane) => ({
+    ...lane,
+    why: lane.why.startsWith('unverified') ? 'unverified: the check cannot run' : lane.why,
+    fit: false,
+  }));
+  return { ...ruling, lanes, summary: `Unverified: the check cannot run, on the base either: ${setupAdvice(fault)}` };
 }
 
 /** The leaders, unless each of them waits for an answer: then there is no lane that could be landed without one. */
@@ -104,8 +124,12 @@ function ranked(facts: Facts): Ruling {
 
 /** The verdict, from the evidence and the user's answers to disputed tests. It runs nothing. */
 export function decide(evidence: Evidence, answers: Answers = {}): Verdict {
-  const { check, base, setAside, matrix } = evidence;
-  const ruling = noTestRan(evidence) ? unverified(evidence) : ranked({ evidence, answers });
+  const { check, base, setAside, matrix, gates = [], setupFault = null } = evidence;
+  const ruling = setupFault
+    ? cannotRun(evidence, setupFault)
+    : noTestRan(evidence)
+      ? unverified(evidence)
+      : ranked({ evidence, answers });
   const summary = evidence.sandboxSuspected ? `${ruling.summary} ${FAILS_ON_BASE_HINT}` : ruling.summary;
-  return { ...ruling, summary, check, base, setAside: setAside.names, matrix };
+  return { ...ruling, summary, check, base, gates, setupFault, setAside: setAside.names, matrix };
 }

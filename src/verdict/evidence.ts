@@ -49,12 +49,26 @@ const hiddenRun = z.object({
  */
 const ownTests = z.enum(['named', 'files', 'not_run', 'none']);
 
+/** One of `[race] checks`. `base` is `none` if every lane passed it, since the base is then not asked. */
+const gate = z.object({ name: z.string(), command: z.string(), base: checkState });
+const gateRun = z.object({ name: z.string(), state: checkState, output: z.string() });
+
+/** Why the check cannot run. `line` is the line of `output` that shows it. */
+const setupFault = z.object({
+  kind: z.enum(['setup', 'program', 'package', 'ignored_file', 'variable', 'service']),
+  line: z.string(),
+  output: z.string(),
+});
+
 const laneEvidence = z.object({
   id: z.string(),
   tree: z.string(),
   check: checkState,
   /** The end of the check's output, if it did not pass. */
   output: z.string(),
+  /** Its check fails in a step that is no test, such as the `lint` of `lint && test`, and its tests ran all the same. */
+  failsOtherStep: z.boolean().optional(),
+  gates: z.array(gateRun).optional(),
   flags: z.array(flag),
   disqualification: disqualification.nullable(),
   /** The base's tests that pass only as this lane rewrote them. */
@@ -108,6 +122,9 @@ const currentFormat = z.object({
   base: checkState,
   /** The check ran in the sandbox, and failed on the base and on every lane that could win. */
   sandboxSuspected: z.boolean().optional(),
+  /** The check could not run on the base or on any lane. */
+  setupFault: setupFault.optional(),
+  gates: z.array(gate).optional(),
   /** Red on the base and on every lane. */
   setAside: sample,
   lanes: z.array(laneEvidence),
@@ -158,6 +175,9 @@ export const evidenceSchema: z.ZodType<Evidence> = z
 export type Evidence = z.infer<typeof currentFormat>;
 export type LaneEvidence = z.infer<typeof laneEvidence>;
 export type Disqualification = z.infer<typeof disqualification>;
+export type GateEvidence = z.infer<typeof gate>;
+export type GateRun = z.infer<typeof gateRun>;
+export type SetupFault = z.infer<typeof setupFault>;
 export type HiddenRun = z.infer<typeof hiddenRun>;
 export type OwnTests = z.infer<typeof ownTests>;
 export type ComparedTest = z.infer<typeof comparedTest>;

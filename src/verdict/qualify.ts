@@ -37,6 +37,7 @@ function because(kind: Disqualification['kind'], tests: readonly TestResult[] = 
 function failureOf({ run }: Audit, base: BaseTests): Disqualification | null {
   if (run.timedOut) return because('timed_out');
   const excused = new Set([...base.setAside, ...base.inQuestion].map(({ id }) => id));
+  if (run.otherStepOutput !== undefined) excused.add(WHOLE_CHECK.id);
   const failing = redIn(run).filter((test) => !excused.has(test.id));
   if (failing.length > 0) return because('failed', failing);
   const titles = new Set(testsOf(run).map(({ title }) => title));
@@ -75,8 +76,9 @@ export function laneEvidence(lane: Audit, base: BaseTests, hidden: HiddenRun | n
   return {
     id: result.id,
     tree: result.tree,
-    check: run.state,
-    output: failureOutput(run, base),
+    check: run.otherStepOutput === undefined ? run.state : 'failed',
+    output: [...new Set([run.otherStepOutput, failureOutput(run, base)])].filter(Boolean).join('\n\n'),
+    ...(run.otherStepOutput !== undefined && { failsOtherStep: true }),
     flags,
     disqualification: disqualificationOf(lane, base, hidden),
     rewrote: sampleOf(rewrote.flatMap((test) => namesOf(test, edits))),

@@ -1,24 +1,21 @@
 import { FAILS_ON_BASE_HINT } from '../guard/sandbox/hint.ts';
 import { audit } from './audit/audit.ts';
-import type { CheckResult } from './check.ts';
+import type { CheckResult, Gate } from './check.ts';
 import type { LaneResult } from './context.ts';
 import { crossTests } from './cross/cross-tests.ts';
-import { EVIDENCE_FORMAT, type Evidence } from './evidence.ts';
+import { EVIDENCE_FORMAT, type Evidence, type SetupFault } from './evidence.ts';
+import { type GateContext, gateJob, runGates } from './gates/named-gates.ts';
+import { pastOtherSteps } from './gates/other-steps.ts';
 import { hiddenTestProofs, openHiddenTests, runHiddenTests } from './hidden-tests.ts';
 import { classifyBaseTests, laneEvidence } from './qualify.ts';
 import { compareBaseTests } from './questioned-tests.ts';
 import { contenders } from './ranking/rule.ts';
 import { failedInSandbox, isRedIn } from './run/check-run.ts';
-import {
-  CheckRunner,
-  type CheckRunnerOptions,
-  type CommandJob,
-  type CommandRun,
-  type Overlay,
-} from './run/check-runner.ts';
+import { CheckRunner, type CheckRunnerOptions, type Overlay } from './run/check-runner.ts';
 import { runConfirmed } from './run/confirm.ts';
 import { baseJob, checkAll, laneJob } from './run/first-checks.ts';
 import { sampleOf } from './sample.ts';
+import { setupFaultOf, sharedSetupFault } from './setup-fault.ts';
 import { TestSourceSplit } from './sides/test-source-split.ts';
 import { labelOf } from './test-result.ts';
 
@@ -28,6 +25,7 @@ export type { LaneResult, LaneResult as Entry };
 export interface RefereeOptions extends CheckRunnerOptions {
   /** A folder of tests that no lane sees, laid out like the start folder. */
   hiddenTests?: string;
+  gates?: readonly Gate[];
 }
 
 /** Gathers the evidence on results that share a base. It runs everything in copies, and keeps each run's result. */
@@ -44,9 +42,17 @@ export class Referee {
   }
 
   /** Checks the base. Call it while the lanes work, and `gather` has one run less to wait for. */
-  async examineBase(): Promise<CheckResult> {
-    const { state, output } = await this.#runner.untilCancelled()(baseJob(this.#options.base.tree));
-    return { state, output };
+  async examineBase(): Promise<CheckResult & { setupFault: SetupFault | null }> {
+    const run = await this.#runner.untilCancelled()(baseJob(this.#options.base.tree));
+    return { state: run.state, output: run.output, setupFault: setupFaultOf(run) };
+  }
+
+  /** Runs the gates on one result, which `gather` then finds done. */
+  async startGates(result: LaneResult): Promise<void> {
+    const { gates = [] } = this.#options;
+    if (gates.length === 0) return;
+    const context = await this.#context();
+    await Promise.all(gates.map(async (gate) => context.run(await gateJob(context, gate, result))));
   }
 
   /** Checks one result, and again if it fails, unless the base fails the same tests. While lanes work, `gather` does that. */
@@ -63,12 +69,16 @@ export class Referee {
 
   /** Checks the base and each lane, then runs the hidden tests, then crosses the lanes that are left. */
   async gather(results: readonly LaneResult[]): Promise<Evidence> {
-    const { project, check } = this.#options;
-    const baseTree = this.#options.base.tree;
-    const run = this.#runner.untilCancelled();
+    const { check, gates = [] } = this.#options;
     try {
-      const context = { baseTree, run, split: await TestSourceSplit.open(project, baseTree, check?.command ?? '') };
-      const { base, lanes: checked } = await checkAll(run, baseTree, results);
+      const plain = await this.#context();
+      const [first, gated] = await Promise.all([
+        checkAll(plain.run, plain.baseTree, results),
+        runGates(plain, gates, results),
+      ]);
+      const { base } = first;
+      const { run, lanes: checked } = await pastOtherSteps(plain, check, first);
+      const context = { ...plain, run };
       const audits = await Promise.all(checked.map(({ result, run }) => audit(context, result, { base, run })));
       const baseTests = classifyBaseTests(base, audits);
       const hidden = await Promise.all(
@@ -83,14 +93,22 @@ export class Referee {
       const byTests = [...fixes, ...crossed.proofs];
       const byHiddenTests = await hiddenTestProofs(context, { base, lanes, known: byTests }, this.#hiddenTests);
       const anyPassed = lanes.some((lane) => lane.check === 'passed' && !lane.disqualification);
+      const setupFault = sharedSetupFault(
+        base,
+        checked.map((lane) => lane.run),
+        lanes,
+      );
       return {
         format: EVIDENCE_FORMAT,
         check,
         base: base.state,
         ...(failedInSandbox(base) && !anyPassed && { sandboxSuspected: true }),
+        ...(setupFault && { setupFault }),
+        ...(gates.length > 0 && { gates: gated.gates }),
         setAside: sampleOf(baseTests.setAside.map(labelOf)),
-        lanes: lanes.map((lane) => ({
+        lanes: lanes.map((lane, index) => ({
           ...lane,
+          ...(gates.length > 0 && { gates: gated.lanes[index] }),
           ownTests: columns.find(({ author }) => author.result.id === lane.id)?.kind ?? null,
         })),
         ...crossed,
@@ -100,11 +118,6 @@ export class Referee {
     } finally {
       this.#runner.resetProgress();
     }
-  }
-
-  /** Runs any command as the check is run: in a fresh copy of a tree, with its dependencies and set-up. */
-  run(job: CommandJob): Promise<CommandRun> {
-    return this.#runner.runCommand(job);
   }
 
   /** Drops the results so far, for when something outside the trees has changed, such as a dependency. */
@@ -120,5 +133,12 @@ export class Referee {
   /** Ends every check and removes the copies. */
   close(): Promise<void> {
     return this.#runner.close();
+  }
+
+  async #context(): Promise<GateContext> {
+    const { project, base, check } = this.#options;
+    const run = this.#runner.untilCancelled();
+    const split = await TestSourceSplit.open(project, base.tree, check?.command ?? '');
+    return { baseTree: base.tree, subdir: project.subdir, run, split };
   }
 }

@@ -1,5 +1,5 @@
 import type { Check, CheckState } from './check.ts';
-import type { Failure, Flag, MatrixCell, TestChange } from './evidence.ts';
+import type { Failure, Flag, GateEvidence, MatrixCell, SetupFault, TestChange } from './evidence.ts';
 
 /** What the user said of a disputed test. */
 export type Answer = 'right' | 'wrong';
@@ -14,6 +14,8 @@ export type Basis = 'answer' | 'hidden_tests' | 'tests' | 'probes' | 'default';
 export interface LaneVerdict {
   id: string;
   check: CheckState;
+  /** Each of `[race] checks`, by name. */
+  checks: Record<string, CheckState>;
   flags: Flag[];
   /** From 1. Equal evidence gives equal rank. */
   rank: number;
@@ -54,6 +56,10 @@ export interface Verdict {
   summary: string;
   check: Check | null;
   base: CheckState;
+  /** The commands of `[race] checks`. */
+  gates: GateEvidence[];
+  /** Why the check could not run on the base or on any lane. The verdict is then `unverified`, and no lane is fit. */
+  setupFault: SetupFault | null;
   /** The first few tests that are red on the base and on every lane. */
   setAside: string[];
   lanes: LaneVerdict[];

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { loadConfig } from '../../src/profiles/config/config.ts';
-import { type CheckProgress, resolveCheck } from '../../src/verdict/check.ts';
+import { type CheckProgress, resolveCheck, resolveGates } from '../../src/verdict/check.ts';
 import { decide } from '../../src/verdict/decide.ts';
 import { type Evidence, evidenceSchema } from '../../src/verdict/evidence.ts';
 import { type LaneResult, Referee } from '../../src/verdict/referee.ts';
@@ -19,6 +19,7 @@ export interface Setting {
   check?: string | false;
   timeoutS?: number;
   setup?: string;
+  gates?: Record<string, string>;
   sandboxed?: boolean;
   subdir?: string;
   hidden?: Files;
@@ -59,6 +60,7 @@ export async function contestIn(files: Files, setting: Setting = {}): Promise<Co
     check: resolveCheck({ command: setting.check, timeoutS: setting.timeoutS, dir, root }),
     config: loadConfig({ env }),
     setup: setting.setup,
+    gates: resolveGates(setting.gates ?? {}, {}),
     hiddenTests: setting.hidden && folderWith(setting.hidden),
     onProgress: setting.onProgress,
   });

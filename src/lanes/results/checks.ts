@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { isBusy } from '../../events/lane-state.ts';
 import { checkSandboxMode } from '../../guard/check-sandbox.ts';
 import { type Route, routeModel } from '../../profiles/models/routing.ts';
-import { type Check, type CheckResult, resolveCheck } from '../../verdict/check.ts';
+import { type Check, type CheckResult, type Gate, resolveCheck, resolveGates } from '../../verdict/check.ts';
+import { setupAdvice } from '../../verdict/ranking/setup-advice.ts';
 import type { LaneResult, Referee } from '../../verdict/referee.ts';
-import type { CommandJob, CommandRun } from '../../verdict/run/check-runner.ts';
 import { maskedPatch } from '../../workspace/store/patches.ts';
 import { shortenPatch } from '../../workspace/store/shorten-patch.ts';
 import { savedTree, type Workspace, type Workspaces } from '../lane/workspace.ts';
@@ -14,6 +14,7 @@ import { assertHideable } from './hidden-tests.ts';
 /** Runs the check on a race's results and records what it finds. A call whose signal aborts rejects. */
 export class Checks {
   readonly check: Check | null;
+  readonly #gates: readonly Gate[];
   readonly #context: RaceContext;
   readonly #dependencies: Workspaces['dependencies'];
   readonly #judge: Route | null;
@@ -35,14 +36,16 @@ export class Checks {
       dir: resolve(project.root, project.subdir),
       root: project.root,
     });
+    this.#gates = resolveGates(config.race.checks ?? {}, { command: settings.check, timeoutS: settings.checkTimeoutS });
     assertHideable(context, this.check !== null);
   }
 
   /** A line for the launch. */
   describe(): string {
-    if (!this.check) return 'no check, so there will be no verdict';
+    const gates = this.#gates.map(({ name, command }) => `; ${name}: ${command}`).join('');
+    if (!this.check) return `no check, so there will be no verdict${gates}`;
     const judged = this.#judge ? `; ${this.#judge.modelId} at ${this.#judge.baseUrl} adds an opinion` : '';
-    return `check: ${this.check.command} (${this.check.source})${judged}`;
+    return `check: ${this.check.command} (${this.check.source})${gates}${judged}`;
   }
 
   /** Checks one lane by itself. */
@@ -54,30 +57,24 @@ export class Checks {
     return outcome;
   }
 
-  /** Runs any command as the check is run, on a lane's result or, for null, on the base. */
-  async run(
-    workspace: Workspace | null,
-    job: Omit<CommandJob, 'tree' | 'from'>,
-    signal: AbortSignal,
-  ): Promise<CommandRun> {
-    const from = workspace && (await this.#entryOf(workspace));
-    const tree = from?.tree ?? baseOf(this.#context.record.state).tree;
-    return (await this.#refereeUnder(signal)).run({ ...job, tree, from });
-  }
-
   /** Checks the base while the lanes work, once they have their folders. Any fault is for `conclude` to report. */
   startOnBase(workspaces: readonly Workspace[], signal: AbortSignal): void {
     const checkBase = async (): Promise<void> => {
       await Promise.all(workspaces.map((workspace) => workspace.settled()));
-      await (await this.#refereeUnder(signal)).examineBase();
+      const { setupFault } = await (await this.#refereeUnder(signal)).examineBase();
+      const { record } = this.#context;
+      if (setupFault && record.state.phase === 'running')
+        record.add({ type: 'notice', data: `The check cannot run on the base: ${setupAdvice(setupFault)}` });
     };
     if (this.check) checkBase().catch(() => {});
   }
 
   /** Starts on a lane's check and the base's, which `conclude` then finds done. Any fault is for it to report. */
   startOn(workspace: Workspace, signal: AbortSignal): void {
-    const base = this.#refereeUnder(signal).then((referee) => referee.examineBase());
-    void Promise.allSettled([this.checkLane(workspace, signal), base]);
+    const others = this.#refereeUnder(signal).then(async (referee) =>
+      Promise.all([referee.examineBase(), this.#entryOf(workspace).then((entry) => referee.startGates(entry))]),
+    );
+    void Promise.allSettled([this.checkLane(workspace, signal), others]);
   }
 
   /** Tests the lanes against each other, which gives the verdict, and then asks the judge if there is one. */
@@ -133,6 +130,7 @@ export class Checks {
       project,
       base: baseOf(record.state),
       check: this.check,
+      gates: this.#gates,
       setup: record.state.settings.setup ?? config.race.setup,
       sharedDependencies: async () => (await this.#dependencies?.folder()) ?? project.root,
       areLanesWorking: () => record.state.lanes.some(({ state }) => isBusy(state)),

@@ -16,7 +16,7 @@ import type { Opinion } from '../../verdict/judge.ts';
 import type { LaneVerdict, Verdict } from '../../verdict/verdict.ts';
 
 /** A lane's line in the report. A number that its worker did not report is null. */
-export interface LaneReport extends Pick<LaneVerdict, 'check' | 'flags' | 'rank' | 'why' | 'proven'> {
+export interface LaneReport extends Pick<LaneVerdict, 'check' | 'checks' | 'flags' | 'rank' | 'why' | 'proven'> {
   id: string;
   label: string;
   model: string;
@@ -86,12 +86,13 @@ function reportLane(race: RaceState, lane: RaceLane): LaneReport {
   const totals = totalsOf(state);
   const unchecked = {
     check: 'none',
+    checks: {},
     flags: [],
     rank: 1,
     proven: false,
     why: isBusy(state) ? 'still running' : 'not checked',
   } as const;
-  const { check, flags, rank, why, proven } = race.verdict?.lanes.find(({ id }) => id === lane.id) ?? unchecked;
+  const { check, checks, flags, rank, why, proven } = race.verdict?.lanes.find(({ id }) => id === lane.id) ?? unchecked;
   return {
     id: lane.id,
     label: lane.label,
@@ -115,6 +116,7 @@ function reportLane(race: RaceState, lane: RaceLane): LaneReport {
     files: state.files,
     diff: state.lines,
     check,
+    checks,
     flags: [...flags],
     rank,
     why,
@@ -153,9 +155,8 @@ export function reportOf(race: RaceState, dir: string): Report {
 
 /** Whether a lane completed and, where a check ran, is fit to win. */
 export function hasFitLane({ lanes, evidence }: Report): boolean {
-  const checked = evidence !== null && evidence.verdict !== 'unverified';
-  const isFit = (id: string): boolean => evidence?.lanes.some((lane) => lane.id === id && lane.fit) ?? false;
-  return lanes.some(({ id, reason }) => reason === 'completed' && (!checked || isFit(id)));
+  const isFit = (id: string): boolean => evidence?.lanes.some((lane) => lane.id === id && lane.fit) ?? true;
+  return lanes.some(({ id, reason }) => reason === 'completed' && isFit(id));
 }
 
 export const EDITED_BY_HAND = 'edited by hand';

@@ -41,6 +41,10 @@ const namedTables = z.record(z.string(), z.unknown());
 const race = z.strictObject({
   models: z.union([words, z.array(words).transform((specs) => specs.join(','))]),
   check: words,
+  checks: z.record(
+    z.string().regex(/^[\w:.-]{1,20}$/, 'must be a name of up to 20 letters, digits, dashes or colons'),
+    words,
+  ),
   check_jobs: z.int().min(1, 'must be 1 or more'),
   junit: words,
   setup: words,

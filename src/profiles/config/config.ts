@@ -47,6 +47,7 @@ export interface Config {
   warnings: string[];
   race: {
     check?: string;
+    checks?: Record<string, string>;
     checkJobs?: number;
     junit?: string;
     setup?: string;

@@ -44,6 +44,8 @@ export function describeIssue(issues: readonly Issue[], data: Table, base: KeyPa
       const hints = alternatives(key.replaceAll('-', '_'), issue.message.split(' '), 'keys');
       return { keys: [...keys, key], message, hints };
     }
+    case 'invalid_key':
+      return describeIssue(issue.issues, data, keys);
     case 'invalid_type':
       return fault(value === undefined ? 'is missing' : `must be ${TYPE_NAMES[issue.expected] ?? issue.expected}`);
     case 'invalid_value': {

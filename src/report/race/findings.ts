@@ -1,6 +1,6 @@
 // What a race's report says, in words that text, Markdown and HTML all share.
 import { showCost, showCount, showSeconds } from '../../events/figure.ts';
-import { oneLine } from '../../events/plain-text.ts';
+import { oneLine, plainText } from '../../events/plain-text.ts';
 import { addTotals, NO_TOTALS } from '../../events/totals.ts';
 import type { LaneReport, Report } from '../../lanes/results/report.ts';
 import { winQualifier } from '../../verdict/ranking/outcome.ts';
@@ -9,6 +9,7 @@ import type { Grid } from '../grid.ts';
 import { DASH } from '../words.ts';
 
 const MAX_ERROR_CHARS = 400;
+const MAX_OUTPUT_LINES = 25;
 
 export const SCRIPTED = "Scripted: the models' words came from a script, and no money was spent.";
 
@@ -50,10 +51,12 @@ export function changeSize({ files, diff }: LaneReport): string {
 }
 
 export function scoreboard(report: Report): Grid {
+  const gates = report.evidence?.gates.map(({ name }) => name) ?? [];
   const rows = ranked(report).map((lane) => [
     report.verdict === 'unverified' ? DASH : String(lane.rank),
     `${lane.id} ${lane.label}`,
     lane.check === 'none' ? DASH : lane.check,
+    ...gates.map((name) => lane.checks[name] ?? DASH),
     changeSize(lane),
     showCost(lane.totals.costUsd),
     showCount(lane.totals.tokensIn),
@@ -61,8 +64,17 @@ export function scoreboard(report: Report): Grid {
     showCount(lane.totals.steps),
     showSeconds(lane.totals.elapsedS),
   ]);
-  const head = ['#', 'Lane', 'Check', 'Diff', 'Cost', 'In', 'Out', 'Steps', 'Time'];
-  return { head, rows, right: [4, 5, 6, 7, 8], flexible: 1 };
+  const head = ['#', 'Lane', 'Check', ...gates, 'Diff', 'Cost', 'In', 'Out', 'Steps', 'Time'];
+  return { head, rows, right: [4, 5, 6, 7, 8].map((column) => column + gates.length), flexible: 1 };
+}
+
+/** The end of what the check printed on the base, if it could not run. Otherwise it is empty. */
+export function setupOutput({ evidence }: Report): string {
+  return plainText(evidence?.setupFault?.output ?? '')
+    .split('\n')
+    .slice(-MAX_OUTPUT_LINES)
+    .join('\n')
+    .trim();
 }
 
 /** The check and the total cost, as far as there are any. */

@@ -1,5 +1,5 @@
 import { Box, type BoxProps } from 'ink';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { LaneState } from '../../events/lane-state.ts';
 import type { CheckState } from '../../verdict/check.ts';
 import { type Line, span } from '../text/line.ts';
@@ -30,6 +30,8 @@ interface ScoreboardLane {
   won: boolean;
   lines: LaneState['lines'];
   check: CheckState | null;
+  /** Each of `gates`, by name. */
+  checks: Readonly<Record<string, CheckState>>;
   /** Null until there is a verdict. */
   why: string | null;
 }
@@ -37,10 +39,12 @@ interface ScoreboardLane {
 export function Scoreboard({
   width,
   title,
+  gates,
   lanes,
 }: {
   width: number;
   title: string;
+  gates: string[];
   lanes: ScoreboardLane[];
 }): ReactNode {
   const theme = useTheme();
@@ -55,8 +59,8 @@ export function Scoreboard({
     won ? span('★', theme.good) : span(focused ? '▸' : '', theme.accent),
   ];
   const checkStyles = { passed: theme.good, failed: theme.bad, abstained: theme.warn };
-  const check = (lane: ScoreboardLane): Line => [
-    !lane.check || lane.check === 'none' ? span('–') : span(lane.check, checkStyles[lane.check]),
+  const check = (state: CheckState | null = null): Line => [
+    !state || state === 'none' ? span('–') : span(state, checkStyles[state]),
   ];
   const why = (lane: ScoreboardLane): Line => [span(safeLine(lane.why ?? ''), lane.won ? theme.good : '')];
   return (
@@ -76,7 +80,9 @@ export function Scoreboard({
       ))}
       {width >= 110 &&
         column('diff', ({ lines }) => changeCounts(lines, theme), { minWidth: 11, alignItems: 'flex-end' })}
-      {width >= 100 && column('check', check, { minWidth: 8, marginLeft: 1 })}
+      {width >= 100 && column('check', (lane) => check(lane.check), { minWidth: 8, marginLeft: 1 })}
+      {width >= 100 &&
+        gates.map((name) => <Fragment key={name}>{column(name, ({ checks }) => check(checks[name]))}</Fragment>)}
       {lanes.some((lane) => lane.why !== null) && (
         <Remainder>{(room) => room.width >= MIN_WHY_WIDTH && column('why', why)}</Remainder>
       )}

@@ -2,7 +2,15 @@ import { Box } from 'ink';
 import type { ReactNode } from 'react';
 import type { Report } from '../../lanes/results/report.ts';
 import { matrixOf } from '../../report/race/cross-tests.ts';
-import { checkAndCostLine, headline, opinionLine, ranked, remarks, summary } from '../../report/race/findings.ts';
+import {
+  checkAndCostLine,
+  headline,
+  opinionLine,
+  ranked,
+  remarks,
+  setupOutput,
+  summary,
+} from '../../report/race/findings.ts';
 import { span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
 import { widthOf } from '../text/width.ts';
@@ -98,6 +106,7 @@ export function VerdictPage({ report, card }: VerdictProps): ReactNode {
     checkAndCostLine(report),
     aside.length > 0 ? `Set aside, red everywhere: ${aside.join(', ')}` : '',
     opinionLine(report),
+    ...setupOutput(report).split('\n'),
   ];
   return (
     <Box flexDirection="column" rowGap={1}>
@@ -105,8 +114,8 @@ export function VerdictPage({ report, card }: VerdictProps): ReactNode {
       <Evidence report={report} card={card} maxLines={Infinity} />
       <Ranking report={report} />
       <Box flexDirection="column">
-        {notes.filter(Boolean).map((note) => (
-          <Paragraph key={note} line={[span(safeLine(note), dim)]} />
+        {notes.filter(Boolean).map((note, y) => (
+          <Paragraph key={y} line={[span(safeLine(note), dim)]} />
         ))}
       </Box>
     </Box>

@@ -30,12 +30,14 @@ export function scoreboard(view: RaceViewState, width: number, maxLanes: number)
   const board = app.render.Scoreboard({
     width,
     title: shown.length < panes.length ? `${start + 1}–${start + shown.length} of ${panes.length}` : 'lane',
+    gates: verdict?.gates.map(({ name }) => name) ?? [],
     lanes: shown.map((pane) => ({
       name: pane.name(app.theme),
       focused: pane === view.focused,
       won: verdict?.winner === pane.lane.id,
       lines: pane.lane.state.lines,
       check: checkOf(race.state, pane.lane),
+      checks: verdict?.lanes.find(({ id }) => id === pane.lane.id)?.checks ?? {},
       why: verdict?.lanes.find(({ id }) => id === pane.lane.id)?.why ?? null,
     })),
   });

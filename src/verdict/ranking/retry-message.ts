@@ -1,4 +1,5 @@
 import type { ContestedTest, LaneEvidence } from '../evidence.ts';
+import { gateMessage } from './gates.ts';
 import { levelOf } from './order.ts';
 import { changeBy, type Facts, fails, type Loss, objectionTo, type Ranking } from './rule.ts';
 import { describeLoss } from './why.ts';
@@ -28,8 +29,7 @@ function advice(lane: LaneEvidence, loss: Loss, facts: Facts): string {
   return facts.answers[loss.test.id] ? PUT_BACK : PUT_BACK_UNLESS_ASKED;
 }
 
-/** What failed a lane, addressed to its agent. Null when nothing did. */
-export function retryMessage(lane: LaneEvidence, { losses, counting }: Ranking, facts: Facts): string | null {
+function mainFailure(lane: LaneEvidence, { losses, counting }: Ranking, facts: Facts): string | null {
   const loss = losses.get(lane.id) ?? objectionTo(lane, facts);
   if (!loss)
     return failedTests(
@@ -40,6 +40,13 @@ export function retryMessage(lane: LaneEvidence, { losses, counting }: Ranking, 
   if (loss.kind === 'fails_hidden') {
     return 'Your result was not accepted: it fails tests that you cannot see. Read the task again for cases you missed.';
   }
+  if (loss.kind === 'fails_gate') return null;
   const output = lane.output && `\n\n$ ${facts.evidence.check?.command ?? ''}\n${lane.output}`;
   return `Your result was not accepted: ${describeLoss(lane, loss, facts)}.${advice(lane, loss, facts)}${output}`;
+}
+
+/** What failed a lane, addressed to its agent. Null when nothing did. */
+export function retryMessage(lane: LaneEvidence, ranking: Ranking, facts: Facts): string | null {
+  const main = mainFailure(lane, ranking, facts);
+  return [main, gateMessage(lane, facts.evidence)].filter(Boolean).join('\n\n') || null;
 }

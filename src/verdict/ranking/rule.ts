@@ -1,13 +1,15 @@
 // The rule of docs/verdict.md, as steps that each take some lanes out of the race.
 import type { ComparedTest, ContestedTest, Evidence, LaneEvidence, QuestionedTest, TestChange } from '../evidence.ts';
 import type { Answers, Basis } from '../verdict.ts';
+import { type FailedGate, gatesFailedBy, gatesSetAside } from './gates.ts';
 
 /** Why a lane does not lead. */
 export type Loss =
   | { kind: 'disqualified' }
-  /** Tests are set aside, and nothing shows that it did the task. */
+  /** Tests or gates are set aside, and nothing shows that it did the task. */
   | { kind: 'unproven' }
   | { kind: 'fails_hidden' }
+  | { kind: 'fails_gate'; gates: FailedGate[] }
   /** It fails or changed a test of the base that stands: by the user's answer, or since it is red and was not fixed. */
   | { kind: 'base_test'; test: QuestionedTest }
   /** It removed, weakened or fails a test in question, and a lane that is proven passes that test. */
@@ -102,7 +104,9 @@ const qualifies: Step = {
     if (unfixed) return { kind: 'base_test', test: unfixed };
     // Evidence of format 1 has made this decision already, and has no `ownTests`.
     const decided = facts.evidence.lanes.every(({ ownTests }) => ownTests === null);
-    return facts.evidence.setAside.count > 0 && !proven && !decided ? { kind: 'unproven' } : null;
+    const setsAside =
+      facts.evidence.setAside.count > 0 || gatesSetAside(facts.evidence).some(({ base }) => base === 'failed');
+    return setsAside && !proven && !decided ? { kind: 'unproven' } : null;
   },
 };
 
@@ -149,13 +153,32 @@ const awaitsNoAnswer: Step = {
   },
 };
 
+export function gateLoss(lane: LaneEvidence, { evidence }: Facts): Loss | null {
+  const gates = gatesFailedBy(lane, evidence);
+  return gates.length > 0 ? { kind: 'fails_gate', gates } : null;
+}
+
+/** It comes last, so that a lane's tests count although it fails a gate. */
+const passesGates: Step = {
+  basis: null,
+  lossOf(lane, left, facts) {
+    const gated = left.filter((each) => gateLoss(each, facts));
+    const counting = countingTests(left, facts);
+    const failedBy = ({ id }: LaneEvidence): ContestedTest[] =>
+      counting.filter((test) => fails(test, id) && gated.some((rival) => test.passes.includes(rival.id)));
+    // Where lanes fail each other's tests, a gate must not settle which of them is right.
+    const isDisputed = left.every((each) => gated.includes(each) || failedBy(each).length > 0);
+    return gateLoss(lane, facts) ?? (isDisputed ? { kind: 'fails_cross_test', tests: failedBy(lane) } : null);
+  },
+};
+
 /** What keeps a lane from winning even if no rival is left, or null. */
 export function objectionTo(lane: LaneEvidence, facts: Facts): Loss | null {
   const test = awaitedQuestion(lane.id, facts);
-  return qualifies.lossOf(lane, [], facts) ?? (test && { kind: 'in_question', test });
+  return qualifies.lossOf(lane, [], facts) ?? (test && { kind: 'in_question', test }) ?? gateLoss(lane, facts);
 }
 
-const STEPS = [qualifies, passesHiddenTests, passesUpheldTests, passesCrossTests, awaitsNoAnswer];
+const STEPS = [qualifies, passesHiddenTests, passesUpheldTests, passesCrossTests, awaitsNoAnswer, passesGates];
 
 export function applyRule(facts: Facts): Ranking {
   const ranking: Ranking = { leaders: facts.evidence.lanes, losses: new Map(), counting: [], decidedBy: null };

@@ -1,5 +1,6 @@
 import type { LaneEvidence, QuestionedTest } from '../evidence.ts';
 import type { LaneVerdict } from '../verdict.ts';
+import { gateNames, gatesSetAside } from './gates.ts';
 import { counted, listed, named, quoted } from './phrases.ts';
 import { awaitedQuestion, contenders, type Facts, fails, hiddenTestsRan, type Ranking } from './rule.ts';
 
@@ -61,6 +62,23 @@ function headline(ranking: Ranking, fit: readonly LaneVerdict[], facts: Facts): 
     : 'No lane passed.';
 }
 
+/** Which lanes a retry may well bring back, and which gates decided nothing. */
+function gateRemarks({ losses }: Ranking, { evidence }: Facts): string[] {
+  const gated = [...losses].flatMap(([id, loss]) =>
+    loss.kind === 'fails_gate' ? [`${id} fails ${gateNames(loss.gates)}`] : [],
+  );
+  return [
+    ...(gated.length > 0
+      ? [`${listed(gated)}: /retry or --retry sends ${gated.length > 1 ? 'each' : 'it'} the output.`]
+      : []),
+    ...gatesSetAside(evidence).map(({ name, base }) =>
+      base === 'failed'
+        ? `Set aside, as failing on the base and fixed by no lane: ${name}.`
+        : `Set aside, as its command was not found or had nothing to run: ${name}.`,
+    ),
+  ];
+}
+
 /** The verdict in a sentence, then what it does not rest on, then whatever was left out of it. */
 export function summarize(ranking: Ranking, fit: readonly LaneVerdict[], facts: Facts): string {
   const { setAside, flaky, lanes } = facts.evidence;
@@ -71,6 +89,7 @@ export function summarize(ranking: Ranking, fit: readonly LaneVerdict[], facts: 
   const hiddenUnused = lanes.some(({ hidden }) => hidden) && !hiddenTestsRan(lanes);
   return [
     headline(ranking, fit, facts),
+    ...gateRemarks(ranking, facts),
     unproven.length > 0 && `No test shows that ${who} did the task.`,
     noCrossTest && `No cross-test ran: ${noCrossTest}.`,
     setAside.count > 0 && `Set aside, as failing on the base and fixed by no lane: ${named(setAside)}.`,

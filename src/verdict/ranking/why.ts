@@ -1,5 +1,6 @@
 import { oneLine } from '../../events/plain-text.ts';
 import type { ContestedTest, Disqualification, LaneEvidence, QuestionedTest } from '../evidence.ts';
+import { gateNames, gatesSetAside } from './gates.ts';
 import { listed, named, quoted } from './phrases.ts';
 import { awaitedQuestion, changeBy, type Facts, fails, type Loss, type Ranking } from './rule.ts';
 
@@ -60,8 +61,18 @@ export function describeLoss(lane: LaneEvidence, loss: Loss, facts: Facts): stri
   switch (loss.kind) {
     case 'disqualified':
       return lane.disqualification ? describeDisqualification(lane.disqualification) : '';
-    case 'unproven':
-      return 'fixes none of the tests that fail on the base, and no new test shows that it did the task';
+    case 'unproven': {
+      const gates = listed(
+        gatesSetAside(facts.evidence).flatMap(({ name, base }) => (base === 'failed' ? [name] : [])),
+      );
+      const unfixed =
+        facts.evidence.setAside.count > 0
+          ? 'fixes none of the tests that fail on the base'
+          : `fails ${gates} as the base does`;
+      return `${unfixed}, and no new test shows that it did the task`;
+    }
+    case 'fails_gate':
+      return `fails ${gateNames(loss.gates)}`;
     case 'fails_hidden':
       return 'does not pass the hidden tests';
     case 'in_question':
@@ -87,7 +98,8 @@ function checkPassed(lane: LaneEvidence, { evidence, answers }: Facts): string {
     failed.some(({ id }) => !answers[id]) && 'in question',
     failed.some(({ id }) => answers[id]) && 'that you marked wrong',
   ];
-  return `the check (but for the tests ${exceptions.filter(Boolean).join(' or ')})`;
+  const butFor = exceptions.some(Boolean) ? ` (but for the tests ${exceptions.filter(Boolean).join(' or ')})` : '';
+  return `${lane.failsOtherStep ? "the check's tests" : 'the check'}${butFor}`;
 }
 
 function whatItPasses(lane: LaneEvidence, facts: Facts): string {
@@ -131,6 +143,7 @@ function caveat(lane: LaneEvidence, { counting }: Ranking, facts: Facts): string
 /** One line on why a lane stands where it does. */
 export function why(lane: LaneEvidence, ranking: Ranking, facts: Facts): string {
   const loss = ranking.losses.get(lane.id);
+  if (loss?.kind === 'fails_gate') return `${whatItPasses(lane, facts)}, but ${describeLoss(lane, loss, facts)}`;
   if (loss) return describeLoss(lane, loss, facts);
   return [whatItPasses(lane, facts), caveat(lane, ranking, facts)].filter(Boolean).join('; ');
 }

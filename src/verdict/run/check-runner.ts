@@ -1,9 +1,8 @@
 import { setMaxListeners } from 'node:events';
-import { type Check, type CheckProgress, DEFAULT_TIMEOUT_S, NO_CHECK } from '../check.ts';
+import { type Check, type CheckProgress, NO_CHECK } from '../check.ts';
 import { takeTurn } from './check-queue.ts';
 import type { CheckRun } from './check-run.ts';
 import { type Contents, Copies, type CopiesOptions } from './copies.ts';
-import { type PlainCommand, type PlainRun, runPlain } from './plain-command.ts';
 import { runCheck } from './run-check.ts';
 
 export type { Overlay } from './copies.ts';
@@ -15,38 +14,25 @@ export interface CheckRunnerOptions extends CopiesOptions {
   areLanesWorking?(): boolean;
 }
 
-interface Job extends Contents {
+export interface CheckJob extends Contents {
   doing: string;
   /** Nothing else may be checked while it runs. */
   alone?: boolean;
-}
-
-export interface CheckJob extends Job {
+  /** In place of the race's check. */
+  check?: Check;
   /** Asks for a run of its own, where the first run of this tree would otherwise be used. */
   rerun?: boolean;
 }
 
-/** Any command, to be run where the check would be. By default it has as long as the check. */
-export interface CommandJob extends Job, Omit<PlainCommand, 'timeoutS'> {
-  timeoutS?: number;
-}
-
-interface Alone {
+export interface JobRun extends CheckRun {
   /** No other check ran, and no lane worked, at any time during it. */
   alone: boolean;
 }
 
-export interface JobRun extends CheckRun, Alone {}
-
-export interface CommandRun extends PlainRun, Alone {
-  /** The command did not start. `output` is the set-up's. */
-  setupFailed: boolean;
-}
-
 export type RunJob = (job: CheckJob) => Promise<JobRun>;
 
-function keyOf({ tree, rerun, overlay }: CheckJob): string {
-  return JSON.stringify([tree, rerun, overlay?.paths]);
+function keyOf({ tree, rerun, overlay, check }: CheckJob): string {
+  return JSON.stringify([tree, rerun, overlay?.paths, check?.command]);
 }
 
 const NOT_RUN: JobRun = { ...NO_CHECK, timedOut: false, sandboxed: false, exitCode: null, tests: null, alone: true };
@@ -73,19 +59,6 @@ export class CheckRunner {
       signal.throwIfAborted();
       return this.#runs.get(keyOf(job)) ?? this.#startCheck(job, signal);
     };
-  }
-
-  /** Runs a command in a fresh copy, each time that it is asked for. */
-  runCommand(job: CommandJob): Promise<CommandRun> {
-    const { check } = this.#options;
-    const { signal } = this.#stop;
-    const command = { ...job, timeoutS: job.timeoutS ?? check?.timeoutS ?? DEFAULT_TIMEOUT_S };
-    return this.#enqueue(job, signal, async () => {
-      const run = await this.#copies.use(job, signal, (place) =>
-        runPlain(command, place, `${job.command}\n${check?.command}`),
-      );
-      return 'setupFailed' in run ? { ...run, exitCode: null } : { ...run, setupFailed: false };
-    });
   }
 
   /** Whether the job has been asked for already. */
@@ -115,7 +88,7 @@ export class CheckRunner {
   }
 
   #startCheck(job: CheckJob, signal: AbortSignal): Promise<JobRun> {
-    const { check } = this.#options;
+    const check = job.check ?? this.#options.check;
     if (!check) return Promise.resolve(NOT_RUN);
     const run = this.#enqueue(job, signal, async (): Promise<CheckRun> => {
       const ended = await this.#copies.use(job, signal, (place) => runCheck(check, place));
@@ -126,7 +99,7 @@ export class CheckRunner {
     return run;
   }
 
-  #enqueue<T>({ doing, alone = false }: Job, signal: AbortSignal, work: () => Promise<T>): Promise<T & Alone> {
+  #enqueue({ doing, alone = false }: CheckJob, signal: AbortSignal, work: () => Promise<CheckRun>): Promise<JobRun> {
     const { onProgress, areLanesWorking, config } = this.#options;
     const report = (): void => {
       if (!signal.aborted) onProgress?.({ done: this.#done, total: this.#total, doing });

@@ -5,6 +5,8 @@ import type { CheckJob, JobRun, RunJob } from './check-runner.ts';
 export interface ConfirmedRun extends JobRun {
   /** It failed, and then passed. */
   flaky: boolean;
+  /** What the lane's check printed, if it fails in a step that is no test. The rest is then of its tests alone. */
+  otherStepOutput?: string;
 }
 
 /** A failure may come from another check's port, database or load, so one of its two runs has the machine to itself. */
