@@ -15,7 +15,13 @@ export function waysOut(refusal: Refusal): string[] | null {
     case 'worked_in_place':
       return ['`chimera undo` takes its last turn back'];
     case 'landing_conflict':
-      return ['land the other files with --only PATH…', 'or commit the lane to a new branch with --branch NAME'];
+      return [
+        `have the lane resolve it: chimera code --resume ${refusal.race} --resolve ${refusal.lane}`,
+        'or land the other files with --only or --except PATH…',
+        'or commit the lane to a new branch with --branch NAME',
+      ];
+    case 'holds_uncommitted':
+      return ['leave those files out with --except PATH…', 'or push your work in them too with --include-uncommitted'];
     case 'branch_exists':
       return ['give --branch another name'];
     case 'branch_cannot_hold':

@@ -8,7 +8,7 @@ import { NOTHING_REPORTED, resultWithoutWorker } from '../events/loop-event.ts';
 import { tokensIn } from '../workspace/rewrite/records.ts';
 import { Home } from '../workspace/store/home.ts';
 import { readLandings } from './landings.ts';
-import { type UnnumberedEvent, type WholeRaceEvent, wholeRaceEvent } from './state/race-event.ts';
+import { type LandingRecord, type UnnumberedEvent, type WholeRaceEvent, wholeRaceEvent } from './state/race-event.ts';
 import type { RaceLane, RaceState } from './state/race-state.ts';
 
 /** For a race whose owner has died: the end of each turn that was under way, and of the round. */
@@ -38,8 +38,9 @@ export function projectEvents(race: RaceState, dir: string, storageRoot: string)
 function landingEvents({ landings }: RaceState, dir: string): WholeRaceEvent[] {
   const standing = readLandings(dir);
   if (!standing) return [];
-  const isNew = ({ token, branch }: (typeof standing)[number]): boolean =>
-    !landings.some((known) => known.token === token && known.branch === branch);
+  const newsOf = ({ token, branch, committed, pushed, pullRequest }: LandingRecord): string =>
+    [token, branch, committed?.commit, pushed, pullRequest].join(' ');
+  const isNew = (landing: LandingRecord): boolean => !landings.some((known) => newsOf(known) === newsOf(landing));
   return [
     ...landings.flatMap(({ token, undone }) => revision(token, undone, !standing.some((each) => each.token === token))),
     ...standing.filter(isNew).map((data) => ({ type: 'landed', data }) as const),

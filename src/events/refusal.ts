@@ -11,7 +11,10 @@ export type Refusal =
   | { code: 'result_changed'; lane: string }
   | { code: 'dispute_unseen'; dispute: string }
   | { code: 'worked_in_place' }
-  | { code: 'landing_conflict'; files: string[] }
+  | { code: 'landing_conflict'; race: string; lane: string; files: string[] }
+  | { code: 'lane_unfit'; lane: string; why: string }
+  | { code: 'already_landed'; lane: string }
+  | { code: 'holds_uncommitted'; files: string[] }
   | { code: 'undo_conflict'; files: string[] }
   | { code: 'branch_exists'; branch: string }
   | { code: 'branch_cannot_hold'; files: string[] }

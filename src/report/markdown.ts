@@ -1,8 +1,9 @@
+import { fenced, literal } from '../events/markdown-text.ts';
 import { oneLine } from '../events/plain-text.ts';
 import type { LaneReport, Report } from '../lanes/results/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
-import { fenced, gridMarkdown, literal } from './markdown-text.ts';
+import type { Grid } from './grid.ts';
 import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
 import {
   changeSize,
@@ -24,6 +25,13 @@ const MAX_CHARS = 60_000;
 const CHARS_AROUND_A_DIFF = 300;
 const MAX_DISPUTES = 10;
 const MAX_QUOTE_CHARS = 1000;
+
+function gridMarkdown({ head, rows, right }: Grid): string {
+  if (rows.length === 0) return '';
+  const rule = head.map((_, column) => (right.includes(column) ? '--:' : '---'));
+  const [titles = [], ...body] = [head, ...rows].map((row) => row.map(literal));
+  return [titles, rule, ...body].map((row) => `| ${row.join(' | ')} |`).join('\n');
+}
 
 function disputeMarkdown(dispute: Dispute): string {
   const values = disputeValues(dispute).map(([name, value]) => `${name}: ${value.slice(0, MAX_QUOTE_CHARS)}`);

@@ -13,8 +13,6 @@ export function waysOut(refusal: Refusal): string[] | null {
       return [`name a lane: /land ${refusal.lanes.join('|')}${refusal.checked ? '' : ', or test them with /check'}`];
     case 'worked_in_place':
       return ['/undo takes its last turn back'];
-    case 'landing_conflict':
-      return ['land the other files with /land --only PATH…, or commit the lane with /land --branch NAME'];
     case 'branch_exists':
       return ['give --branch another name'];
     default:

@@ -1,5 +1,7 @@
 // A path does not say which project is there: one can be moved away, and another put in its place.
+import { existsSync } from 'node:fs';
 import * as z from 'zod';
+import { RefusedError } from '../events/errors.ts';
 import { type Base, objectIdSchema } from './base.ts';
 import { folderId } from './disk/folder-id.ts';
 import { resolveRevision } from './git/repository.ts';
@@ -37,4 +39,12 @@ export async function isSameProject(project: Project, earlier: Base, store: Stor
     isOtherRepository ? now.get(path)?.blob === blob : now.has(path),
   );
   return then.size === 0 || 2 * shared.length > Math.max(then.size, isOtherRepository ? now.size : 0);
+}
+
+export async function assertSameProject(project: Project, base: Base): Promise<void> {
+  const involvesGit = project.isGit || base.head !== null;
+  if (!involvesGit || !existsSync(project.root) || (await isSameProject(project, base))) return;
+  throw new RefusedError(`${project.root} now holds another repository than the race ran in; nothing was changed`, [
+    'move that project back to this path, or get the change as a patch with "chimera diff"',
+  ]);
 }

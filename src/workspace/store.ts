@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ifPresent, nameFor, removeFolder } from './disk/files.ts';
 import { writeStreamed } from './disk/write-stream.ts';
-import { decodePath, joinFields, splitFields } from './git/paths.ts';
+import { decodePath, splitFields } from './git/paths.ts';
 import { type Repository, resolveRevision } from './git/repository.ts';
 import { collectUpTo, type GitOptions, git, line, orNull, streamGit } from './git/run.ts';
 import { FolderIndex } from './snapshot/folder-index.ts';
@@ -14,6 +14,7 @@ import {
   type Edit,
   type FileChange,
   type FileState,
+  indexEntries,
   LINK_MODE,
   parseBlobs,
   parseChanges,
@@ -163,10 +164,7 @@ export class Store {
 
   /** `tree`, or an empty one, with these files put in or taken out. */
   build(tree: string | null, files: ReadonlyMap<string, FileState | null>): Promise<string> {
-    const entries = [...files].map(
-      ([path, state]) => `${state ? `${state.mode.toString(8)} ${state.blob}` : `0 ${'0'.repeat(40)}`}\t${path}`,
-    );
-    return this.#rewrite(tree, ['update-index', '-z', '--index-info'], { input: joinFields(entries) });
+    return this.#rewrite(tree, ['update-index', '-z', '--index-info'], { input: indexEntries(files) });
   }
 
   async applyPatch(tree: string, patch: Buffer): Promise<string> {

@@ -34,11 +34,13 @@ test('a rename that changes only the case lands, and is undone and redone', asyn
   const landFiles = async (source: string, files: Files): Promise<void> => {
     const lane = join(disk, source);
     writeFiles(lane, files);
-    await land(project, { source, base, tree: await project.store.importFolder(lane), message: '' });
+    await land(project, { source, base, tree: await project.store.importFolder(lane) });
   };
 
   writeFiles(dir, { 'later.txt': 'mine' });
-  await expect(landFiles('race/B', { ...before, 'LATER.txt': 'lane' })).rejects.toMatchObject({ files: ['LATER.txt'] });
+  await expect(landFiles('race/B', { ...before, 'LATER.txt': 'lane' })).rejects.toMatchObject({
+    refusal: { files: ['LATER.txt'] },
+  });
   rmSync(join(dir, 'later.txt'));
   await landFiles('race/A', after);
   expect(names()).toEqual(names(after));

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import type { Base } from '../../src/workspace/base.ts';
 import type { OpenTurn } from '../../src/workspace/in-place-turn.ts';
 import { type Landing, type LandRequest, land } from '../../src/workspace/land.ts';
+import { type Commit, type CommitRequest, commitToBranch } from '../../src/workspace/landing/branch.ts';
 import { LaneFolder } from '../../src/workspace/lane-folder.ts';
 import { Project } from '../../src/workspace/project.ts';
 import { folderWith, writeFiles } from '../kit/files.ts';
@@ -29,8 +30,21 @@ export async function startIn(dir: string, storage = folderWith()): Promise<Star
 
 /** Lands a lane's files as they are now. */
 export async function landLane(start: Start, lane: LaneFolder, options: Partial<LandRequest> = {}): Promise<Landing> {
-  const request = { source: `race/${basename(lane.path)}`, base: start.base, message: 'Do the task', ...options };
+  const request = { source: `race/${basename(lane.path)}`, base: start.base, ...options };
   return land(start.project, { tree: await lane.snapshot(), ...request });
+}
+
+export async function commitLane(
+  start: Start,
+  lane: LaneFolder,
+  options: Partial<CommitRequest> & { branch: string },
+): Promise<Commit> {
+  return commitToBranch(start.project, {
+    base: start.base,
+    tree: await lane.snapshot(),
+    message: 'Do the task',
+    ...options,
+  });
 }
 
 /** Every file, link and folder below `dir`, with its mode and exact bytes, whatever its name. `.git` is left out. */

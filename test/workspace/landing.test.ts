@@ -6,7 +6,7 @@ import type { Ledger } from '../../src/workspace/rewrite/ledger.ts';
 import { projectOfToken, undo } from '../../src/workspace/undo.ts';
 import { contentsOf, folderWith, read, writeFiles } from '../kit/files.ts';
 import { commit, git, repoWith } from '../kit/repo.ts';
-import { everythingIn, landLane, lines, startIn } from './kit.ts';
+import { commitLane, everythingIn, landLane, lines, startIn } from './kit.ts';
 
 async function raceOn(files: Record<string, string | Buffer>) {
   const repo = repoWith(files);
@@ -21,7 +21,7 @@ test('a landing merges with later commits and edits, and leaves the index, HEAD 
   writeFiles(repo, { 'a.txt': lines({ 1: 'committed', 12: 'edited' }) });
   const gitFolder = contentsOf(join(repo, '.git'));
 
-  expect(await landLane(start, lane)).toMatchObject({ files: ['a.txt'], branch: null });
+  expect(await landLane(start, lane)).toMatchObject({ files: ['a.txt'] });
 
   expect(read(repo, 'a.txt')).toBe(lines({ 1: 'committed', 6: 'lane', 12: 'edited' }));
   expect(contentsOf(join(repo, '.git'))).toEqual(gitFolder);
@@ -47,8 +47,7 @@ test('a conflict names its files, changes nothing and offers the ways out', asyn
   const before = everythingIn(repo);
 
   await expect(landLane(start, lane)).rejects.toMatchObject({
-    files: ['a.txt', 'b.bin', 'c.txt', 'd.txt'],
-    refusal: { code: 'landing_conflict' },
+    refusal: { code: 'landing_conflict', files: ['a.txt', 'b.bin', 'c.txt', 'd.txt'] },
   });
   expect(everythingIn(repo)).toEqual(before);
 });
@@ -62,7 +61,9 @@ test("an ignored or untracked file of the user's is never overwritten, nor a lin
   symlinkSync(outside, join(repo, 'out'));
   const before = everythingIn(repo);
 
-  await expect(landLane(start, lane)).rejects.toMatchObject({ files: ['.env', 'dir/keep.log', 'n', 'new.txt', 'out'] });
+  await expect(landLane(start, lane)).rejects.toMatchObject({
+    refusal: { files: ['.env', 'dir/keep.log', 'n', 'new.txt', 'out'] },
+  });
   expect(everythingIn(repo)).toEqual(before);
   expect(everythingIn(outside)).toEqual({});
 });
@@ -127,7 +128,7 @@ test('a landing that was undone, or thrown away with git, can be made again', as
   const { repo, start, lane } = await raceOn({ 'a.txt': 'a' });
   writeFiles(lane.path, { 'a.txt': 'lane' });
   await landLane(start, lane);
-  expect(await landLane(start, lane)).toEqual({ token: null, files: [], branch: null });
+  expect(await landLane(start, lane)).toEqual({ token: null, files: [] });
 
   git(repo, 'checkout', '.');
   expect((await landLane(start, lane)).files).toEqual(['a.txt']);
@@ -159,13 +160,13 @@ test("--branch commits the lane's files and touches neither the user's files nor
   rmSync(join(lane.path, 'gone.txt'));
   const [files, index] = [everythingIn(repo), read(repo, '.git/index')];
 
-  await landLane(start, lane, { branch: 'fix/it' });
+  await commitLane(start, lane, { branch: 'fix/it' });
 
   expect(git(repo, 'log', '--format=%s', '--name-status', 'main..fix/it')).toBe('Do the task\n\nM\ta.txt\nD\tgone.txt');
   expect([everythingIn(repo), read(repo, '.git/index')]).toEqual([files, index]);
-  await expect(landLane(start, lane, { branch: 'fix/it' })).rejects.toThrow('already exists');
-  await expect(landLane(start, lane, { branch: 'fix' })).rejects.toThrow('the branch fix/it already exists');
-  await expect(landLane(start, lane, { branch: '--force' })).rejects.toThrow('not a valid name');
+  await expect(commitLane(start, lane, { branch: 'fix/it' })).rejects.toThrow('already exists');
+  await expect(commitLane(start, lane, { branch: 'fix' })).rejects.toThrow('the branch fix/it already exists');
+  await expect(commitLane(start, lane, { branch: '--force' })).rejects.toThrow('not a valid name');
 });
 
 test('undo keeps later edits, refuses one to the same lines, and goes back landing by landing', async () => {

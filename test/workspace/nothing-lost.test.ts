@@ -146,7 +146,7 @@ class World {
     writeFiles(lane, this.#edited(theirs, 'lane', lane));
     this.#save(mine);
     const tree = await project.store.importFolder(lane);
-    await this.#unlessRefused(() => land(project, { source: `race${this.#edits}/A`, base, tree, message: '' }));
+    await this.#unlessRefused(() => land(project, { source: `race${this.#edits}/A`, base, tree }));
   }
 
   async #unlessRefused(command: () => Promise<unknown>): Promise<void> {

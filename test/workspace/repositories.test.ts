@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { land } from '../../src/workspace/land.ts';
+import { commitToBranch } from '../../src/workspace/landing/branch.ts';
 import { LaneFolder } from '../../src/workspace/lane-folder.ts';
 import { Project } from '../../src/workspace/project.ts';
 import { undo } from '../../src/workspace/undo.ts';
@@ -10,7 +10,7 @@ import { contentsOf, type Files, folderWith, read, writeFiles } from '../kit/fil
 import { needs } from '../kit/needs.ts';
 import { commit, git, repoWith } from '../kit/repo.ts';
 import { newUser } from '../kit/user.ts';
-import { landLane, type Start, startIn, withEnvironment } from './kit.ts';
+import { commitLane, landLane, type Start, startIn, withEnvironment } from './kit.ts';
 
 interface Story {
   edit?: Files;
@@ -92,7 +92,7 @@ test('no commits yet', async () => {
   const repo = folderWith({ 'a.txt': 'a' });
   git(repo, 'init', '-q');
   const { start, lane } = await raceResumeLandUndo(repo);
-  await landLane(start, lane, { branch: 'first' });
+  await commitLane(start, lane, { branch: 'first' });
   expect(git(repo, 'show', 'first:a.txt')).toBe('from the lane');
 });
 
@@ -132,7 +132,7 @@ test('a sparse, partial clone', async () => {
   git(repo, 'sparse-checkout', 'set', '--sparse-index', 'in');
   const { start, lane } = await raceResumeLandUndo(repo);
   expect(git(lane.path, 'diff', '--name-only', 'origin/main')).toBe('a.txt');
-  await landLane(start, lane, { branch: 'result' });
+  await commitLane(start, lane, { branch: 'result' });
   expect(git(repo, 'diff', '--name-only', 'main', 'result')).toBe('a.txt');
 });
 
@@ -157,7 +157,7 @@ test('submodules, checked out or not, and a nested repository', async () => {
 
   expect(git(join(lane.path, 'lib'), 'log', '--format=%s')).toContain('first');
   expect(git(lane.path, 'ls-files', 'lib', 'unused')).toBe('lib\nunused');
-  await expect(landLane(start, lane, { branch: 'b' })).rejects.toThrow('lib/a.txt, nested/n.txt');
+  await expect(commitLane(start, lane, { branch: 'b' })).rejects.toThrow('lib/a.txt, nested/n.txt');
 });
 
 test('Git LFS', async (context) => {
@@ -168,7 +168,7 @@ test('Git LFS', async (context) => {
 
   const { start, lane } = await raceResumeLandUndo(repo, { edit: { 'model.bin': '\0better weights' } });
 
-  await landLane(start, lane, { branch: 'result' });
+  await commitLane(start, lane, { branch: 'result' });
   expect(git(repo, 'show', 'result:model.bin')).toContain('git-lfs.github.com');
   expect(git(repo, 'cat-file', '--filters', 'result:model.bin')).toBe('\0better weights');
   git(lane.path, 'checkout', '.');
@@ -189,7 +189,7 @@ test('clean and smudge filters', async () => {
   git(repo, 'config', 'filter.case.smudge', 'tr A-Z a-z');
   commit(repo, { 'a.txt': 'Mixed\n' });
   const { start, lane } = await raceResumeLandUndo(repo);
-  await landLane(start, lane, { branch: 'result' });
+  await commitLane(start, lane, { branch: 'result' });
   expect(git(repo, 'show', 'result:a.txt')).toBe('FROM THE LANE');
 });
 
@@ -206,7 +206,7 @@ test('autocrlf', async () => {
   const repo = cloneOf(withHistory(), '--config=core.autocrlf=true');
   const { start, lane } = await raceResumeLandUndo(repo, { edit: { 'a.txt': 'second\r\nthird\r\n' } });
   expect(read(lane.path, 'in/b.txt')).toBe('b\r\n');
-  await landLane(start, lane, { branch: 'result' });
+  await commitLane(start, lane, { branch: 'result' });
   expect(git(repo, 'show', 'result:a.txt')).toBe('second\nthird');
 });
 
@@ -225,12 +225,13 @@ test('failing hooks, required signing, a diff tool, no user.name, a stale index.
   for (const setting of Object.entries({ ...settings, 'user.useConfigOnly': 'true' })) git(repo, 'config', ...setting);
   writeFiles(repo, { '.git/index.lock': '', 'a.txt': 'dirty\n' });
   const { start, lane } = await raceResumeLandUndo(repo);
+  git(repo, 'config', 'commit.gpgsign', 'false');
 
   await withEnvironment({ GIT_DIR: join(elsewhere, '.git'), GIT_EXTERNAL_DIFF: 'false' }, async () => {
     const { project, base } = await startIn(repo, start.storage);
     const tree = await lane.snapshot();
     expect(String(await project.store.patch(base.tree, tree))).toContain('+++ b/a.txt');
-    await land(project, { source: 'race/A', base, tree, branch: 'result', message: 'Fix' });
+    await commitToBranch(project, { base, tree, branch: 'result', message: 'Fix' });
   });
   expect(git(repo, 'log', '-1', '--format=%an %s', 'result')).toBe('Chimera Fix');
   expect(existsSync(join(elsewhere, 'ran'))).toBe(false);
@@ -256,7 +257,7 @@ test('the user amends, switches branch and prunes during the race', async () => 
     git(repo, 'gc', '-q', '--prune=now');
   };
   const { start, lane } = await raceResumeLandUndo(repo, { meanwhile });
-  await landLane(start, lane, { branch: 'result' });
+  await commitLane(start, lane, { branch: 'result' });
   expect(git(repo, 'diff', '--name-only', 'rewritten', 'result')).toBe('a.txt');
 });
 

@@ -33,7 +33,7 @@ test.for(['files', 'reftable'])(
     commit(repo, { 'a.txt': 'other\n' });
     const { project, base } = await startIn(repo);
     const tree = await project.store.importFolder(folderWith({ 'a.txt': 'other\n', 'new.txt': 'new' }));
-    const landing = () => land(project, { source: 'race/A', base, tree, message: '' });
+    const landing = () => land(project, { source: 'race/A', base, tree });
     const expectRefusals = async (name: string): Promise<void> => {
       const files = everythingIn(repo);
       await expect(project.assertRaceable()).rejects.toThrow(`a git ${name} is under way`);

@@ -29,11 +29,13 @@ export interface CodeFlags extends CheckFlags, OutputFlags {
   resume?: string;
   fork?: string;
   retry?: boolean;
+  resolve?: string;
   export?: string;
   listCohorts?: boolean;
 }
 
 /** A cohort's lanes are fixed when it is made. */
+const WITH_A_TASK = ['fork', 'print', 'tui', 'issue', 'attach'];
 const FIXED_AT_START = ['models', 'model', 'preset', 'maxTurns', 'isolation'];
 
 const GROUPS: Record<string, Option[]> = {
@@ -64,12 +66,13 @@ const GROUPS: Record<string, Option[]> = {
     new Option('--resume <id>', 'reopen a cohort; with no task, print its report').conflicts(FIXED_AT_START),
     new Option('--fork <lane>', "with --resume: start every lane on this lane's result"),
     new Option('--retry', 'with --resume: send each failing lane what failed it').conflicts([
-      'fork',
-      'print',
-      'tui',
-      'issue',
-      'attach',
+      ...WITH_A_TASK,
+      'resolve',
     ]),
+    new Option(
+      '--resolve <lane>',
+      'with --resume: bring this lane up to your files, and have it resolve any conflict',
+    ).conflicts(WITH_A_TASK),
     new Option('--list-cohorts', 'the same as `chimera cohorts`'),
   ],
   'Input and output:': [

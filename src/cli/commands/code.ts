@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { UsageError } from '../../events/errors.ts';
 import { readAttachments } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
+import type { RaceCommand } from '../../lanes/race/command.ts';
 import { resumeRace } from '../../lanes/race/open-race.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { addCodeOptions, type CodeFlags, raceOptionsFrom } from '../code/flags.ts';
@@ -38,23 +39,23 @@ export const command = addCodeOptions(new Command('code'))
 function refuseMisuse(argument: string | undefined, flags: CodeFlags): void {
   if (flags.maxSteps !== undefined)
     throw new UsageError('--max-steps is not supported', ['use --max-turns, or --lane-budget 20steps']);
-  if ((flags.fork !== undefined || flags.retry) && flags.resume === undefined) {
-    throw new UsageError(`${flags.retry ? '--retry' : '--fork'} needs a cohort`, ['add --resume ID, or --resume last']);
-  }
-  if (flags.retry && argument !== undefined)
-    throw new UsageError('--retry takes no task: each lane gets its own failure');
+  const taskless = flags.retry ? '--retry' : flags.resolve === undefined ? null : '--resolve';
+  if ((flags.fork !== undefined || taskless) && flags.resume === undefined)
+    throw new UsageError(`${taskless ?? '--fork'} needs a cohort`, ['add --resume ID, or --resume last']);
+  if (taskless && argument !== undefined)
+    throw new UsageError(`${taskless} takes no task: each lane gets its own ${flags.retry ? 'failure' : 'conflict'}`);
   if (flags.tui) assertTerminal();
 }
 
 async function run(task: string | undefined, flags: CodeFlags): Promise<RaceClient | null> {
-  const { resume, fork, retry, inline, mouse } = flags;
+  const { resume, fork, retry, resolve, inline, mouse } = flags;
   const options = raceOptionsFrom(flags);
   const attachments = flags.attach && readAttachments(flags.attach);
   const interactive = hasTerminal() && !flags.json && !flags.events;
   const onScreen = flags.tui || (interactive && task === undefined && resume === undefined);
   if (onScreen) refuseApprovals();
   else refuseScreenFlags(flags);
-  if (!onScreen && task === undefined && !retry) {
+  if (!onScreen && task === undefined && !retry && resolve === undefined) {
     if (resume === undefined || fork !== undefined || flags.events || attachments) throw noTask(flags);
     return (await import('../code/stored-report.ts')).reportStored(resume, options, flags.json);
   }
@@ -66,7 +67,8 @@ async function run(task: string | undefined, flags: CodeFlags): Promise<RaceClie
   try {
     if (fork !== undefined) await race?.send({ type: 'fork', lane: fork });
     if (!race || onScreen) return await runOnScreen({ race, options, task, attachments, inline, mouse });
-    await runHeadless(race, task === undefined ? { type: 'retry' } : { type: 'send', text: task, attachments }, flags);
+    const again: RaceCommand = resolve === undefined ? { type: 'retry' } : { type: 'resolve', lane: resolve };
+    await runHeadless(race, task === undefined ? again : { type: 'send', text: task, attachments }, flags);
     return race;
   } finally {
     await race?.close();

@@ -4,7 +4,7 @@ import { decide } from '../../verdict/decide.ts';
 import type { RaceDefinition } from './definition.ts';
 import { foldTurns, reviseTurn } from './fold-turns.ts';
 import type { RaceEvent } from './race-event.ts';
-import { activeSeconds, type RaceLane, type RaceState, resultOf } from './race-state.ts';
+import { activeSeconds, type RaceLane, type RaceState, resultOf, withLanding } from './race-state.ts';
 
 const TITLE_CHARS = 80;
 const UNCHECKED = { evidence: null, verdict: null, opinion: null };
@@ -36,6 +36,7 @@ function newRace({ lanes, format: _format, ...settings }: RaceDefinition & { for
     warnings: [],
     checkProgress: null,
     answers: {},
+    comments: [],
     landings: [],
   };
 }
@@ -77,8 +78,12 @@ function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>
     }
     case 'opinion':
       return { opinion: data };
+    case 'commented':
+      return { comments: [...state.comments, data] };
+    case 'comments_removed':
+      return { comments: state.comments.filter(({ id }) => !data.includes(id)) };
     case 'landed':
-      return { landings: [...state.landings, { ...data, undone: false }] };
+      return { landings: withLanding(state.landings, { ...data, undone: false }) };
     case 'undone':
     case 'redone': {
       const undone = type === 'undone';

@@ -31,6 +31,23 @@ export const landingSchema = z.object({
   /** The lane's result that was landed, and how many files that changed. The first release recorded neither. */
   result: treeId.optional(),
   fileCount: z.number().optional(),
+  /** The commit, and the tree of all that the branch then had of the race. */
+  committed: z.object({ commit: treeId, tree: treeId }).optional(),
+  /** Files in which the commit also holds work that the user had not committed. */
+  withUncommitted: z.array(text).optional(),
+  pushed: z.boolean().optional(),
+  pullRequest: z.url({ protocol: /^https?$/ }).optional(),
+});
+
+/** `side` says whether the line is counted in the lane's result, or in what the lane started from. */
+export const commentSchema = z.object({
+  id: text,
+  lane: laneIdSchema,
+  path: text,
+  line: z.int().positive(),
+  side: z.enum(['new', 'old']),
+  code: text,
+  text,
 });
 
 export const fileChangeSchema = z.object({
@@ -84,6 +101,10 @@ const wholeRaceEventSchema = z.discriminatedUnion('type', [
     }),
   ),
   event('turn_checked', z.object({ state: checkState, output: text.optional() })),
+  event('commented', commentSchema),
+  /** By id. They were sent, or taken back. */
+  event('comments_removed', z.array(text)),
+  /** For a commit it comes again when that is pushed, and when it has a pull request. */
   event('landed', landingSchema),
   /** A landing or an in-place turn was taken back, or brought back after that. */
   event('undone', z.object({ token: text })),
@@ -102,6 +123,7 @@ const numbering = z.object({
 export type WholeRaceEvent = z.infer<typeof wholeRaceEventSchema>;
 export type Phase = z.infer<typeof phaseSchema>;
 export type LandingRecord = z.infer<typeof landingSchema>;
+export type LineComment = z.infer<typeof commentSchema>;
 export type ChangeWithPatch = z.infer<typeof changeWithPatchSchema>;
 
 /** An event before it has its place in the journal. */

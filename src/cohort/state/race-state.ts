@@ -4,7 +4,7 @@ import type { Evidence } from '../../verdict/evidence.ts';
 import type { Answers, Dispute, Verdict } from '../../verdict/verdict.ts';
 import type { Base } from '../../workspace/base.ts';
 import type { LaneSettings, RaceDefinition } from './definition.ts';
-import type { LandingRecord, Phase, WholeRaceEvent } from './race-event.ts';
+import type { LandingRecord, LineComment, Phase, WholeRaceEvent } from './race-event.ts';
 
 /** Enough of a turn to tell another worker of it, and to know whether it still stands. Its texts are cut short. */
 export interface TurnSummary {
@@ -54,6 +54,8 @@ export interface RaceState extends Omit<RaceDefinition, 'lanes'> {
   opinion: Extract<WholeRaceEvent, { type: 'opinion' }>['data'] | null;
   /** They outlast the evidence, since a later round may raise the same dispute. */
   answers: Answers;
+  /** Those that have not been sent yet. */
+  comments: LineComment[];
   /** Oldest first. */
   landings: (LandingRecord & { undone: boolean })[];
 }
@@ -65,6 +67,21 @@ export function isInPlace({ isolation }: Pick<RaceState, 'isolation'>): boolean 
 /** The lane's files as a git tree. Null before the race has a base. */
 export function resultOf({ base }: RaceState, lane: RaceLane): string | null {
   return lane.state.tree ?? base?.tree ?? null;
+}
+
+/** In place of a lane to compare with: the lane's own result when the user last sent it comments. */
+export const SINCE_REVIEW = '@reviewed';
+
+/** The files from which a lane's change is counted. */
+export function startOf(lane: RaceLane, base: Base): Base {
+  return lane.start ?? base;
+}
+
+/** `landings` with one more, or with later news of one that it has. */
+export function withLanding<Landing extends LandingRecord>(landings: readonly Landing[], landing: Landing): Landing[] {
+  const keyOf = ({ token, branch, committed }: LandingRecord): string => [token, branch, committed?.commit].join(' ');
+  const at = landings.findIndex((known) => keyOf(known) === keyOf(landing));
+  return at < 0 ? [...landings, landing] : landings.with(at, landing);
 }
 
 export function activeSeconds({ activeS, activeSince }: RaceState, now = Date.now()): number {
@@ -83,8 +100,10 @@ export function landedLanes(landings: readonly { lane: string; undone?: boolean 
 
 /** Every git tree that the race needs, by the name that it is pinned under. */
 export function treesOf({ base, lanes }: RaceState): Map<string, string> {
-  const named = lanes.flatMap(({ id, state, setup }) => [
+  const named = lanes.flatMap(({ id, state, setup, start, reviewed }) => [
     [id, state.tree],
+    [`${id}-start`, start?.tree],
+    [`${id}-reviewed`, reviewed],
     [`${id}-before`, setup?.before],
     [`${id}-after`, setup?.after],
   ]);

@@ -1,5 +1,5 @@
 import { laneFiles } from '../../cohort/race-files.ts';
-import { pinOwnerOf } from '../../cohort/state/race-state.ts';
+import { pinOwnerOf, startOf } from '../../cohort/state/race-state.ts';
 import type { LaneEventBody } from '../../events/lane-event.ts';
 import type { Env } from '../../process/environment.ts';
 import type { Base } from '../../workspace/base.ts';
@@ -64,12 +64,22 @@ export async function saveResult(context: RaceContext, lane: string, tree: strin
   const { record, project, config } = context;
   const base = baseOf(record.state).tree;
   const [snapshot] = await Promise.all([
-    pinResult(context, lane, { from: base, to: tree }),
+    pinResult(context, lane, { from: startOf(record.lane(lane), baseOf(record.state)).tree, to: tree }),
     savePatch(project.store, { from: base, to: tree }, config, laneFiles(record.dir, lane).diff),
   ]);
   record.addToLane(lane, snapshot);
   record.assertSaved();
   return true;
+}
+
+/** Has a lane's change counted from `start`, or with null from the race's base. */
+export async function saveStart(context: RaceContext, lane: string, start: Base | null): Promise<void> {
+  const { record, project } = context;
+  if (!start && !record.lane(lane).start) return;
+  const from = (start ?? baseOf(record.state)).tree;
+  await project.store.pin(record.state.id, `${lane}-start`, from);
+  record.commit({ type: 'lane_configured', data: { id: lane, start } });
+  record.addToLane(lane, await pinResult(context, lane, { from, to: savedTree(context, lane) }));
 }
 
 /** Keeps a result in the store, and gives the event that makes it the lane's. */

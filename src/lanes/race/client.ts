@@ -4,7 +4,7 @@ import { historyFile, lanesDir, lockFolder } from '../../cohort/race-files.ts';
 import { findLane } from '../../cohort/state/find-lane.ts';
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
 import { isInPlace, type RaceState } from '../../cohort/state/race-state.ts';
-import { refusalOf } from '../../events/errors.ts';
+import { refusalOf, UsageError } from '../../events/errors.ts';
 import type { Message } from '../../events/message.ts';
 import { Masker } from '../../process/masker.ts';
 import { Slots } from '../../process/slots.ts';
@@ -17,9 +17,10 @@ import { landLane } from '../results/landing.ts';
 import { isAtItsProject } from '../results/relocate.ts';
 import { type Report, reportOf } from '../results/report.ts';
 import { takeBack } from '../results/take-back.ts';
-import type { OwnerCommand, RaceCommand, ReplyTo } from './command.ts';
+import type { CommandOf, OwnerCommand, RaceCommand, ReplyTo } from './command.ts';
 import { configFor, openProject, type RaceContext, type RaceProject } from './context.ts';
 import { RaceFollower } from './follower.ts';
+import { newRace, planAgain } from './new-race.ts';
 import { type OwnerOptions, RaceOwner } from './owner.ts';
 import { localOwners } from './owners.ts';
 import { claimRace, sendToOwner } from './reach-owner.ts';
@@ -39,6 +40,10 @@ const NEEDS_PROJECT = new Set<RaceCommand['type']>([
   'preflight',
   'configure',
   'land',
+  'comment',
+  'send_comments',
+  'resolve',
+  'race_again',
 ]);
 
 /**
@@ -200,16 +205,29 @@ export class RaceClient {
       case 'land': {
         if (this.#hasFolders) await this.#toOwner({ type: 'refresh' }).catch(unlessOwnedElsewhere);
         await this.#follower.catchUp();
-        const landing = await landLane(this.state, this.dir, (await this.#project()).project, command);
-        await this.#toOwner({ type: 'refresh' }).catch(() => {});
-        return landing;
+        return landLane(this.state, this.dir, await this.#project(), command).finally(() =>
+          this.#toOwner({ type: 'refresh' }).catch(() => {}),
+        );
       }
+      case 'race_again':
+        return this.#raceAgain(command);
       case 'undo':
       case 'redo':
         return takeBack(command, (await this.#project()).project, this.config);
       default:
         return this.#toOwner(command);
     }
+  }
+
+  /** This process runs the new race until its round has ended. */
+  async #raceAgain(command: CommandOf<'race_again'>): Promise<ReplyTo<'race_again'>> {
+    if (this.state.kind !== 'race') throw new UsageError('only a race can be run again');
+    const next = await RaceClient.ofNewRace(
+      newRace(await this.#project(), planAgain(this.state)),
+      this.#options.drivers,
+    );
+    await next.send({ ...command, type: 'send' }).finally(() => next.leave());
+    return { id: next.state.id };
   }
 
   async #toOwner(command: OwnerCommand): Promise<unknown> {

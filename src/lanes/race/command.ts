@@ -3,6 +3,7 @@ import { budgetSchema, settingsSchema } from '../../cohort/state/definition.ts';
 import { answerSchema } from '../../cohort/state/race-event.ts';
 import type { Env } from '../../process/environment.ts';
 import type { Landing } from '../../workspace/land.ts';
+import type { PullRequest } from '../../workspace/landing/gh.ts';
 import type { Undone } from '../../workspace/undo.ts';
 import { workerChoiceSchema } from '../lane/worker-choice.ts';
 import { attachedFileSchema } from './attachments.ts';
@@ -20,6 +21,8 @@ function command<Type extends string, Shape extends z.ZodRawShape>(
   return z.strictObject({ type: z.literal(type), ...shape }).describe(description);
 }
 
+const shownResult = text.optional().describe('The lane’s result as it was shown. Refuses if it is another now.');
+
 const takeBack = {
   token: text.optional().describe('By default the last in the project.'),
   force: z.boolean().optional().describe('Replaces the files in which later edits conflict. Those are saved.'),
@@ -33,6 +36,7 @@ export const ownerCommandSchema = z.discriminatedUnion('type', [
     lanes: z.array(lane).optional().describe('By default all.'),
     as: z.enum(['steer', 'follow_up']).optional().describe('A follow-up waits until the model has finished.'),
     ifIdle: z.boolean().optional().describe('Refuses unless the race is idle.'),
+    ifNotLanded: z.boolean().optional().describe('Once a lane has been landed, refuses unless `lanes` is given.'),
     worker: workerChoiceSchema.optional().describe('Who takes this turn of a conversation.'),
   }),
   command('retry', 'Sends each failing lane what failed it.', {}),
@@ -62,6 +66,19 @@ export const ownerCommandSchema = z.discriminatedUnion('type', [
       .optional()
       .describe('By lane, the results that were shown. Refuses if one is another.'),
   }),
+  command('comment', 'Keeps a comment on a line, until the comments are sent.', {
+    lane,
+    path: text.describe('From the top of the project.'),
+    line: z.int().positive(),
+    side: z.enum(['new', 'old']).optional().describe('`old` is for a line that the lane removed.'),
+    text,
+    result: shownResult,
+  }),
+  command('remove_comment', 'Takes back a comment that has not been sent.', { id: text }),
+  command('send_comments', 'Sends each lane the comments on its own result.', {}),
+  command('resolve', 'Brings a lane up to the user’s files, gives it any conflict as a turn, and checks again.', {
+    lane,
+  }),
   command('open_folder', 'Gives a lane’s folder to try or edit. It then outlasts the race.', { lane }),
   command('preflight', 'Refuses if a lane or the check could not start.', {}),
   command('relocate', 'Ties the race to its project, which has moved or is on another machine.', {
@@ -76,12 +93,27 @@ const projectCommandSchema = z.discriminatedUnion('type', [
   command('land', 'Merges a lane into the user’s files, all or nothing.', {
     lane: lane.optional().describe('By default the winner.'),
     only: z.array(text).optional().describe('Only these files or folders.'),
+    except: z.array(text).optional().describe('All but these files or folders.'),
     branch: text.optional().describe('Commit to this new branch, and leave the files alone.'),
-    result: text.optional().describe('The lane’s result as it was shown. Refuses if it is another now.'),
+    message: text.optional().describe('The commit’s. By default the race’s title and the lane’s summary.'),
+    pullRequest: z
+      .strictObject({ draft: z.boolean().optional() })
+      .optional()
+      .describe('Commit, push, and open a pull request or update the race’s open one.'),
+    includeUncommitted: z
+      .boolean()
+      .optional()
+      .describe('Lets a pull request hold the user’s uncommitted work, where the change cannot be separated from it.'),
+    result: shownResult,
+    ifFit: z.boolean().optional().describe('Refuses a lane that crashed or failed.'),
     seenDisputes: z
       .array(text)
       .optional()
       .describe('Refuses while the deciding test is unanswered and not among these.'),
+  }),
+  command('race_again', 'Starts a new race of the same lanes and settings, on the user’s files as they are now.', {
+    text,
+    attachments: attachmentsSchema.optional(),
   }),
   command('undo', 'Takes back a landing or an in-place turn.', takeBack),
   command('redo', 'Takes back an undo.', takeBack),
@@ -101,11 +133,21 @@ export interface LaneFolderReply {
   env: Env;
 }
 
+export interface Landed extends Landing {
+  branch: string | null;
+  lane: string;
+  /** Files in which the commit also holds work that the user had not committed. */
+  withUncommitted: string[];
+  pullRequest: PullRequest | null;
+  /** The commands that the user's folder needs, from its top, now that a manifest or lock file has changed. */
+  install: string[];
+}
+
 interface Replies {
   cancel: { wasBusy: boolean };
   open_folder: LaneFolderReply;
-  /** `install` has the commands that the user's folder needs, from its top, now that a manifest or lock file changed. */
-  land: Landing & { lane: string; install: string[] };
+  land: Landed;
+  race_again: { id: string };
   undo: Undone;
   redo: Undone;
 }

@@ -1,16 +1,19 @@
 import type { Settings } from '../../cohort/state/definition.ts';
 import { findLane } from '../../cohort/state/find-lane.ts';
+import { isInPlace, landedLanes, pinOwnerOf } from '../../cohort/state/race-state.ts';
 import { storeAttachments } from '../../cohort/stored-attachments.ts';
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import { isBusy } from '../../events/lane-state.ts';
 import { conversationWorker } from '../lane/conversation-worker.ts';
 import type { Lane } from '../lane/lane.ts';
 import { raceWorkers } from '../lane/race-workers.ts';
-import type { Workspaces } from '../lane/workspace.ts';
+import { savedTree, type Workspaces } from '../lane/workspace.ts';
 import { answerDispute } from '../results/answer.ts';
+import { addComment, commentsMessage } from '../results/comments.ts';
 import { fork } from '../results/fork.ts';
 import { relocate } from '../results/relocate.ts';
 import { EDITED_BY_HAND } from '../results/report.ts';
+import { bringLaneUp } from '../results/resolve.ts';
 import { assertAttachable } from './attachments.ts';
 import { assertBudgetLeft, type Budgets } from './budgets.ts';
 import type { CommandOf, OwnerCommand, ReplyTo } from './command.ts';
@@ -43,6 +46,10 @@ const HANDLERS: Handlers = {
   send,
   retry,
   preflight,
+  resolve,
+  send_comments: sendComments,
+  comment: ({ context }, command) => addComment(context, command),
+  remove_comment: ({ context }, { id }) => context.record.add({ type: 'comments_removed', data: [id] }),
   configure,
   refresh: captureEdits,
   answer: ({ context }, command) => answerDispute(context.record, command),
@@ -99,6 +106,7 @@ async function send(race: OwnedRace, command: CommandOf<'send'>): Promise<void> 
   const { text, as = 'steer', attachments: files = [] } = command;
   assertAttachable(files);
   if (command.ifIdle || command.worker) assertNotBusy(race, 'take another turn');
+  if (command.ifNotLanded && !command.lanes) assertNotLanded(race);
   const targets = command.lanes?.map((name) => laneNamed(race, name)) ?? race.lanes;
   const chosen = await chooseWorkers(race, command);
   assertDeliverable(
@@ -147,6 +155,53 @@ async function retry(race: OwnedRace): Promise<void> {
     for (const lane of failing)
       lane.accept({ text: messages.get(lane) ?? '', attachments: lane.state.attachments, questions: [] }, 'steer');
   });
+}
+
+async function sendComments(race: OwnedRace): Promise<void> {
+  const { record, project } = race.context;
+  const ids = record.state.comments.map(({ id }) => id);
+  if (ids.length === 0) throw new RefusedError('there is no comment to send');
+  const messages = new Map(race.lanes.map((lane) => [lane, commentsMessage(record.state, lane.recorded) ?? '']));
+  const reviewed = new Map(
+    race.lanes.filter((lane) => messages.get(lane)).map((lane) => [lane, savedTree(race.context, lane.id)]),
+  );
+  await preflight(race);
+  assertBudgetLeft(record.state, [...reviewed.keys()]);
+  for (const [lane, tree] of reviewed) {
+    assertDeliverable(messages.get(lane) ?? '', [lane.worker?.plan ?? []].flat());
+    await project.store.pin(pinOwnerOf(record.state), `${lane.id}-reviewed-${tree}`, tree);
+  }
+  await race.rounds.start(record.state.tasks.at(-1) ?? '', () => {
+    for (const [lane, tree] of reviewed) {
+      record.add({ type: 'lane_configured', data: { id: lane.id, reviewed: tree } });
+      lane.accept({ text: messages.get(lane) ?? '', attachments: [], questions: [] }, 'follow_up');
+    }
+    record.add({ type: 'comments_removed', data: ids });
+  });
+}
+
+async function resolve(race: OwnedRace, command: CommandOf<'resolve'>): Promise<void> {
+  const { record } = race.context;
+  const lane = laneNamed(race, command.lane);
+  assertIdle(race, 'resolve a conflict');
+  if (isInPlace(record.state))
+    throw new RefusedError('this lane works in your own folder, so it has no conflict with it');
+  await preflight(race);
+  assertBudgetLeft(record.state, [lane]);
+  await captureEdits(race);
+  const text = await bringLaneUp(race.context, lane);
+  await race.rounds.start(text, () => text && lane.accept({ text, attachments: [], questions: [] }, 'steer'));
+}
+
+/** After a landing the other lanes are on code that the user has left behind. */
+function assertNotLanded({ context: { record }, lanes }: OwnedRace): void {
+  const lane = landedLanes(record.state.landings).at(-1);
+  if (lane === undefined || lanes.length === 1) return;
+  throw new RefusedError(
+    `lane ${lane} has been landed, and the other lanes do not have its work`,
+    ['go on with that lane alone, or race again from your files'],
+    { code: 'already_landed', lane },
+  );
 }
 
 /** Gives each lane its worker, or throws a UsageError for whatever would keep one or the check from starting. */

@@ -1,14 +1,12 @@
-import { newCohortId } from '../../cohort/id.ts';
 import { cohortDir } from '../../cohort/race-files.ts';
-import { RaceRecord } from '../../cohort/race-record.ts';
 import { newLaneSettings, type RaceDefinition } from '../../cohort/state/definition.ts';
 import { UsageError } from '../../events/errors.ts';
-import { Masker } from '../../process/masker.ts';
 import { type Config, loadConfig } from '../../profiles/config/config.ts';
 import { existingFolder } from '../../profiles/config/paths.ts';
 import { type LaneSpec, laneIdAt, nativeSpec, parseLaneSpecs } from '../../profiles/specs/lane-spec.ts';
 import { Project } from '../../workspace/project.ts';
 import { RaceClient } from './client.ts';
+import { newRace } from './new-race.ts';
 import { type RaceOptions, settingsFrom } from './options.ts';
 
 function specsFor(options: RaceOptions, config: Config): LaneSpec[] {
@@ -58,25 +56,18 @@ export async function createRace(options: RaceOptions): Promise<RaceClient> {
   const specs = specsFor(options, config);
   const project = await Project.open(workdir, config.storageRoot);
   const builtIn = specs.length - Object.keys(options.drivers ?? {}).length;
-  const now = new Date();
-  const definition: RaceDefinition = {
-    id: newCohortId(config.storageRoot, now),
-    kind: 'race',
-    createdAt: `${now.toISOString().slice(0, 19)}+00:00`,
-    source: project.root,
-    subdir: project.subdir,
-    isolation: isolationFor(options, project, specs.length),
-    routing: 'broadcast',
-    lanes: specs.map((spec, index) => newLaneSettings(spec, index >= builtIn)),
-    budget: { ...config.cohortBudget, ...options.budget },
-    settings: settingsFrom(options),
-    activeS: 0,
-    origin: options.origin ?? null,
-    imported: options.origin !== undefined,
-    scripted: options.scripted ?? false,
-  };
-  const record = new RaceRecord(cohortDir(config.storageRoot, definition.id), new Masker(config), definition);
-  return readied(await RaceClient.ofNewRace({ record, project, config }, options.drivers), async () => {});
+  const context = newRace(
+    { project, config },
+    {
+      isolation: isolationFor(options, project, specs.length),
+      lanes: specs.map((spec, index) => newLaneSettings(spec, index >= builtIn)),
+      budget: { ...config.cohortBudget, ...options.budget },
+      settings: settingsFrom(options),
+      origin: options.origin ?? null,
+      scripted: options.scripted ?? false,
+    },
+  );
+  return readied(await RaceClient.ofNewRace(context, options.drivers), async () => {});
 }
 
 /** A stored race, ready for another turn in this process. It keeps each setting and limit until it is given again. */

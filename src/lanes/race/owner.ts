@@ -28,7 +28,17 @@ export interface OwnerOptions {
 }
 
 /** Each of these acts on the race as the one before it left it. */
-const IN_ORDER = new Set<OwnerCommand['type']>(['send', 'retry', 'recheck', 'fork', 'preflight', 'relocate']);
+const IN_ORDER = new Set<OwnerCommand['type']>([
+  'send',
+  'retry',
+  'recheck',
+  'fork',
+  'comment',
+  'send_comments',
+  'resolve',
+  'preflight',
+  'relocate',
+]);
 
 /** The one holder of a race's lock. It carries out commands, and gives the race up when nothing needs it any more. */
 export class RaceOwner implements LocalOwner {

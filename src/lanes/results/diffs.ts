@@ -1,7 +1,7 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { laneFiles } from '../../cohort/race-files.ts';
 import { findLane } from '../../cohort/state/find-lane.ts';
-import type { RaceState } from '../../cohort/state/race-state.ts';
+import { type RaceState, SINCE_REVIEW, startOf } from '../../cohort/state/race-state.ts';
 import { streamMasker } from '../../process/mask-stream.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { collectUpTo } from '../../workspace/git/run.ts';
@@ -15,7 +15,7 @@ interface StoredRace {
   readonly config: Config;
 }
 
-/** How a lane differs from the base, or from another lane. */
+/** How a lane differs from what it started from, from another lane, or from itself at the last review. */
 export class Diffs {
   readonly #race: StoredRace;
   readonly #openProject: (needsBase: boolean) => Promise<RaceProject>;
@@ -27,7 +27,7 @@ export class Diffs {
 
   async changes(lane: string, against?: string): Promise<FileChange[]> {
     if (!this.#race.state.base) return [];
-    return (await this.#store()).changes(this.#treeOf(against), this.#treeOf(lane));
+    return (await this.#store()).changes(...this.#treesOf(lane, against));
   }
 
   /** A patch in memory. Reading stops once it is longer than `maxBytes`. */
@@ -38,7 +38,7 @@ export class Diffs {
   async *stream(lane: string, against?: string, paths?: string[]): AsyncGenerator<Buffer> {
     const { state, dir } = this.#race;
     if (state.base || against !== undefined) {
-      return yield* (await this.#store()).streamPatch(this.#treeOf(against), this.#treeOf(lane), paths);
+      return yield* (await this.#store()).streamPatch(...this.#treesOf(lane, against), paths);
     }
     const stored = laneFiles(dir, findLane(state.lanes, lane).id).diff;
     if (existsSync(stored)) yield* createReadStream(stored);
@@ -59,8 +59,12 @@ export class Diffs {
     return project.store;
   }
 
-  #treeOf(lane?: string): string {
+  #treesOf(name: string, against?: string): [from: string, to: string] {
     const { state } = this.#race;
-    return (lane !== undefined && findLane(state.lanes, lane).state.tree) || baseOf(state).tree;
+    const [lane, base] = [findLane(state.lanes, name), baseOf(state)];
+    const start = startOf(lane, base).tree;
+    const to = lane.state.tree ?? base.tree;
+    if (against === SINCE_REVIEW) return [lane.reviewed ?? start, to];
+    return [against === undefined ? start : (findLane(state.lanes, against).state.tree ?? base.tree), to];
   }
 }

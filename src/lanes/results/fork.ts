@@ -3,7 +3,7 @@ import { carryLandings, forgetLandings } from '../../workspace/landing/landed.ts
 import { maskedTree } from '../../workspace/store/masked-tree.ts';
 import { savePatch } from '../../workspace/store/patches.ts';
 import type { Lane } from '../lane/lane.ts';
-import { savedTree } from '../lane/workspace.ts';
+import { savedTree, saveStart } from '../lane/workspace.ts';
 import { baseOf, type RaceContext } from '../race/context.ts';
 
 export const FORKED = 'starts afresh on';
@@ -13,19 +13,20 @@ export async function fork(context: RaceContext, from: Lane, lanes: readonly Lan
   const { record, project } = context;
   const tree = savedTree(context, from.id);
   const base = baseOf(record.state).tree;
-  const maskedBase = await maskedTree(project.store, base, context.config);
   const sourceOf = ({ id }: Lane): string => `${record.state.id}/${id}`;
   for (const lane of lanes.filter((other) => other !== from)) {
     if (savedTree(context, lane.id) !== tree) {
-      const kept = await keepPatch(context, lane, maskedBase);
+      const kept = await keepPatch(context, lane);
       // Its landings and its conversation are about its own files. They go first, so that a kill cannot leave them
       // standing for another lane's.
       await forgetLandings(project, sourceOf(lane), base);
+      await saveStart(context, lane.id, null);
       lane.clear();
       await lane.workspace.replaceWith(tree, await from.workspace.ownDependencies());
       const where = kept ? `; its own is kept in ${kept}` : '';
       record.addToLane(lane.id, { type: 'system', data: `${FORKED} ${from.id}'s result${where}` });
     }
+    await saveStart(context, lane.id, from.recorded.start ?? null);
     // What was landed of this result need not be landed again, whichever lane takes it further.
     await carryLandings(project, sourceOf(from), sourceOf(lane), base);
   }
@@ -33,12 +34,13 @@ export async function fork(context: RaceContext, from: Lane, lanes: readonly Lan
 }
 
 /** Writes a lane's work to a file in the cohort, and gives its path. Null if the lane has changed nothing. */
-async function keepPatch(context: RaceContext, { id, state }: Lane, maskedBase: string): Promise<string | null> {
+export async function keepPatch(context: RaceContext, { id, state }: Lane): Promise<string | null> {
   const { record, project, config } = context;
   const tree = savedTree(context, id);
+  const from = await maskedTree(project.store, baseOf(record.state).tree, config);
   const to = await maskedTree(project.store, tree, config);
-  if (to === maskedBase) return null;
+  if (to === from) return null;
   const path = join(record.dir, `lane-${id}.turn-${state.turns}-${tree.slice(0, 8)}.diff`);
-  await savePatch(project.store, { from: maskedBase, to }, config, path);
+  await savePatch(project.store, { from, to }, config, path);
   return path;
 }

@@ -6,7 +6,7 @@ import { budget } from './budget.ts';
 import { COHORT_COMMANDS } from './cohorts.ts';
 import { firstWord, misuse, type SlashCommand } from './command.ts';
 import { FACT_COMMANDS } from './facts.ts';
-import { land } from './land.ts';
+import { LANDING_COMMANDS } from './land.ts';
 import { LANE_COMMANDS } from './lanes.ts';
 import { RESULT_COMMANDS } from './results.ts';
 import { SCREEN_COMMANDS } from './screen.ts';
@@ -14,7 +14,7 @@ import { TRYING_COMMANDS } from './trying.ts';
 
 export const COMMANDS: readonly SlashCommand[] = [
   { name: 'help', does: 'keys and commands', run: ({ app }) => showHelp(app, COMMANDS) },
-  land,
+  ...LANDING_COMMANDS,
   ...RESULT_COMMANDS,
   ...TRYING_COMMANDS,
   ...LANE_COMMANDS,

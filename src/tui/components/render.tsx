@@ -10,6 +10,7 @@ import { Help } from './help.tsx';
 import { LanePicker } from './lane-picker.tsx';
 import { Menu } from './menu.tsx';
 import { PaneGrid } from './pane-grid.tsx';
+import { Question } from './question.tsx';
 import { RacePicker } from './race-picker.tsx';
 import { Scoreboard } from './scoreboard.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -46,6 +47,7 @@ const COMPONENTS = {
   LanePicker,
   Menu,
   PaneGrid,
+  Question,
   RacePicker,
   Scoreboard,
   Sidebar,

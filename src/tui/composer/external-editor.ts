@@ -1,12 +1,26 @@
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { execa } from 'execa';
+import { commitMessage } from '../../cohort/state/commit-message.ts';
+import { laneToLand } from '../../cohort/state/lane-to-land.ts';
+import type { RaceState } from '../../cohort/state/race-state.ts';
 import { RefusedError } from '../../events/errors.ts';
 import { type Env, userEnvironment } from '../../process/environment.ts';
-import type { App } from '../app.ts';
+import type { Terminal } from '../terminal/terminal.ts';
+
+type Lender = { terminal: Pick<Terminal, 'lend'> };
+
+/** For a command that has no screen to give up. */
+const NO_SCREEN: Lender = {
+  terminal: {
+    lend: async ([file = '', ...args], options) =>
+      (await execa(file, args, { ...options, extendEnv: false, stdio: 'inherit', reject: false })).exitCode ?? null,
+  },
+};
 
 /** As with git, the variable is a shell command and the path is its argument, never part of its text. */
-export async function openInEditor(app: App, path: string, cwd: string, extra: Env = {}): Promise<void> {
+export async function openInEditor(app: Lender, path: string, cwd: string, extra: Env = {}): Promise<void> {
   const env = { ...userEnvironment(), ...extra };
   const editor = env.VISUAL || env.EDITOR || 'vi';
   const status = await app.terminal.lend(['/bin/sh', '-c', `${editor} "$@"`, editor, path], { cwd, env });
@@ -15,7 +29,7 @@ export async function openInEditor(app: App, path: string, cwd: string, extra: E
     throw new RefusedError(`\`${editor}\` ended with ${status === null ? 'a signal' : `status ${status}`}`);
 }
 
-export async function editInEditor(app: App, text: string): Promise<string> {
+export async function editInEditor(app: Lender, text: string): Promise<string> {
   const folder = await mkdtemp(join(tmpdir(), 'chimera-'));
   const path = join(folder, 'message.md');
   try {
@@ -28,4 +42,8 @@ export async function editInEditor(app: App, text: string): Promise<string> {
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+export function editCommitMessage(race: RaceState, lane?: string, typed?: string, app = NO_SCREEN): Promise<string> {
+  return editInEditor(app, `${typed ?? commitMessage(race, laneToLand(race, lane))}\n`);
 }

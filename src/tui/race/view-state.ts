@@ -1,9 +1,13 @@
 import { findLane } from '../../cohort/state/find-lane.ts';
 import type { RaceState } from '../../cohort/state/race-state.ts';
+import { RefusedError, refusalOf } from '../../events/errors.ts';
 import type { AttachedFile } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
+import type { CommandOf } from '../../lanes/race/command.ts';
+import { openRace } from '../../lanes/race/open-race.ts';
 import type { RaceOptions } from '../../lanes/race/options.ts';
 import type { App } from '../app.ts';
+import { ask } from '../dialogs/ask.ts';
 import { Pane } from './pane.ts';
 
 /** An open race and how the user is looking at it. Keys and commands act on this; the layouts draw it. */
@@ -52,7 +56,31 @@ export class RaceViewState {
 
   async send(text: string, as: 'steer' | 'follow_up' = 'steer', lanes = this.targets): Promise<void> {
     const { attachments } = this;
-    await this.race.send({ type: 'send', text, attachments, as, lanes });
+    const command = { type: 'send', text, attachments, as, lanes } as const;
+    await this.race.send({ ...command, ifNotLanded: true }).catch((error) => this.#sendAfterLanding(command, error));
     this.attachments = this.attachments.filter((file) => !attachments.includes(file));
+  }
+
+  async #sendAfterLanding(command: CommandOf<'send'>, error: unknown): Promise<void> {
+    const { app, race } = this;
+    const refusal = refusalOf(error);
+    if (refusal?.code !== 'already_landed') throw error;
+    const { lane } = refusal;
+    const choice = await ask(app, `${lane} has been landed, and the other lanes do not have its work. Who gets this?`, {
+      alone: [`Go on with ${lane} alone`, `This message and the next go to ${lane} only.`],
+      again: ['Race again from your files', 'A new race of the same lanes. This one is kept.'],
+      all: ['All lanes, as they are', 'Each goes on from its own result.'],
+    });
+    if (choice === null) throw new RefusedError('nothing was sent');
+    if (choice === 'again') {
+      const { id } = await race.send({ type: 'race_again', text: command.text, attachments: command.attachments });
+      const next = await openRace(id, { ...this.options, config: race.config, workdir: undefined });
+      await next.claim();
+      return app.quitting.aborted ? next.close() : this.switchTo(next);
+    }
+    await race.send({ ...command, lanes: choice === 'alone' ? [lane] : race.state.lanes.map(({ id }) => id) });
+    if (choice === 'all') return;
+    this.focus = this.panes.indexOf(this.pane(lane));
+    await race.send({ type: 'configure', routing: 'targeted' });
   }
 }

@@ -46,6 +46,12 @@ function describeRefusal(refusal: Refusal): string {
       return 'This lane worked in your own folder, so its changes are already there.';
     case 'landing_conflict':
       return `The lane’s changes conflict with your files in ${nameFiles(refusal.files)}. Nothing was changed. Untick those files, or commit the lane to a branch.`;
+    case 'lane_unfit':
+      return `Lane ${refusal.lane} ${refusal.why}.`;
+    case 'already_landed':
+      return `Lane ${refusal.lane} has been landed, and the other lanes do not have its work.`;
+    case 'holds_uncommitted':
+      return `The lane’s change cannot be separated from your uncommitted work in ${nameFiles(refusal.files)}. Nothing was pushed.`;
     case 'undo_conflict':
       return `The same lines of ${nameFiles(refusal.files)} were edited since. Nothing was changed.`;
     case 'branch_exists':

@@ -1,17 +1,18 @@
 import { inspect } from 'node:util';
 import type { SimpleGit } from 'simple-git';
+import { userEnvironment } from '../../process/environment.ts';
 import { gitEnvironment, OWN_SETTINGS } from './run.ts';
 
 /**
- * Git for work on a whole repository, such as clone, fetch, log and branches. It runs none of the user's hooks. It
- * decodes output as UTF-8, so where bytes matter, use `git` of run.ts.
+ * Git for work on a whole repository, such as clone, fetch, log and branches. It decodes output as UTF-8, so where
+ * bytes matter, use `git` of run.ts. Only `asUser` does it run the user's hooks and helpers, as their own git would.
  */
-export async function openGit(baseDir: string): Promise<SimpleGit> {
+export async function openGit(baseDir: string, { asUser = false } = {}): Promise<SimpleGit> {
   const { simpleGit } = await import('simple-git');
-  const env = gitEnvironment();
+  const env = { ...(asUser ? userEnvironment() : {}), ...gitEnvironment() };
   const repository = simpleGit({
     baseDir,
-    config: OWN_SETTINGS,
+    config: asUser ? [] : OWN_SETTINGS,
     // The variables, and any settings in them, are the user's own.
     allowEnvironment: Object.keys(env),
     allowConfig: ['*'],

@@ -1,41 +1,120 @@
-// The one thing that Chimera writes into the user's repository, and only when asked: a commit and a new branch.
-import { mkdir } from 'node:fs/promises';
+// The one thing that Chimera writes into the user's repository, and only when asked: a commit on a branch of its own.
 import { join } from 'node:path';
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import type { Base } from '../base.ts';
 import { openGit } from '../git/open.ts';
-import { joinFields, liesIn, liesInAny } from '../git/paths.ts';
-import { identityIn, type Repository, readHead, resolveRevision } from '../git/repository.ts';
+import { liesIn, liesInAny, splitFields } from '../git/paths.ts';
+import { identityIn, isOn, type Repository, readHead, resolveRevision } from '../git/repository.ts';
 import { git, line, orNull } from '../git/run.ts';
+import { assertSameProject } from '../identity.ts';
 import type { Project } from '../project.ts';
 import { nameFiles } from '../rewrite/plan.ts';
-import type { Edit } from '../store/tree-output.ts';
+import { changeAlone, type DraftGit, withDraftGit } from './own-change.ts';
+import { type Choice, chosenChange, selector } from './selection.ts';
 
-export interface BranchRequest {
+/** A commit that Chimera made, and the store's tree of all that its branch then had of the race. */
+export interface Committed {
+  commit: string;
+  tree: string;
+}
+
+export interface CommitRequest extends Choice {
   branch: string;
   base: Base;
   tree: string;
   message: string;
+  /** If the branch still has this commit, the new one goes on top. Otherwise the branch must be new. */
+  earlier?: Committed;
+  /** Refuses a commit that would hold work of the user's. */
+  ownChangeOnly?: boolean;
 }
 
-/** Commits the edited files, as the lane has them, on top of the commit that the race started from. */
-export async function commitToBranch(project: Project, request: BranchRequest, edits: Edit[]): Promise<void> {
-  const { repository } = project;
-  if (!repository) throw new UsageError(`a branch needs a git repository, and ${project.root} is not in one`);
-  const { branch, base, message } = request;
-  await assertFreeName(repository, branch);
-  assertOwnFiles(base, edits);
+export interface Commit {
+  /** Null if there was nothing new to commit. */
+  committed: Committed | null;
+  files: string[];
+  /** Those of `files` in which the lane's change could not be separated from the user's uncommitted work. */
+  withUncommitted: string[];
+}
+
+const NOTHING_NEW: Commit = { committed: null, files: [], withUncommitted: [] };
+
+export function repositoryOf({ repository, root }: Project): Repository {
+  if (repository) return repository;
+  throw new UsageError(`a branch needs a git repository, and ${root} is not in one`);
+}
+
+/** Commits the lane's change alone, on top of the commit that it started from. The user's files and index stay. */
+export async function commitToBranch(project: Project, request: CommitRequest): Promise<Commit> {
+  const [{ store }, repository, { branch, base, earlier }] = [project, repositoryOf(project), request];
+  await assertSameProject(project, base);
+  const tip = earlier ? await tipAfter(repository, branch, earlier.commit) : null;
+  const from = tip && earlier ? earlier.tree : base.tree;
+  const { edits, to } = await chosenChange(store, from, request.tree, await selector(project, request));
+  const files = edits.map(({ path }) => path);
+  if (files.length === 0) return NOTHING_NEW;
+  await (tip ? assertNotCheckedOut(repository, branch) : assertFreeName(repository, branch));
+  assertOwnFiles(base, files);
   const parent =
+    tip ??
     (base.head && (await resolveRevision(repository, `${base.head}^{commit}`))) ??
     (await resolveRevision(repository, 'HEAD'));
-  const tree = await writeTree(project, repository, parent, request.tree, edits);
-  const { name, email } = identityIn(repository);
-  const identity = ['-c', `user.name=${name}`, '-c', `user.email=${email}`];
-  const cwd = repository.root;
-  const commit = await line(
-    git([...identity, 'commit-tree', ...(parent ? ['-p', parent] : []), tree], { cwd, input: `${message}\n` }),
+  return withDraftGit(store, repository, async (draft) => {
+    const { tree, withUncommitted } = await changeAlone(store, draft, { parent, from, to });
+    if (request.ownChangeOnly && withUncommitted.length > 0) throw holdsUncommitted(withUncommitted);
+    const commit = await writeCommit(repository, draft, { parent, tree, message: request.message });
+    const update = ['update-ref', '-m', 'chimera land', `refs/heads/${branch}`, commit, tip ?? ''];
+    await git([...identityOf(repository), ...update], { cwd: repository.root });
+    return { committed: { commit, tree: to }, files, withUncommitted };
+  });
+}
+
+export function holdsUncommitted(files: string[]): RefusedError {
+  return new RefusedError(
+    `the lane's change cannot be separated from your uncommitted work in ${nameFiles(files)}; nothing was pushed`,
+    ['leave those files out, or say that your work in them may go too'],
+    { code: 'holds_uncommitted', files },
   );
-  await git([...identity, 'update-ref', '-m', 'chimera land', `refs/heads/${branch}`, commit, ''], { cwd });
+}
+
+function identityOf(repository: Repository): string[] {
+  const { name, email } = identityIn(repository);
+  return ['-c', `user.name=${name}`, '-c', `user.email=${email}`];
+}
+
+/** Only the commit's own objects reach the repository, and none of the drafts that hold the user's work. */
+async function writeCommit(
+  repository: Repository,
+  draft: DraftGit,
+  { parent, tree, message }: { parent: string | null; tree: string; message: string },
+): Promise<string> {
+  const flags = [...(isOn(repository, 'commit.gpgsign') ? ['-S'] : []), ...(parent ? ['-p', parent] : [])];
+  const commit = await line(
+    draft.git([...identityOf(repository), 'commit-tree', ...flags, tree], { input: `${message}\n` }),
+  );
+  await draft.home.withTemporaryFolder(async (temporary) => {
+    const [pack, input] = [join(temporary, 'pack'), parent ? `${commit}\n^${parent}\n` : `${commit}\n`];
+    await draft.git(['pack-objects', '--revs', '--stdout', '-q'], { input, outputFile: pack });
+    await git(['unpack-objects', '-q'], { cwd: repository.root, inputFile: pack });
+  });
+  return commit;
+}
+
+/** The newest commit of `branch`, if `commit` is on it. */
+export async function tipAfter(repository: Repository, branch: string, commit: string): Promise<string | null> {
+  const tip = await resolveRevision(repository, `refs/heads/${branch}`);
+  return tip && (await orNull(git(['merge-base', '--is-ancestor', commit, tip], { cwd: repository.root }))) && tip;
+}
+
+/** Moving a branch under a checkout would make its files look like a staged change that takes the commit back. */
+async function assertNotCheckedOut({ root: cwd }: Repository, branch: string): Promise<void> {
+  const [folder] = splitFields(
+    await git(['for-each-ref', '--format=%(worktreepath)%00', `refs/heads/${branch}`], { cwd }),
+  );
+  if (!folder) return;
+  throw new RefusedError(`the branch ${branch} is checked out in ${folder}; nothing was changed`, [
+    'switch to another branch there',
+  ]);
 }
 
 async function assertFreeName(repository: Repository, branch: string): Promise<void> {
@@ -55,43 +134,13 @@ async function assertFreeName(repository: Repository, branch: string): Promise<v
     });
 }
 
-function assertOwnFiles(base: Base, edits: Edit[]): void {
+function assertOwnFiles(base: Base, files: string[]): void {
   const nested = new Set(base.nested?.map((repository) => repository.path));
-  const foreign = edits.map((edit) => edit.path).filter((path) => liesInAny(path, nested));
+  const foreign = files.filter((path) => liesInAny(path, nested));
   if (foreign.length === 0) return;
   throw new RefusedError(
     `a branch cannot hold files of a submodule or nested repository: ${nameFiles(foreign)}`,
     ['land into your files, or choose only the other files'],
     { code: 'branch_cannot_hold', files: foreign },
   );
-}
-
-/** The user's git reads the lane's files from a copy, so that their filters and line-ending rules apply as ever. */
-function writeTree(
-  { store }: Project,
-  repository: Repository,
-  parent: string | null,
-  tree: string,
-  edits: Edit[],
-): Promise<string> {
-  return store.home.withTemporaryFolder(async (temporary) => {
-    const folder = join(temporary, 'files');
-    await mkdir(folder);
-    await store.git(['read-tree', '--reset', '-u', tree], { folder, index: join(temporary, 'raw-index') });
-    const env = { GIT_DIR: repository.gitDir, GIT_WORK_TREE: folder, GIT_INDEX_FILE: join(temporary, 'index') };
-    const run = (args: string[], input?: Buffer): Promise<Buffer> =>
-      git(['-c', 'core.sparseCheckout=false', '-c', 'core.splitIndex=false', ...args], { cwd: folder, env, input });
-    const pathsWhere = (test: (edit: Edit) => unknown): Buffer =>
-      joinFields(edits.filter(test).map(({ path }) => path));
-    await run(['read-tree', parent ?? '--empty']);
-    await run(
-      ['update-index', '--force-remove', '-z', '--stdin'],
-      pathsWhere((edit) => !edit.after),
-    );
-    await run(
-      ['update-index', '--add', '--replace', '-z', '--stdin'],
-      pathsWhere((edit) => edit.after),
-    );
-    return line(run(['write-tree', '--missing-ok']));
-  });
 }

@@ -83,7 +83,7 @@ export function nameFiles(files: readonly string[]): string {
 export class ConflictError extends RefusedError {
   readonly files: readonly string[];
 
-  constructor(files: Iterable<string>, hints: readonly string[] = [], code?: 'landing_conflict' | 'undo_conflict') {
+  constructor(files: Iterable<string>, hints: readonly string[] = [], code?: 'undo_conflict') {
     const sorted = [...new Set(files)].sort();
     super(
       `your own changes conflict in ${nameFiles(sorted)}; nothing was changed`,

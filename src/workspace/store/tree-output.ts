@@ -1,5 +1,5 @@
 // Git's listings of trees, of their differences and of their contents, as values.
-import { splitFields } from '../git/paths.ts';
+import { joinFields, splitFields } from '../git/paths.ts';
 
 /** A file's content, and its mode as `stat` gives it: the kind of file and the permissions. */
 export interface FileState {
@@ -40,6 +40,13 @@ export function parseTree(output: Buffer): Map<string, FileState> {
     files.set(field.slice(tab + 1), { blob, mode: Number.parseInt(mode, 8) });
   }
   return files;
+}
+
+/** What `update-index -z --index-info` takes to put these files in, or take them out. */
+export function indexEntries(files: ReadonlyMap<string, FileState | null>): Buffer {
+  const entryOf = (state: FileState | null): string =>
+    state ? `${state.mode.toString(8)} ${state.blob}` : `0 ${'0'.repeat(40)}`;
+  return joinFields([...files].map(([path, state]) => `${entryOf(state)}\t${path}`));
 }
 
 /** Reads `cat-file --batch`, which puts a line of id, kind and size before each object. */

@@ -44,7 +44,9 @@ test('lane against lane, side by side, a single file landed, and a conflict that
   writeFiles(repo, { 'one.txt': 'mine\n' });
   screen.press('q');
   screen.submit('/land b');
-  await screen.sees('one.txt', '--branch');
+  await screen.sees('one.txt', '--branch', 'Have B resolve it');
+  screen.press('enter');
+  await screen.loses('Have B resolve it');
   expect(read(repo, 'one.txt')).toBe('mine\n');
   screen.submit('/land b --branch from-b');
   await screen.sees('new branch from-b');

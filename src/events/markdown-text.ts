@@ -1,5 +1,4 @@
-import { plainText, showControls } from '../events/plain-text.ts';
-import type { Grid } from './grid.ts';
+import { plainText, showControls } from './plain-text.ts';
 
 const WORD_JOINER = '\u2060';
 
@@ -21,11 +20,4 @@ export function fenced(text: string, language = ''): string {
   const longest = (shown.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${shown}\n${fence}`;
-}
-
-export function gridMarkdown({ head, rows, right }: Grid): string {
-  if (rows.length === 0) return '';
-  const rule = head.map((_, column) => (right.includes(column) ? '--:' : '---'));
-  const [titles = [], ...body] = [head, ...rows].map((row) => row.map(literal));
-  return [titles, rule, ...body].map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
