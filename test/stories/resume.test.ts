@@ -85,11 +85,11 @@ test('a result edited by hand is diffed and checked again, with the check that t
 
 test('a cohort follows its project to a new place, and will not land in some other folder', async () => {
   const { report, user, repo } = storyWith({ agent: writes({ 'new.txt': 'x' }) });
-  await report(['code', '--models', 'ext:agent', 'go']);
+  const { id } = await report(['code', '--models', 'ext:agent', 'go']);
   renameSync(repo, `${repo}-moved`);
   const elsewhere = folderWith({ 'other.txt': '' });
 
-  expect(await user.run(elsewhere, ['land', 'last'])).toMatchObject({
+  expect(await user.run(elsewhere, ['land', id])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('--workdir'),
   });

@@ -34,7 +34,7 @@ test('a cohort of the Python multiplexer lists, shows and diffs, and is left as 
     { cost_usd: 0.006318, tokens_in: 9412, turns: 1, elapsed_s: 8.934, files: ['greet.py'] },
   ]);
   expect((await story.chimera('diff', 'last', 'B')).stdout).toBe(read(dir, 'lane-B.diff').trimEnd());
-  expect(await story.chimera('code', '--resume', 'last', 'more')).toMatchObject({
+  expect(await story.chimera('code', '--resume', '7c1e', 'more')).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('4f2a9c1d'),
   });

@@ -18,8 +18,9 @@ export type ReleasedRaceEvent = (LaneEvent & { lane: string }) | (CohortEvent & 
 export function releasedEvent(race: RaceClient, event: RaceEvent): ReleasedRaceEvent | null {
   if (event.lane !== null) {
     const { seq: _seq, masked: _masked, ...released } = event;
-    if (released.type !== 'result' || event.seq < race.state.roundStart) return released;
-    // The journal leaves out the worker's history, which has a file of its own.
+    const { roundStart } = race.state;
+    if (released.type !== 'result' || roundStart === 0 || event.seq < roundStart) return released;
+    // The journal leaves out the worker's history, which has a file of its own. That is of the latest round.
     return { ...released, data: { ...released.data, messages: race.messages(event.lane) } };
   }
   switch (event.type) {
