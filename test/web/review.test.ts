@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { standIn, writes } from '../kit/agents.ts';
 import { read } from '../kit/files.ts';
-import { git } from '../kit/repo.ts';
+import { git, repoWith } from '../kit/repo.ts';
 import { storyWith } from '../kit/story.ts';
 import { answerProject, answers, button, open, region, say, textOf } from './kit.ts';
 
@@ -63,4 +63,24 @@ test('a question is answered, a failing lane retried, and the race forked and ch
   await textOf(verdict).toContain('have not been checked');
   await button(verdict, 'Check again').click();
   await textOf(verdict).toContain('A tie');
+});
+
+test('a check that cannot run is replaced on the page, and each gate has a column and its output', async (context) => {
+  const config = `race.checks = { lint = "! grep -n TODO answer.txt" }`;
+  const repo = repoWith({ 'answer.txt': '0\n' });
+  const { user, report } = storyWith({ tidy: answers('42'), sloppy: answers('42 TODO') }, { repo, config });
+  await report(['code', '--models', 'ext:tidy,ext:sloppy', '--check', 'no-such-runner', '-p', 'find the answer']);
+  const { page } = await open(context, user, repo);
+  const verdict = region(page, 'Verdict');
+  await page.getByRole('link', { name: 'find the answer' }).click();
+
+  await textOf(verdict).toMatch(/Not verified.*output.*no-such-runner/s);
+  expect(await verdict.innerText()).not.toContain('--');
+  await verdict.getByLabel('Test command').fill('grep 42 answer.txt');
+  await page.keyboard.press('Enter');
+
+  await textOf(verdict).toContain('ext:tidy wins');
+  expect(await verdict.innerText()).not.toContain('--');
+  await page.getByRole('columnheader', { name: 'lint' }).waitFor();
+  await textOf(page.getByRole('row', { name: 'ext:sloppy' })).toMatch(/The output of lint\s+1:42 TODO\s+failed/);
 });

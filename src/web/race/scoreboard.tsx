@@ -10,6 +10,7 @@ import { useNow } from '../hooks/use-now.ts';
 import { Markdown } from '../transcript/markdown.tsx';
 import { CheckBadge } from '../ui/check-badge.tsx';
 import { Fold } from '../ui/fold.tsx';
+import { CheckOutput } from './check-output.tsx';
 import { LaneName } from './lane-name.tsx';
 
 const FIGURES: Record<string, (totals: Totals) => string> = {
@@ -28,14 +29,15 @@ interface LaneProps {
 export function Scoreboard({ race, ticking }: { race: RaceState; ticking: boolean }): ReactNode {
   const now = useNow(ticking);
   const isIdle = race.phase === 'idle';
+  const gates = race.verdict?.gates.map(({ name }) => name) ?? [];
   const rankOf = ({ id }: RaceLane): number => race.verdict?.lanes.find((lane) => lane.id === id)?.rank ?? 0;
   return (
     <div className="card table-frame">
       <table className="scoreboard" aria-label="Scoreboard">
         <thead>
           <tr>
-            {['Lane', isIdle ? 'Result' : 'Status', 'Lines', ...Object.keys(FIGURES)].map((title) => (
-              <th key={title}>{title}</th>
+            {['Lane', isIdle ? 'Result' : 'Status', ...gates, 'Lines', ...Object.keys(FIGURES)].map((title, at) => (
+              <th key={at}>{title}</th>
             ))}
           </tr>
         </thead>
@@ -48,6 +50,14 @@ export function Scoreboard({ race, ticking }: { race: RaceState; ticking: boolea
                   <LaneName lane={lane} />
                 </th>
                 <td>{isIdle ? <Result race={race} lane={lane} /> : <Status race={race} lane={lane} />}</td>
+                {gates.map((gate) => (
+                  <td key={gate} data-title={gate}>
+                    <CheckBadge
+                      brief
+                      state={race.verdict?.lanes.find(({ id }) => id === lane.id)?.checks[gate] ?? 'none'}
+                    />
+                  </td>
+                ))}
                 <td>{lane.state.lines && <LineCounts {...lane.state.lines} />}</td>
                 {Object.entries(FIGURES).map(([title, show]) => (
                   <td key={title} data-title={title}>
@@ -73,11 +83,6 @@ function Status({ race, lane }: LaneProps): ReactNode {
   );
 }
 
-/** A runner prints its failures last. */
-function scrollToEnd(box: HTMLElement | null): void {
-  box?.scrollTo({ top: box.scrollHeight });
-}
-
 function inWords(code: string): string {
   return code.replace(/[_:]/g, ' ');
 }
@@ -87,7 +92,7 @@ function Result({ race, lane }: LaneProps): ReactNode {
   const { reason, error, answer } = lane.state;
   const { flags = [], why = '' } = verdict?.lanes.find(({ id }) => id === lane.id) ?? {};
   if (waitingLanes(race).includes(lane)) return <Status race={race} lane={lane} />;
-  const output = evidence?.lanes.find(({ id }) => id === lane.id)?.output;
+  const { output = '', gates = [] } = evidence?.lanes.find(({ id }) => id === lane.id) ?? {};
   const warnings = reason === 'completed' || !reason ? flags : [reason, ...flags];
   return (
     <div className="result">
@@ -107,13 +112,10 @@ function Result({ race, lane }: LaneProps): ReactNode {
           <Markdown text={plainText(answer)} />
         </Fold>
       )}
-      {output && (
-        <Fold className="step" startOpen summary={<b>The check’s output</b>}>
-          <pre className="output" ref={scrollToEnd}>
-            {plainText(output).trimEnd()}
-          </pre>
-        </Fold>
-      )}
+      {!verdict?.setupFault && <CheckOutput title="The check’s output" output={output} />}
+      {gates.map((gate) => (
+        <CheckOutput key={gate.name} title={`The output of ${gate.name}`} output={gate.output} />
+      ))}
     </div>
   );
 }

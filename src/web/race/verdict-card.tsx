@@ -12,6 +12,7 @@ import { Form } from '../ui/form.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { inPageWords } from '../ui/wording.ts';
 import { RaceAlert } from './budget.tsx';
+import { CheckOutput } from './check-output.tsx';
 import { Land, type Unticked } from './land.tsx';
 
 const HEADLINES = { tie: 'A tie', none_passed: 'No lane passed', unverified: 'Not verified' };
@@ -61,6 +62,7 @@ export function VerdictCard({ race, unticked }: { race: RaceState; unticked: Unt
         <p className="muted">
           {withCode(inPageWords(verdict?.summary ?? 'The lanes’ present files have not been checked.'))}
         </p>
+        <CheckOutput title="The check’s output" output={verdict?.setupFault?.output ?? ''} />
         {scripted && <p className="note">The models’ words in this race came from a script.</p>}
         {opinion && (
           <p className="note">

@@ -8,12 +8,13 @@ const LOOKS = {
   none: { tone: 'muted', icon: 'dash', text: 'Not checked' },
 } as const;
 
-export function CheckBadge({ state }: { state: keyof typeof LOOKS }): ReactNode {
+/** `brief` is for a column whose heading names the check. */
+export function CheckBadge({ state, brief }: { state: keyof typeof LOOKS; brief?: boolean }): ReactNode {
   const { tone, icon, text } = LOOKS[state];
   return (
     <span className={`badge ${tone}`}>
       <Icon name={icon} />
-      {text}
+      {brief ? text.replace('Check ', '') : text}
     </span>
   );
 }
