@@ -11,7 +11,7 @@ export declare interface AcpOptions extends ExternalAgentOptions {
     writeRegion?: string[];
 }
 
-/** What the user said of a disputed test. */
+/** What the user said of a disputed test or probe. */
 declare type Answer = 'right' | 'wrong';
 
 /**
@@ -76,6 +76,18 @@ declare class ChimeraError extends Error {
     constructor(message: string, hints?: readonly string[], refusal?: Refusal | null);
 }
 
+/** A probe that leading lanes pass in different ways. Only the user can say which they want. */
+declare interface Choice extends Pick<ProbeResult, 'id' | 'name' | 'claim' | 'ground' | 'script'> {
+    /** What it printed on the base. */
+    base: string;
+    /** Answering `right` to an option's id chooses it. Answering `wrong` to the probe's says that it does not matter. */
+    options: {
+        id: string;
+        lanes: string[];
+        output: string;
+    }[];
+}
+
 /** What happens to the race as a whole. */
 declare type CohortEvent = {
     type: 'notice';
@@ -93,20 +105,24 @@ declare type CohortEvent = {
 
 /**
  * A test that the user is asked about, with what the first lane that fails it gave. It is either a lane's test that a
- * rival fails, or a test of the base that a lane removed or changed, which no lane need fail.
+ * rival fails, a test of the base that is in question, which no lane need fail, or a probe.
  */
 declare interface Dispute extends Failure {
     id: string;
     test: string;
     file: string;
     code: string | null;
-    /** A lane, or `base`. */
+    /** A lane or `base`; for a probe, `examiner` or `user`. */
     author: string;
     /** What lanes did to a test of the base. Empty for a lane's own test. */
     changedBy: TestChange[];
     passes: string[];
     fails: string[];
     answer: Answer | null;
+    /** An examiner says that the task makes this test of the base wrong. */
+    calledOutdated?: boolean;
+    /** Set for a probe, whose name is `test` and whose script is `code`. */
+    probe?: Pick<ProbeResult, 'claim' | 'ground' | 'base' | 'outputs'>;
 }
 
 /**
@@ -153,6 +169,9 @@ declare type Effort = (typeof EFFORTS)[number];
 declare const EFFORTS: readonly ['low', 'medium', 'high', 'xhigh', 'max'];
 
 declare type Env = Record<string, string>;
+
+/** The latest examiner. Its figures are those of all the race's examinations, and no lane's include them. */
+declare type ExaminerReport = Pick<LaneReport, 'label' | 'model' | 'reason' | 'error' | 'answer' | 'cost_usd' | 'totals'>;
 
 /** An agent that is started for each turn, and prints stream-json or text. */
 export declare type ExternalAgentDriver = Required<Driver>;
@@ -345,7 +364,7 @@ declare interface LaneVerdict {
     why: string;
     /** It completed and, where tests ran, nothing bars it from winning. */
     fit: boolean;
-    /** Some test fails on the base and passes on this lane. */
+    /** Some test or probe fails on the base and passes on this lane. */
     proven: boolean;
     identicalTo: string[];
     /** What a retry sends to the lane. It never names or quotes a hidden test. */
@@ -457,10 +476,39 @@ declare type Phase = z.infer<typeof phaseSchema>;
 
 declare const phaseSchema: z.ZodEnum<{
     checking: "checking";
+    examining: "examining";
     idle: "idle";
     preparing: "preparing";
     running: "running";
 }>;
+
+declare type ProbeResult = z.infer<typeof probeResult>;
+
+/** A probe, and what it did on the base and on each candidate. */
+declare const probeResult: z.ZodObject<{
+    id: z.ZodString;
+    name: z.ZodString;
+    claim: z.ZodString;
+    ground: z.ZodString;
+    script: z.ZodString;
+    by: z.ZodEnum<{
+        examiner: "examiner";
+        user: "user";
+    }>;
+    flaky: z.ZodBoolean;
+    passes: z.ZodArray<z.ZodString>;
+    fails: z.ZodArray<z.ZodString>;
+    base: z.ZodEnum<{
+        fail: "fail";
+        "n/a": "n/a";
+        pass: "pass";
+    }>;
+    outputs: z.ZodRecord<z.ZodString, z.ZodString>;
+    behaviours: z.ZodArray<z.ZodObject<{
+        id: z.ZodString;
+        lanes: z.ZodArray<z.ZodString>;
+    }, z.core.$strip>>;
+}, z.core.$strip>;
 
 /** What a running turn has used so far. */
 declare interface Progress extends TurnUse {
@@ -475,7 +523,7 @@ declare const PROTOCOLS: readonly ['stream-json', 'text', 'acp'];
 export declare const race: (options: RaceSettings & RaceRun) => Promise<Report_2>;
 
 /** What a race is doing, as reports and lists name it. */
-declare type RaceActivity = 'running' | 'checking' | 'waiting' | 'idle';
+declare type RaceActivity = 'running' | 'checking' | 'examining' | 'waiting' | 'idle';
 
 export declare type RaceEvent = (LaneEvent & {
     lane: string;
@@ -517,6 +565,8 @@ declare interface RaceSettings {
     setup?: string;
     hiddenTests?: string;
     judge?: string;
+    /** A lane spec. It examines the race if tests leave it open. */
+    examiner?: string;
     writeRegion?: string[];
     sandbox?: 'auto' | 'required' | 'off';
 }
@@ -604,6 +654,7 @@ declare interface Report_2 {
     lanes: LaneReport[];
     /** What the verdict rests on. Null when the lanes' present files have not been checked. */
     evidence: Verdict | null;
+    examiner: ExaminerReport | null;
     opinion: Opinion | null;
     landed: string[];
     warnings: string[];
@@ -749,8 +800,10 @@ export declare class UsageError extends ChimeraError {
 declare interface Verdict {
     verdict: 'winner' | 'tie' | 'none_passed' | 'unverified';
     winner: string | null;
-    /** The lane to land when none is named: the winner, or the first of a tie between identical results. */
+    /** The lane to land when none is named: the winner, or one of a tie whose results are identical or behave alike. */
     pick: string | null;
+    /** Why that one, in a tie of results that behave alike. */
+    pickedBecause: string | null;
     basis: Basis;
     summary: string;
     check: Check | null;
@@ -766,6 +819,10 @@ declare interface Verdict {
     matrix: MatrixCell[];
     /** Those that decide the verdict come first. */
     disputes: Dispute[];
+    probes: ProbeResult[];
+    choice: Choice | null;
+    /** An examiner could settle what the evidence leaves open, and none has examined these results to the end. */
+    open: boolean;
 }
 
 /** What only the worker can know of a turn. It sets a field only when the thing happened. */

@@ -21,6 +21,12 @@ export interface CheckFlags {
   judge?: string;
 }
 
+export function examinerOption(): Option {
+  return new Option('--examiner <spec>', 'a lane spec; it writes probes for a race that tests leave open').helpGroup(
+    'Verdict:',
+  );
+}
+
 /** The flags that say how results are checked, the same on every command that checks. */
 export function checkOptions(): Option[] {
   return [

@@ -13,6 +13,7 @@ const COMMANDS = [
   'diff',
   'path',
   'verdict',
+  'try',
   'land',
   'undo',
   'redo',

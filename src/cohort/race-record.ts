@@ -16,7 +16,7 @@ import {
   type WholeRaceEvent,
   wholeRaceEvent,
 } from './state/race-event.ts';
-import type { RaceLane, RaceState } from './state/race-state.ts';
+import { lanesAndExaminer, type RaceLane, type RaceState } from './state/race-state.ts';
 import { writeSummaries } from './summaries.ts';
 
 /** The events after which the manifest and the other summaries would say something else. */
@@ -60,9 +60,9 @@ export class RaceRecord {
     return this.#isStored;
   }
 
-  /** The lane that a letter or a label names. */
+  /** The lane that a letter or a label names, or the examiner. */
   lane(name: string): RaceLane {
-    return findLane(this.#state.lanes, name);
+    return findLane(lanesAndExaminer(this.#state), name);
   }
 
   /** Puts the race on disk, now and from now on. The caller holds its lock. */

@@ -9,11 +9,13 @@ import { tokensIn } from '../workspace/rewrite/records.ts';
 import { Home } from '../workspace/store/home.ts';
 import { readLandings } from './landings.ts';
 import { type LandingRecord, type UnnumberedEvent, type WholeRaceEvent, wholeRaceEvent } from './state/race-event.ts';
-import type { RaceLane, RaceState } from './state/race-state.ts';
+import { lanesAndExaminer, type RaceLane, type RaceState } from './state/race-state.ts';
 
 /** For a race whose owner has died: the end of each turn that was under way, and of the round. */
 export function interruptionEvents(race: RaceState): UnnumberedEvent[] {
-  const ends = race.lanes.filter(({ state }) => isBusy(state)).flatMap((lane) => endOfTurn(race, lane));
+  const ends = lanesAndExaminer(race)
+    .filter(({ state }) => isBusy(state))
+    .flatMap((lane) => endOfTurn(race, lane));
   return race.phase === 'idle' ? ends : [...ends, wholeRaceEvent({ type: 'phase', data: 'idle' }, race.updatedAt)];
 }
 

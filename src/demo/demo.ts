@@ -39,7 +39,7 @@ export async function startDemo({ paced }: { paced: boolean }): Promise<Demo> {
     ...own,
     storageRoot,
     tui,
-    race: { copy: [], passEnv: [], sandboxCheck: true },
+    race: { copy: [], passEnv: [], sandboxCheck: true, probeTimeoutS: own.race.probeTimeoutS },
     retention: {},
     laneBudget: {},
     cohortBudget: {},

@@ -2,7 +2,7 @@ import { oneLine, plainText } from '../events/plain-text.ts';
 import { undoableFiles } from '../events/receipt.ts';
 import type { Report } from '../lanes/results/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
-import type { Dispute } from '../verdict/verdict.ts';
+import { BASE, type Choice, type Dispute } from '../verdict/verdict.ts';
 import { gridText } from './grid.ts';
 import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
 import {
@@ -17,6 +17,7 @@ import {
   setupOutput,
   summary,
 } from './race/findings.ts';
+import { NO_OUTPUT, WHICH_BEHAVIOUR } from './race/probes.ts';
 import { textTable } from './table.ts';
 import { paragraph, sections } from './words.ts';
 
@@ -24,6 +25,8 @@ const MAX_DISPUTES = 3;
 const MAX_TASK_CHARS = 150;
 const MAX_PATH_CHARS = 400;
 const MAX_VALUE_CHARS = 200;
+const MAX_NAME_CHARS = 30;
+const MAX_OUTPUT_LINES = 6;
 
 /** The lanes' answers are shown when there is only one lane, or when no lane changed a file. */
 function answers({ lanes }: Report): string[] {
@@ -49,13 +52,33 @@ function reasons(report: Report): string[] {
   );
 }
 
+/** Each name beside its value. A probe's output keeps its lines. */
+function outputsText(values: readonly (readonly [name: string, value: string])[]): string[] {
+  const width = Math.min(MAX_NAME_CHARS, Math.max(8, ...values.map(([name]) => name.length)));
+  return values.flatMap(([name, value]) => {
+    const lines = (value || NO_OUTPUT).split('\n');
+    const shown = lines.length > MAX_OUTPUT_LINES ? ['…', ...lines.slice(1 - MAX_OUTPUT_LINES)] : lines;
+    const leadOf = (at: number): string => `    ${(at === 0 ? oneLine(name, width) : '').padEnd(width)}  `;
+    return shown.map((line, at) => paragraph(oneLine(line, MAX_VALUE_CHARS), leadOf(at)));
+  });
+}
+
 function disputeText(dispute: Dispute): string[] {
+  const values = disputeValues(dispute);
   return [
     paragraph(`${disputeKind(dispute)} ${dispute.id}: ${oneLine(dispute.test, MAX_VALUE_CHARS)}`),
     paragraph(describeDispute(dispute), '  '),
-    ...disputeValues(dispute).map(([name, value]) =>
-      paragraph(oneLine(value, MAX_VALUE_CHARS), `    ${name.padEnd(8)}  `),
-    ),
+    ...outputsText(dispute.probe ? values : values.map(([name, value]) => [name, oneLine(value, MAX_VALUE_CHARS)])),
+  ];
+}
+
+function choiceText(choice: Choice | null | undefined): string[] {
+  if (!choice) return [];
+  const options = choice.options.map(({ id, lanes, output }) => [`${id} ${lanes.join(', ')}`, output] as const);
+  return [
+    paragraph(`${WHICH_BEHAVIOUR} Probe ${choice.id}: ${choice.name}`),
+    paragraph(choice.claim, '  '),
+    ...outputsText([[BASE, choice.base], ...options]),
   ];
 }
 
@@ -67,8 +90,13 @@ function nextSteps({ id, lanes, evidence, landed, in_place: inPlace }: Report): 
   const open = evidence?.disputes.find((dispute) => dispute.answer === null);
   const pick = evidence?.pick;
   const mayLand = best && !inPlace && landed.length === 0 && evidence?.verdict !== 'none_passed';
+  const failsProbe = (lane: string): boolean =>
+    evidence?.disputes.some(({ probe, fails, answer }) => probe && answer !== 'wrong' && fails.includes(lane)) ?? false;
   const steps = [
+    evidence?.open && [`chimera verdict ${id} --examine`, 'have an examiner probe it'],
+    evidence?.choice && [`chimera verdict ${id} --right OPTION`, 'choose a behaviour'],
     open && [`chimera verdict ${id} --right ${open.id}`, 'or --wrong'],
+    best && failsProbe(best.id) && [`chimera code --resume ${id} --retry`, 'send each what it fails'],
     best && [`chimera diff ${id} ${best.id}`, `what ${best.id} changed`],
     best && second && [`chimera diff ${id} ${best.id} ${second.id}`, `${best.id} against ${second.id}`],
     mayLand && [`chimera land ${id} ${pick ?? 'LANE'}`, pick ? `merge ${pick} into your files` : 'merge your choice'],
@@ -95,6 +123,7 @@ export function raceText(report: Report): string {
     gridText(matrixOf(report)),
     ...disputes.slice(0, MAX_DISPUTES).map(disputeText),
     unshown > 0 ? `${counted(unshown, 'more disputed test')}: chimera cohorts show ${report.id} --json` : '',
+    choiceText(report.evidence?.choice),
     paragraph(opinionLine(report)),
     report.warnings.map((warning) => paragraph(warning, 'warning: ')),
     [paragraph(headline(report)), paragraph(summary(report)), ...reasons(report)].filter(Boolean),

@@ -1,27 +1,40 @@
 // This file and all that it imports also run in the browser, so none of them may import Node's modules or zod.
 import { FAILS_ON_BASE_HINT } from '../guard/sandbox/hint.ts';
 import type { Evidence, LaneEvidence, SetupFault } from './evidence.ts';
-import { disputesOf } from './ranking/disputes.ts';
+import { anyWillDo } from './ranking/any-will-do.ts';
+import { candidatesOf, onlyBreaksBaseTests } from './ranking/candidates.ts';
+import { disputesOf, probeDisputes } from './ranking/disputes.ts';
 import { gateMessage } from './ranking/gates.ts';
 import { levelOf, rankOf } from './ranking/order.ts';
-import { retryMessage } from './ranking/retry-message.ts';
+import { countingProbes, openChoice, probesFailedBy } from './ranking/probes.ts';
+import { failedProbes, retryMessage } from './ranking/retry-message.ts';
 import {
   applyRule,
   awaitedQuestion,
+  contenders,
   type Facts,
   gateLoss,
   hiddenTestsRan,
   isProven,
+  isProvenByTests,
   type Loss,
   type Ranking,
 } from './ranking/rule.ts';
 import { setupAdvice } from './ranking/setup-advice.ts';
-import { summarize } from './ranking/summary.ts';
-import { describeLoss, why } from './ranking/why.ts';
+import { probeRemarks, summarize } from './ranking/summary.ts';
+import { describeLoss, failsProbes, why } from './ranking/why.ts';
 import type { Answers, Basis, LaneVerdict, Verdict } from './verdict.ts';
 
-type Ruling = Pick<Verdict, 'verdict' | 'winner' | 'pick' | 'basis' | 'summary' | 'lanes' | 'disputes'>;
+type Ruling = Pick<Verdict, 'verdict' | 'winner' | 'pick' | 'basis' | 'summary' | 'lanes' | 'disputes' | 'choice'> &
+  Partial<Pick<Verdict, 'pickedBecause'>>;
 type RankedLane = Omit<LaneVerdict, 'why' | 'fit' | 'failure'>;
+
+const EXAMINATIONS = {
+  probed: '',
+  nothing: 'The examiner found nothing, so the verdict stands.',
+  failed: 'The examiner failed, so the verdict stands.',
+  cancelled: 'The examiner was cancelled, so the verdict stands.',
+};
 
 function rankLane(lane: LaneEvidence, losses: ReadonlyMap<string, Loss>, facts: Facts): RankedLane {
   const { lanes } = facts.evidence;
@@ -42,37 +55,57 @@ function noTestRan({ check, base, lanes }: Evidence): boolean {
   return base === 'abstained' && lanes.every((lane) => lane.check === 'abstained') && !hiddenTestsRan(lanes);
 }
 
-function unverified(evidence: Evidence): Ruling {
-  const facts = { evidence, answers: {} };
+/** Whether a probe can stand in for tests: it passes on a lane, and fails on the base or on another. */
+function hasTellingProbe(facts: Facts): boolean {
+  return countingProbes(facts).some(
+    ({ passes, fails, base }) => passes.length > 0 && (fails.length > 0 || base === 'fail'),
+  );
+}
+
+/** Running no test is no fault where nobody ran one. */
+function withoutTests(evidence: Evidence): Evidence {
+  const excused = (lane: LaneEvidence): LaneEvidence =>
+    lane.disqualification?.kind === 'no_tests' ? { ...lane, disqualification: null } : lane;
+  return { ...evidence, lanes: evidence.lanes.map(excused) };
+}
+
+function unverified(facts: Facts): Ruling {
+  const { evidence, answers } = facts;
   const cause = evidence.check ? 'the check ran no test' : 'there is no check';
   const losses = new Map<string, Loss>();
   for (const lane of evidence.lanes) {
     const { id, disqualification } = lane;
     const gates = gateLoss(lane, facts);
-    const test = awaitedQuestion(id, facts);
-    // Running no test is no fault where nobody ran one.
-    if (disqualification && disqualification.kind !== 'no_tests') losses.set(id, { kind: 'disqualified' });
+    const test = awaitedQuestion(id, { evidence, answers: {} });
+    if (disqualification) losses.set(id, { kind: 'disqualified' });
     else if (test) losses.set(id, { kind: 'in_question', test });
     else if (gates) losses.set(id, gates);
   }
   const lanes = evidence.lanes.map((lane) => {
     const loss = losses.get(lane.id);
+    const failed = probesFailedBy(lane.id, facts);
+    const caveat = failed.length > 0 ? `; ${failsProbes(failed)}` : '';
     return {
       ...rankLane(lane, losses, facts),
-      why: loss ? describeLoss(lane, loss, facts) : `unverified: ${cause}`,
+      why: loss ? describeLoss(lane, loss, facts) : `unverified: ${cause}${caveat}`,
       fit: lane.disqualification?.kind !== 'unfinished' && !gateLoss(lane, facts),
-      failure: gateMessage(lane, evidence),
+      failure: [gateMessage(lane, evidence), failedProbes(lane.id, facts)].filter(Boolean).join('\n\n') || null,
     };
   });
-  const summary = `Unverified: ${cause}. Name a test command with --check.`;
-  return { verdict: 'unverified', winner: null, pick: null, basis: 'default', summary, lanes, disputes: [] };
+  const left = lanes.map(({ id }) => id).filter((id) => !losses.has(id));
+  const summary = [
+    `Unverified: ${cause}. Name a test command with --check.`,
+    ...probeRemarks(left, 'default', facts),
+  ].join(' ');
+  const rest = { summary, lanes, disputes: probeDisputes(evidence, answers), choice: openChoice(left, facts) };
+  return { verdict: 'unverified', winner: null, pick: null, basis: 'default', ...rest };
 }
 
 /** The fault is the set-up's, so no lane is blamed for its check. None is fit either, since none was tested. */
 function cannotRun(evidence: Evidence, fault: SetupFault): Ruling {
   const excused = (lane: LaneEvidence): LaneEvidence =>
     ['failed', 'no_tests'].includes(lane.disqualification?.kind ?? '') ? { ...lane, disqualification: null } : lane;
-  const ruling = unverified({ ...evidence, lanes: evidence.lanes.map(excused) });
+  const ruling = unverified({ evidence: { ...evidence, lanes: evidence.lanes.map(excused) }, answers: {} });
   const lanes = ruling.lanes.map((lane) => ({
     ...lane,
     why: lane.why.startsWith('unverified') ? 'unverified: the check cannot run' : lane.why,
@@ -95,6 +128,7 @@ function basisOf(ranking: Ranking, facts: Facts): Basis {
   if (wasCleared || fit.join() !== fitLanes(applyRule(unanswered), unanswered).join()) return 'answer';
   if (ranking.decidedBy) return ranking.decidedBy;
   if (!fit.every((id) => isProven(id, facts))) return 'default';
+  if (!fit.every((id) => isProvenByTests(id, facts))) return 'probes';
   return hiddenTestsRan(evidence.lanes) ? 'hidden_tests' : 'tests';
 }
 
@@ -108,9 +142,11 @@ function ranked(facts: Facts): Ruling {
     failure: retryMessage(lane, ranking, facts),
   }));
   const leaders = lanes.filter((lane) => lane.fit);
+  const basis = basisOf(ranking, facts);
   const rest = {
-    basis: basisOf(ranking, facts),
-    summary: summarize(ranking, leaders, facts),
+    basis,
+    choice: openChoice(fit, facts),
+    summary: summarize(ranking, leaders, basis, facts),
     lanes,
     disputes: disputesOf(facts.evidence, facts.answers),
   };
@@ -119,17 +155,43 @@ function ranked(facts: Facts): Ruling {
   if (!first) return { verdict: 'none_passed', winner: null, pick: null, ...rest };
   if (others.length === 0) return { verdict: 'winner', winner: first.id, pick: first.id, ...rest };
   const identical = others.every(({ id }) => first.identicalTo.includes(id));
-  return { verdict: 'tie', winner: null, pick: identical ? first.id : null, ...rest };
+  const { pick = identical ? first.id : null, because } = anyWillDo(ranking, facts) ?? {};
+  return { verdict: 'tie', winner: null, pick, pickedBecause: because ?? null, ...rest };
+}
+
+function isOpen({ verdict, pick, basis, lanes }: Ruling, { evidence, answers }: Facts): boolean {
+  const mayReturn = (lane: LaneEvidence): boolean => onlyBreaksBaseTests(lane) && lane.hidden?.state !== 'failed';
+  const lacksProof =
+    verdict === 'none_passed' &&
+    contenders(evidence.lanes).some(({ id }) => !lanes.find((lane) => lane.id === id)?.proven);
+  const isUnsettled = verdict === 'winner' ? basis === 'default' : verdict !== 'none_passed' && pick === null;
+  const hasQuestion = evidence.questioned.some(({ id }) => !answers[id]);
+  return (
+    candidatesOf(evidence).length > 0 && (isUnsettled || lacksProof || hasQuestion || evidence.lanes.some(mayReturn))
+  );
 }
 
 /** The verdict, from the evidence and the user's answers to disputed tests. It runs nothing. */
 export function decide(evidence: Evidence, answers: Answers = {}): Verdict {
-  const { check, base, setAside, matrix, gates = [], setupFault = null } = evidence;
-  const ruling = setupFault
-    ? cannotRun(evidence, setupFault)
-    : noTestRan(evidence)
-      ? unverified(evidence)
-      : ranked({ evidence, answers });
-  const summary = evidence.sandboxSuspected ? `${ruling.summary} ${FAILS_ON_BASE_HINT}` : ruling.summary;
-  return { ...ruling, summary, check, base, gates, setupFault, setAside: setAside.names, matrix };
+  const { check, base, setAside, matrix, gates = [], setupFault = null, probes = [], examination } = evidence;
+  const hasTests = !noTestRan(evidence);
+  const facts = { evidence: hasTests ? evidence : withoutTests(evidence), answers };
+  const rule = hasTests || hasTellingProbe(facts) ? ranked : unverified;
+  const ruling = setupFault ? cannotRun(evidence, setupFault) : rule(facts);
+  const remarks = [evidence.sandboxSuspected && FAILS_ON_BASE_HINT, examination && EXAMINATIONS[examination]];
+  const summary = [ruling.summary, ...remarks].filter(Boolean).join(' ');
+  const open = !setupFault && examination !== 'probed' && examination !== 'nothing' && isOpen(ruling, facts);
+  return {
+    pickedBecause: null,
+    ...ruling,
+    summary,
+    check,
+    base,
+    gates,
+    setupFault,
+    setAside: setAside.names,
+    matrix,
+    probes,
+    open,
+  };
 }

@@ -78,6 +78,10 @@ const laneEvidence = z.object({
   hidden: hiddenRun.nullable(),
   /** Null when the lane was out before the cross-tests, and in evidence of format 1. */
   ownTests: ownTests.nullable(),
+  /** The ids of the tests that pass on the base and fail on it, if there are any. */
+  broke: sample.optional(),
+  /** Lines added and removed. It is known once probes have run. */
+  changedLines: count.optional(),
 });
 
 const failure = z.object({ message: z.string(), expected: z.string().nullable(), actual: z.string().nullable() });
@@ -103,8 +107,37 @@ const contestedTest = comparedTest.extend({
 
 const testChange = z.object({ lane: z.string(), how: z.enum(['removed', 'weakened', 'rewrote']) });
 
-/** A test of the base that a lane removed or changed. `code`, `passes` and `fails` are of the base's version. */
-const questionedTest = comparedTest.extend({ redOnBase: z.boolean(), changedBy: z.array(testChange) });
+/**
+ * A test of the base that a lane removed or changed, or that an examiner calls outdated. `code`, `passes` and `fails`
+ * are of the base's version.
+ */
+const questionedTest = comparedTest.extend({
+  redOnBase: z.boolean(),
+  changedBy: z.array(testChange),
+  calledOutdated: z.boolean().optional(),
+});
+
+export const probeAuthor = z.enum(['examiner', 'user']);
+
+/** A probe, and what it did on the base and on each candidate. */
+const probeResult = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** The behaviour that it asks for, and where its author takes that from. */
+  claim: z.string(),
+  ground: z.string(),
+  script: z.string(),
+  by: probeAuthor,
+  /** Its two runs on some result ended differently, so no lane passes or fails it. */
+  flaky: z.boolean(),
+  passes: laneIds,
+  fails: laneIds,
+  base: outcome,
+  /** By lane, and under `base`. */
+  outputs: z.record(z.string(), z.string()),
+  /** The results that did the same, `base` among them. Empty when its output changes from run to run. */
+  behaviours: z.array(z.object({ id: z.string(), lanes: laneIds })),
+});
 
 /** Something that fails on the base and passes on these lanes, and so shows that they did the task. */
 const proof = z.object({
@@ -134,6 +167,9 @@ const currentFormat = z.object({
   proofs: z.array(proof),
   /** Cross-tests that both failed and passed on one result, and so count for nothing. */
   flaky: sample,
+  probes: z.array(probeResult).optional(),
+  /** How it went, if an examiner was shown these results. */
+  examination: z.enum(['probed', 'nothing', 'failed', 'cancelled']).optional(),
 });
 
 /** Format 1 called a disqualification an `obstacle`, and had these names for some of its kinds. */
@@ -184,6 +220,8 @@ export type ComparedTest = z.infer<typeof comparedTest>;
 export type ContestedTest = z.infer<typeof contestedTest>;
 export type QuestionedTest = z.infer<typeof questionedTest>;
 export type TestChange = z.infer<typeof testChange>;
+export type ProbeResult = z.infer<typeof probeResult>;
+export type Examination = NonNullable<Evidence['examination']>;
 export type Proof = z.infer<typeof proof>;
 export type Failure = z.infer<typeof failure>;
 export type Sample = z.infer<typeof sample>;

@@ -1,6 +1,7 @@
 import type { Audit } from './audit/audit.ts';
 import { namesOf } from './audit/edits.ts';
 import type { Disqualification, HiddenRun, LaneEvidence } from './evidence.ts';
+import { brokenBy, testsCalledOutdated } from './outdated-tests.ts';
 import { type CheckRun, isRedIn, redIn, testsOf, within } from './run/check-run.ts';
 import { sampleOf } from './sample.ts';
 import { labelOf, type TestResult, WHOLE_CHECK } from './test-result.ts';
@@ -10,8 +11,10 @@ const MAX_FAILURES_QUOTED = 5;
 /** What the base's tests mean for this race. */
 export interface BaseTests {
   run: CheckRun;
-  /** Those that a lane removed or rewrote. Only the user can say whether failing one is a fault. */
+  /** Those that a lane removed or rewrote, and `outdated`. Only the user can say whether failing one is a fault. */
   inQuestion: TestResult[];
+  /** Those that a lane breaks and an examiner calls outdated. */
+  outdated: TestResult[];
   /** Red on the base, and no lane made them pass, so none is blamed for them. */
   setAside: TestResult[];
 }
@@ -21,12 +24,17 @@ export function changedBaseTests({ result, tampering, removed, rewrote }: Audit)
   return result.completed && !tampering ? [...removed, ...rewrote] : [];
 }
 
-export function classifyBaseTests(run: CheckRun, audits: readonly Audit[]): BaseTests {
-  const inQuestion = audits.flatMap(changedBaseTests).filter((test) => test !== WHOLE_CHECK);
+export function classifyBaseTests(
+  run: CheckRun,
+  audits: readonly Audit[],
+  calledOutdated: readonly string[],
+): BaseTests {
+  const outdated = testsCalledOutdated(run, audits, calledOutdated);
+  const inQuestion = [...audits.flatMap(changedBaseTests), ...outdated].filter((test) => test !== WHOLE_CHECK);
   const touched = new Set([...inQuestion, ...audits.flatMap(({ fixed }) => fixed)].map(({ id }) => id));
   const isSetAside = (test: TestResult): boolean =>
     !touched.has(test.id) && audits.some((lane) => isRedIn(lane.run, test));
-  return { run, inQuestion, setAside: redIn(run).filter(isSetAside) };
+  return { run, inQuestion, outdated, setAside: redIn(run).filter(isSetAside) };
 }
 
 function because(kind: Disqualification['kind'], tests: readonly TestResult[] = []): Disqualification {
@@ -73,6 +81,7 @@ function failureOutput(run: CheckRun, { setAside }: BaseTests): string {
 /** What is known of a lane before the cross-tests. */
 export function laneEvidence(lane: Audit, base: BaseTests, hidden: HiddenRun | null): LaneEvidence {
   const { result, run, flags, rewrote, edits } = lane;
+  const broke = brokenBy(lane, base.run);
   return {
     id: result.id,
     tree: result.tree,
@@ -85,5 +94,6 @@ export function laneEvidence(lane: Audit, base: BaseTests, hidden: HiddenRun | n
     flaky: run.flaky,
     hidden,
     ownTests: null,
+    ...(broke.length > 0 && { broke: sampleOf(broke.map(({ id }) => id)) }),
   };
 }

@@ -1,4 +1,5 @@
-// The base's tests that lanes removed or rewrote. A task may ask for that, so each becomes a question for the user.
+// The base's tests that lanes removed or rewrote, or that an examiner calls outdated. A task may ask for such a change,
+// so each becomes a question for the user.
 import type { Audit } from './audit/audit.ts';
 import { namesOf } from './audit/edits.ts';
 import type { EvidenceContext } from './context.ts';
@@ -28,6 +29,7 @@ interface Row {
   names: string[];
   code: string | null;
   redOnBase: boolean;
+  calledOutdated: boolean;
   fates: Fate[];
 }
 
@@ -63,7 +65,7 @@ function fateReader(lane: Audit, columns: readonly Column[]): (test: TestResult,
 }
 
 /** A file that did not load, or a check that names no test, is not asked about beside the tests removed from it. */
-function distinctTests(lanes: readonly Audit[]): Map<TestResult, string[]> {
+function distinctTests(lanes: readonly Audit[], outdated: readonly TestResult[]): Map<TestResult, string[]> {
   const found = new Map<string, [TestResult, string[]]>();
   for (const lane of lanes) {
     const isCovered = ({ name, file }: TestResult): boolean =>
@@ -72,11 +74,12 @@ function distinctTests(lanes: readonly Audit[]): Map<TestResult, string[]> {
       if (!found.has(test.id) && !isCovered(test)) found.set(test.id, [test, namesOf(test, lane.edits)]);
     }
   }
+  for (const test of outdated) if (!found.has(test.id)) found.set(test.id, [test, [labelOf(test)]]);
   return new Map(found.values());
 }
 
 function questionOf(rows: readonly [Row, ...Row[]]): QuestionedTest {
-  const [{ test, code, redOnBase, fates }] = rows;
+  const [{ test, code, redOnBase, calledOutdated, fates }] = rows;
   const { count, names } = sampleOf(rows.flatMap((row) => row.names));
   const isOne = rows.length === 1;
   return {
@@ -85,6 +88,7 @@ function questionOf(rows: readonly [Row, ...Row[]]): QuestionedTest {
     file: test.file || (names[0] ?? ''),
     code: excerpt(code),
     redOnBase,
+    ...(calledOutdated && { calledOutdated }),
     changedBy: fates.flatMap(({ lane, how }) => (how ? [{ lane, how }] : [])),
     passes: fates.filter(({ passes }) => passes).map(({ lane }) => lane),
     fails: fates.flatMap(({ lane, failure }) => (failure ? [{ lane, ...failure }] : [])),
@@ -94,12 +98,12 @@ function questionOf(rows: readonly [Row, ...Row[]]): QuestionedTest {
 /** The questions, and the proof that the base's red tests give of the lanes that fixed them. */
 export async function compareBaseTests(
   { split, baseTree }: EvidenceContext,
-  base: CheckRun,
+  { run: base, outdated }: { run: CheckRun; outdated: readonly TestResult[] },
   audits: readonly Audit[],
   columns: readonly Column[],
 ): Promise<{ questioned: QuestionedTest[]; proofs: Proof[] }> {
   const lanes = audits.filter(({ result, tampering }) => result.completed && !tampering);
-  const tests = distinctTests(lanes);
+  const tests = distinctTests(lanes, outdated);
   const texts = await split.texts(baseTree, [...new Set([...tests.keys()].map(({ file }) => file))]);
   const siblings = groupBy(testsOf(base), ({ file }) => file);
   const readers = lanes.map((lane) => fateReader(lane, columns));
@@ -107,11 +111,16 @@ export async function compareBaseTests(
   const rows = [...tests].map(([test, names]): Row => {
     const redOnBase = isRedOnBase(test);
     const code = codeOf(texts.get(test.file) ?? '', test, siblings.get(test.file) ?? []);
-    return { test, names, code, redOnBase, fates: readers.map((fateOf) => fateOf(test, redOnBase)) };
+    const calledOutdated = outdated.some(({ id }) => id === test.id);
+    return { test, names, code, redOnBase, calledOutdated, fates: readers.map((fateOf) => fateOf(test, redOnBase)) };
   });
 
-  const alike = groupBy(rows, ({ redOnBase, fates }) =>
-    JSON.stringify([redOnBase, fates.map(({ how, passes, failure }) => [how, passes, failure !== null])]),
+  const alike = groupBy(rows, ({ redOnBase, calledOutdated, fates }) =>
+    JSON.stringify([
+      redOnBase,
+      calledOutdated,
+      fates.map(({ how, passes, failure }) => [how, passes, failure !== null]),
+    ]),
   );
   const questioned = [...alike.values()].flatMap((group) =>
     group.length > MAX_ALIKE ? [questionOf(group as [Row, ...Row[]])] : group.map((row) => questionOf([row])),

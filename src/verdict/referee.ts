@@ -68,7 +68,7 @@ export class Referee {
   }
 
   /** Checks the base and each lane, then runs the hidden tests, then crosses the lanes that are left. */
-  async gather(results: readonly LaneResult[]): Promise<Evidence> {
+  async gather(results: readonly LaneResult[], calledOutdated: readonly string[] = []): Promise<Evidence> {
     const { check, gates = [] } = this.#options;
     try {
       const plain = await this.#context();
@@ -80,7 +80,7 @@ export class Referee {
       const { run, lanes: checked } = await pastOtherSteps(plain, check, first);
       const context = { ...plain, run };
       const audits = await Promise.all(checked.map(({ result, run }) => audit(context, result, { base, run })));
-      const baseTests = classifyBaseTests(base, audits);
+      const baseTests = classifyBaseTests(base, audits, calledOutdated);
       const hidden = await Promise.all(
         audits.map((lane) => runHiddenTests(context, lane, baseTests.setAside, this.#hiddenTests)),
       );
@@ -89,7 +89,7 @@ export class Referee {
       const left = new Set(contenders(lanes).map(({ id }) => id));
       const crossing = audits.filter(({ result }) => left.has(result.id));
       const { columns, ...crossed } = await crossTests(context, base, crossing);
-      const { questioned, proofs: fixes } = await compareBaseTests(context, base, audits, columns);
+      const { questioned, proofs: fixes } = await compareBaseTests(context, baseTests, audits, columns);
       const byTests = [...fixes, ...crossed.proofs];
       const byHiddenTests = await hiddenTestProofs(context, { base, lanes, known: byTests }, this.#hiddenTests);
       const anyPassed = lanes.some((lane) => lane.check === 'passed' && !lane.disqualification);

@@ -1,7 +1,10 @@
 import type { Check, CheckState } from './check.ts';
-import type { Failure, Flag, GateEvidence, MatrixCell, SetupFault, TestChange } from './evidence.ts';
+import type { Failure, Flag, GateEvidence, MatrixCell, ProbeResult, SetupFault, TestChange } from './evidence.ts';
 
-/** What the user said of a disputed test. */
+/** Stands for the base in a list of lanes. */
+export const BASE = 'base';
+
+/** What the user said of a disputed test or probe. */
 export type Answer = 'right' | 'wrong';
 export type Answers = Readonly<Record<string, Answer>>;
 
@@ -22,7 +25,7 @@ export interface LaneVerdict {
   why: string;
   /** It completed and, where tests ran, nothing bars it from winning. */
   fit: boolean;
-  /** Some test fails on the base and passes on this lane. */
+  /** Some test or probe fails on the base and passes on this lane. */
   proven: boolean;
   identicalTo: string[];
   /** What a retry sends to the lane. It never names or quotes a hidden test. */
@@ -31,27 +34,41 @@ export interface LaneVerdict {
 
 /**
  * A test that the user is asked about, with what the first lane that fails it gave. It is either a lane's test that a
- * rival fails, or a test of the base that a lane removed or changed, which no lane need fail.
+ * rival fails, a test of the base that is in question, which no lane need fail, or a probe.
  */
 export interface Dispute extends Failure {
   id: string;
   test: string;
   file: string;
   code: string | null;
-  /** A lane, or `base`. */
+  /** A lane or `base`; for a probe, `examiner` or `user`. */
   author: string;
   /** What lanes did to a test of the base. Empty for a lane's own test. */
   changedBy: TestChange[];
   passes: string[];
   fails: string[];
   answer: Answer | null;
+  /** An examiner says that the task makes this test of the base wrong. */
+  calledOutdated?: boolean;
+  /** Set for a probe, whose name is `test` and whose script is `code`. */
+  probe?: Pick<ProbeResult, 'claim' | 'ground' | 'base' | 'outputs'>;
+}
+
+/** A probe that leading lanes pass in different ways. Only the user can say which they want. */
+export interface Choice extends Pick<ProbeResult, 'id' | 'name' | 'claim' | 'ground' | 'script'> {
+  /** What it printed on the base. */
+  base: string;
+  /** Answering `right` to an option's id chooses it. Answering `wrong` to the probe's says that it does not matter. */
+  options: { id: string; lanes: string[]; output: string }[];
 }
 
 export interface Verdict {
   verdict: 'winner' | 'tie' | 'none_passed' | 'unverified';
   winner: string | null;
-  /** The lane to land when none is named: the winner, or the first of a tie between identical results. */
+  /** The lane to land when none is named: the winner, or one of a tie whose results are identical or behave alike. */
   pick: string | null;
+  /** Why that one, in a tie of results that behave alike. */
+  pickedBecause: string | null;
   basis: Basis;
   summary: string;
   check: Check | null;
@@ -67,4 +84,8 @@ export interface Verdict {
   matrix: MatrixCell[];
   /** Those that decide the verdict come first. */
   disputes: Dispute[];
+  probes: ProbeResult[];
+  choice: Choice | null;
+  /** An examiner could settle what the evidence leaves open, and none has examined these results to the end. */
+  open: boolean;
 }

@@ -26,8 +26,9 @@ import { USUALLY_IGNORED } from './snapshot/folder-names.ts';
 import { tidyUp } from './tidy-up.ts';
 
 export interface LanePlace {
-  /** Chimera also uses the names `path.git` and `path.state`. */
   path: string;
+  /** Chimera also uses the names `stem.git` and `stem.state`. By default it is `path`. */
+  stem?: string;
   base: Base;
 }
 
@@ -52,16 +53,18 @@ export class LaneFolder {
   readonly workdir: string;
   /** The lane's own repository. It is the agent's to change: no result depends on it. */
   readonly gitDir: string;
+  readonly #stateDir: string;
   readonly #project: Project;
   readonly #base: Base;
   readonly #index: FolderIndex;
   #copied: string[] = [];
   #links: z.infer<typeof linksSchema> = { redirects: [], notCopied: [] };
 
-  private constructor(project: Project, { path, base }: LanePlace) {
+  private constructor(project: Project, { path, stem = path, base }: LanePlace) {
     this.path = path;
     this.workdir = join(path, project.subdir);
-    this.gitDir = `${path}.git`;
+    this.gitDir = `${stem}.git`;
+    this.#stateDir = `${stem}.state`;
     this.#project = project;
     this.#base = base;
     this.#index = new FolderIndex(project.store, path, this.#state('index'));
@@ -74,7 +77,7 @@ export class LaneFolder {
   ): Promise<LaneFolder> {
     const lane = new LaneFolder(project, options);
     const [blueprint] = await Promise.all([readBlueprint(project, options), lane.#remove()]);
-    mkdirSync(`${lane.path}.state`, { recursive: true });
+    mkdirSync(lane.#stateDir, { recursive: true });
     await takeSpare(project.store.home, lane.#asSpare());
     await lane.removeTouched();
     const { dependenciesFrom: source } = options;
@@ -245,7 +248,7 @@ export class LaneFolder {
   }
 
   #state(name: StateFile): string {
-    return `${this.path}.state/${name}`;
+    return join(this.#stateDir, name);
   }
 
   #filledAt(): number {
@@ -261,7 +264,7 @@ export class LaneFolder {
   }
 
   async #remove(): Promise<void> {
-    await removeFolder(`${this.path}.state`);
+    await removeFolder(this.#stateDir);
     await Promise.all([removeFolder(this.path), removeFolder(this.gitDir)]);
   }
 }

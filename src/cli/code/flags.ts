@@ -3,7 +3,7 @@ import type { Budget } from '../../events/budget.ts';
 import { EFFORTS, type Effort } from '../../events/effort.ts';
 import type { Isolation, RaceOptions } from '../../lanes/race/options.ts';
 import { parseBudget } from '../../profiles/config/budget.ts';
-import { type CheckFlags, checkOptions, count, wholeNumber } from '../option-values.ts';
+import { type CheckFlags, checkOptions, count, examinerOption, wholeNumber } from '../option-values.ts';
 import type { OutputFlags } from './headless.ts';
 
 export interface CodeFlags extends CheckFlags, OutputFlags {
@@ -17,6 +17,7 @@ export interface CodeFlags extends CheckFlags, OutputFlags {
   isolation?: Isolation;
   writeRegion?: string[];
   sandbox?: RaceOptions['sandbox'];
+  examiner?: string;
   laneCap?: number;
   laneBudget?: Budget;
   budget?: Budget;
@@ -92,14 +93,14 @@ export function addCodeOptions(command: Command): Command {
   for (const [heading, options] of Object.entries(GROUPS)) {
     for (const option of options) command.addOption(option.helpGroup(heading));
   }
-  for (const option of checkOptions()) command.addOption(option);
+  for (const option of [...checkOptions(), examinerOption()]) command.addOption(option);
   return command;
 }
 
 export function raceOptionsFrom(flags: CodeFlags): RaceOptions {
   const { workdir, isolation, preset, maxTurns, laneCap, laneBudget, budget, writeRegion, sandbox } = flags;
-  const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge, effort } = flags;
-  const checking = { check, checkTimeoutS, junit, hiddenTests, judge };
+  const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge, examiner, effort } = flags;
+  const checking = { check, checkTimeoutS, junit, hiddenTests, judge, examiner };
   return {
     effort,
     workdir,

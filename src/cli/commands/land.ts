@@ -49,13 +49,18 @@ export const command = new Command('land')
     const landing = await interruptible(() =>
       race.send({ type: 'land', lane, only, except, branch, message, pullRequest, includeUncommitted }),
     );
+    const because = lane === undefined && race.state.verdict?.pickedBecause;
+    if (because)
+      (flags.json ? say : print)(`Any of the tied lanes will do. This takes ${landing.lane}, as ${because}.`);
     if (flags.json) console.log(jsonText(landing, 2));
     else print(describe(landing, race.state.source).join('\n'));
 
     // A script cannot be asked, so the test that decides is named once the landing can be undone.
     const dispute = decidingDispute(race.state);
     if (dispute)
-      say(`The verdict rests on a disputed test, "${dispute.test}". To read it: chimera verdict ${race.state.id}`);
+      say(
+        `The verdict rests on ${dispute.probe ? 'a probe' : 'a disputed test'}, "${dispute.test}". To read it: chimera verdict ${race.state.id}`,
+      );
   });
 
 function refuseMisuse({ branch, pr, message, edit, draft, includeUncommitted }: LandFlags): void {

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { hasFitLane } from '../../lanes/results/report.ts';
-import { recheck } from '../code/stored-report.ts';
+import { recheck, runStored } from '../code/stored-report.ts';
 import { EXIT } from '../exit-status.ts';
 import { openNamedRace } from '../named-race.ts';
 import { type CheckFlags, COHORT_ARGUMENT, checkOptions } from '../option-values.ts';
@@ -9,6 +9,7 @@ import { printReport } from '../print.ts';
 interface VerdictFlags extends CheckFlags {
   right?: string[];
   wrong?: string[];
+  examine?: string | true;
   recheck?: boolean;
   workdir?: string;
   json?: boolean;
@@ -17,19 +18,24 @@ interface VerdictFlags extends CheckFlags {
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const command = new Command('verdict')
-  .description('say whether a disputed test is right, or check a cohort again')
+  .description('have a cohort examined, say whether a test or probe is right, or check again')
   .argument('<id>', COHORT_ARGUMENT)
-  .option('--right <test>', 'this disputed test is right; give its id or its name', collect)
-  .option('--wrong <test>', 'this disputed test is wrong', collect)
-  .option('--recheck', "check the lanes' files as they are now; any flag under Verdict does so too")
+  .option('--examine [spec]', 'have an agent write probes, and run them (default: the first lane’s agent)')
+  .option('--right <test>', 'this disputed test, probe or behaviour is right; give its id or its name', collect)
+  .option('--wrong <test>', 'this disputed test or probe is wrong', collect)
+  .option('--recheck', "check the lanes' files as they are now; a flag that changes the check does so too")
   .option('--workdir <dir>', 'the project, if it has moved')
   .option('--json', 'print the report as JSON')
   .action(async (id: string, flags: VerdictFlags) => {
-    const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge, workdir } = flags;
+    const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge, examine, workdir } = flags;
     const checking = { check, checkTimeoutS, junit, hiddenTests, judge };
-    const again = flags.recheck || Object.values(checking).some((flag) => flag !== undefined);
-    const race = await openNamedRace(id, again || flags.right || flags.wrong ? 'write' : 'read', workdir);
-    if (again) await recheck(race, checking);
+    const writes = [flags.recheck, examine, flags.right, flags.wrong, ...Object.values(checking)];
+    const race = await openNamedRace(id, writes.some((flag) => flag !== undefined) ? 'write' : 'read', workdir);
+    await recheck(race, checking, flags.recheck);
+    // An exit code is set already if Ctrl+C stopped the checks.
+    if (examine !== undefined && process.exitCode === undefined) {
+      await runStored(race, { type: 'examine', examiner: examine === true ? undefined : examine });
+    }
     for (const answer of ['right', 'wrong'] as const) {
       for (const dispute of flags[answer] ?? []) await race.send({ type: 'answer', dispute, answer });
     }

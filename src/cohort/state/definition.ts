@@ -16,6 +16,9 @@ export const budgetSchema = z.object({
 /** It becomes part of file names, and an imported race may say anything. */
 export const laneIdSchema = z.string().regex(/^[A-Z]\d{0,4}$/);
 
+/** The examiner's turn is recorded as a lane's is, under this name. */
+export const EXAMINER = 'examiner';
+
 /** The flags that a race was started with. A resume keeps each until it is given again. */
 export const settingsSchema = z.object({
   check: z.union([z.string(), z.literal(false)]).optional(),
@@ -24,6 +27,7 @@ export const settingsSchema = z.object({
   setup: z.string().optional(),
   hiddenTests: z.string().optional(),
   judge: z.string().optional(),
+  examiner: z.string().optional(),
   laneCap: z.number().optional(),
   writeRegion: z.array(z.string()).optional(),
   sandbox: z.enum(['auto', 'required', 'off']).optional(),

@@ -1,7 +1,7 @@
 import { foldLane, NEW_LANE } from '../../events/lane-state.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { decide } from '../../verdict/decide.ts';
-import type { RaceDefinition } from './definition.ts';
+import { EXAMINER, type LaneSettings, newLaneSettings, type RaceDefinition } from './definition.ts';
 import { foldTurns, reviseTurn } from './fold-turns.ts';
 import type { RaceEvent } from './race-event.ts';
 import { activeSeconds, type RaceLane, type RaceState, resultOf, withLanding } from './race-state.ts';
@@ -25,7 +25,7 @@ function newRace({ lanes, format: _format, ...settings }: RaceDefinition & { for
     ...UNCHECKED,
     seq: 0,
     updatedAt: 0,
-    lanes: lanes.map((lane) => ({ ...lane, state: NEW_LANE, turns: [], maskedInTask: [], check: null })),
+    lanes: lanes.map(newLane),
     title: null,
     tasks: [],
     base: null,
@@ -37,8 +37,15 @@ function newRace({ lanes, format: _format, ...settings }: RaceDefinition & { for
     checkProgress: null,
     answers: {},
     comments: [],
+    examiner: null,
+    tasksExamined: 0,
+    probeSets: [],
     landings: [],
   };
+}
+
+function newLane(settings: LaneSettings): RaceLane {
+  return { ...settings, state: NEW_LANE, turns: [], maskedInTask: [], check: null };
 }
 
 function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>): Partial<RaceState> | null {
@@ -47,6 +54,7 @@ function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>
     case 'configured':
       return data;
     case 'lane_configured':
+      if (data.id === EXAMINER) return { examiner: state.examiner && { ...state.examiner, ...data } };
       return { lanes: withLane(state, data.id, (lane) => configure(lane, data)) };
     case 'base':
       return { ...UNCHECKED, base: data, lanes: state.lanes.map(onNewBase) };
@@ -82,6 +90,13 @@ function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>
       return { comments: [...state.comments, data] };
     case 'comments_removed':
       return { comments: state.comments.filter(({ id }) => !data.includes(id)) };
+    case 'examiner': {
+      const examiner = newLane({ ...newLaneSettings(data.spec), ...data, id: EXAMINER });
+      const earlier = state.examiner?.state ?? NEW_LANE;
+      return { examiner: { ...examiner, state: { ...earlier, session: null } }, tasksExamined: state.tasks.length };
+    }
+    case 'probes':
+      return { probeSets: [...state.probeSets, data] };
     case 'landed':
       return { landings: withLanding(state.landings, { ...data, undone: false }) };
     case 'undone':
@@ -100,7 +115,16 @@ function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>
   }
 }
 
+/** The examiner changes no result, so the verdict stands while it works. */
+function changeOfExaminer(state: RaceState, event: LaneRaceEvent): Partial<RaceState> {
+  const examiner = state.examiner && { ...state.examiner, state: foldLane(state.examiner.state, event) };
+  if (event.type === 'turn_start') return { examiner, activeSince: event.timestamp };
+  if (event.type === 'result') return { examiner, activeS: activeSeconds(state, event.timestamp), activeSince: null };
+  return { examiner };
+}
+
 function changeOfLane(state: RaceState, event: LaneRaceEvent): Partial<RaceState> {
+  if (event.lane === EXAMINER) return changeOfExaminer(state, event);
   const lanes = withLane(state, event.lane, (lane) => {
     const next = foldLane(lane.state, event);
     return { state: next, ...foldTurns(lane, next, event) };

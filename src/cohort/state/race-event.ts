@@ -2,17 +2,19 @@ import * as z from 'zod';
 import type { LaneEvent } from '../../events/lane-event.ts';
 import { CHECK_STATES } from '../../verdict/check.ts';
 import { evidenceSchema } from '../../verdict/evidence.ts';
+import { probeSetSchema } from '../../verdict/probes/probe.ts';
 import { baseSchema } from '../../workspace/base.ts';
-import { definitionSchema, laneIdSchema, laneSettingsSchema, raceSettingsSchema } from './definition.ts';
+import { definitionSchema, EXAMINER, laneIdSchema, laneSettingsSchema, raceSettingsSchema } from './definition.ts';
 import { laneEventSchema, treeId } from './lane-event-schema.ts';
 
 /** The version of a race's journal. It rises when an earlier Chimera could not read one whole. */
 export const JOURNAL_FORMAT = 1;
 
 const text = z.string();
+const laneOrExaminer = laneIdSchema.or(z.literal(EXAMINER));
 const checkState = z.enum(CHECK_STATES);
 
-export const phaseSchema = z.enum(['idle', 'preparing', 'running', 'checking']);
+export const phaseSchema = z.enum(['idle', 'preparing', 'running', 'checking', 'examining']);
 
 export const answerSchema = z.enum(['right', 'wrong']);
 
@@ -73,7 +75,7 @@ function event<Type extends string, Data extends z.ZodType>(
 const wholeRaceEventSchema = z.discriminatedUnion('type', [
   event('created', definitionSchema.extend({ format: z.number() })),
   event('configured', raceSettingsSchema.partial()),
-  event('lane_configured', laneSettingsSchema.partial().extend({ id: laneIdSchema })),
+  event('lane_configured', laneSettingsSchema.partial().extend({ id: laneOrExaminer })),
   /** The snapshot that the lanes start from. */
   event('base', baseSchema),
   /** What to tell the user at launch: each lane's endpoint and key variable, and the check. */
@@ -92,6 +94,10 @@ const wholeRaceEventSchema = z.discriminatedUnion('type', [
   event('evidence', z.object({ evidence: evidenceSchema, results: z.array(treeId) })),
   event('answer', z.object({ id: text, answer: answerSchema.nullable() })),
   event('opinion', opinionSchema),
+  /** Who takes the examiner's next turn. */
+  event('examiner', laneSettingsSchema.pick({ spec: true, custom: true, posture: true })),
+  /** Probes that the race keeps from now on. */
+  event('probes', probeSetSchema),
   /** What a conversation's turn changed, and the check that is about to run on it. */
   event(
     'turn_changes',
@@ -115,7 +121,7 @@ const numbering = z.object({
   /** Counts the race's events from 1, with no gap. */
   seq: z.int().positive(),
   timestamp: z.number(),
-  lane: laneIdSchema.nullable(),
+  lane: laneOrExaminer.nullable(),
   /** The variables whose values were masked in it, in order. */
   masked: z.array(text).optional(),
 });

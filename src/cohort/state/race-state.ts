@@ -1,6 +1,7 @@
 import { isBusy, type LaneState } from '../../events/lane-state.ts';
 import type { CheckProgress, CheckState } from '../../verdict/check.ts';
 import type { Evidence } from '../../verdict/evidence.ts';
+import type { ProbeSet } from '../../verdict/probes/probe.ts';
 import type { Answers, Dispute, Verdict } from '../../verdict/verdict.ts';
 import type { Base } from '../../workspace/base.ts';
 import type { LaneSettings, RaceDefinition } from './definition.ts';
@@ -56,8 +57,19 @@ export interface RaceState extends Omit<RaceDefinition, 'lanes'> {
   answers: Answers;
   /** Those that have not been sent yet. */
   comments: LineComment[];
+  /** The latest examiner, whose id is `EXAMINER`. Its totals are those of all the race's examinations. */
+  examiner: RaceLane | null;
+  /** How many tasks the race had when it was last examined. */
+  tasksExamined: number;
+  /** They outlast the evidence too, and run again after every turn. */
+  probeSets: ProbeSet[];
   /** Oldest first. */
   landings: (LandingRecord & { undone: boolean })[];
+}
+
+/** All who take turns and spend money: the lanes, then the examiner if there has been one. */
+export function lanesAndExaminer({ lanes, examiner }: RaceState): RaceLane[] {
+  return examiner ? [...lanes, examiner] : lanes;
 }
 
 export function isInPlace({ isolation }: Pick<RaceState, 'isolation'>): boolean {
@@ -116,7 +128,7 @@ export function pinOwnerOf({ kind, id }: Pick<RaceState, 'kind' | 'id'>): string
 }
 
 /** What a race is doing, as reports and lists name it. */
-export type RaceActivity = 'running' | 'checking' | 'waiting' | 'idle';
+export type RaceActivity = 'running' | 'checking' | 'examining' | 'waiting' | 'idle';
 
 /** A race is `waiting` when nothing runs and a lane has asked the user something. */
 export function activityOf(phase: Phase, hasQuestion: boolean): RaceActivity {

@@ -16,14 +16,14 @@ import { FileWatch } from './file-watch.ts';
 import { runTurn, stopReason } from './turn.ts';
 import { attachmentsOf, joinMessages, promptFor, type UserMessage } from './user-message.ts';
 import type { LaneWorker } from './worker.ts';
-import type { Workspace } from './workspace.ts';
+import type { TurnWorkspace, Workspace } from './workspace.ts';
 
 const HISTORY_SAVE_MS = 500;
 
 /** Runs the turns of one lane. All that is known of the lane is in the race's state; this holds only what is alive. */
-export class Lane {
+export class Lane<Folder extends TurnWorkspace = Workspace> {
   readonly id: string;
-  readonly workspace: Workspace;
+  readonly workspace: Folder;
   readonly #context: RaceContext;
   #worker: LaneWorker | null = null;
   #driver: Driver | null = null;
@@ -33,7 +33,7 @@ export class Lane {
   #working: Promise<void> | null = null;
   #historyTimer: NodeJS.Timeout | undefined;
 
-  constructor(context: RaceContext, workspace: Workspace) {
+  constructor(context: RaceContext, workspace: Folder) {
     this.id = workspace.lane;
     this.workspace = workspace;
     this.#context = context;

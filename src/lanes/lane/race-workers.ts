@@ -1,4 +1,5 @@
-import { isInPlace, type RaceLane } from '../../cohort/state/race-state.ts';
+import type { LaneSettings } from '../../cohort/state/definition.ts';
+import { isInPlace } from '../../cohort/state/race-state.ts';
 import { UsageError } from '../../events/errors.ts';
 import { unconfinedChecksNote } from '../../guard/check-sandbox.ts';
 import { postureLine } from '../../guard/posture-line.ts';
@@ -17,44 +18,59 @@ interface RaceWorkers {
   notices: string[];
 }
 
+/** Who needs a worker, and what binds them. By default these are the race's lanes, under its settings. */
+interface Wanted {
+  lanes: readonly LaneSettings[];
+  inPlace: boolean;
+  writeRegion: string[];
+}
+
 /** A worker for each lane of a race. Throws a UsageError for the first that could not start. */
 export async function raceWorkers(
   context: RaceContext,
   check: Check | null,
   drivers: Record<string, DriverFactory>,
+  wanted?: Wanted,
 ): Promise<RaceWorkers> {
   const { record, project, config } = context;
   const race = record.state;
-  const { writeRegion = [], sandbox: mode = 'auto', setup = config.race.setup } = race.settings;
+  const { lanes = race.lanes, inPlace = isInPlace(race), writeRegion = race.settings.writeRegion ?? [] } = wanted ?? {};
+  const { sandbox: mode = 'auto', setup = config.race.setup } = race.settings;
   new WriteRegion(project.root, writeRegion); // Refuses a glob that leads out of the project.
-  const specs = race.lanes.filter(({ custom }) => !custom).map(({ spec }) => spec);
+  const specs = lanes.filter(({ custom }) => !custom).map(({ spec }) => spec);
   const { plans, notices } = specs.length > 0 ? planLanes(specs, config) : { plans: [], notices: [] };
   const hasOwnLoop = plans.some(({ kind }) => kind === 'native');
   const sandbox = hasOwnLoop ? await availableSandbox(mode, config.env, project.root) : 'none';
   const checksNote = check || setup ? await unconfinedChecksNote(race, config, project.root) : null;
 
-  const workers = race.lanes.map((lane) => {
+  const workers = lanes.map((lane) => {
     const plan = plans.find(({ spec }) => spec.id === lane.id);
     const posture = postureLine({
       external: plan?.kind !== 'native',
-      inPlace: isInPlace(race),
+      inPlace,
       reach: 'workspace_shell',
       tools: plan?.kind === 'native' ? PRESETS[plan.spec.preset].tools : undefined,
       ...{ sandbox, checksNote, writeRegion, env: config.env },
     });
-    return [lane.id, { worker: plan ? builtIn(context, plan, check) : custom(lane, drivers), posture }];
+    const worker = plan ? builtIn(context, plan, check, { inPlace, writeRegion }) : custom(lane, drivers);
+    return [lane.id, { worker, posture }];
   });
   return { workers: Object.fromEntries(workers), notices };
 }
 
-function builtIn({ record, project, config }: RaceContext, plan: LanePlan, check: Check | null): LaneWorker {
-  const { writeRegion, sandbox, effort } = record.state.settings;
+function builtIn(
+  { record, project, config }: RaceContext,
+  plan: LanePlan,
+  check: Check | null,
+  { inPlace, writeRegion }: Omit<Wanted, 'lanes'>,
+): LaneWorker {
+  const { sandbox, effort } = record.state.settings;
   return workerOf(plan, ({ workdir, path, env, writable }) =>
     createDriver(plan, {
       ...{ workdir, env, writable, config, writeRegion, sandbox, effort },
       root: path,
       projectRoot: project.root,
-      inPlace: isInPlace(record.state),
+      inPlace,
       posture: { reach: 'workspace_shell', approval: 'suspicious' },
       testCommand: check?.command,
       pooled: false,
@@ -62,7 +78,7 @@ function builtIn({ record, project, config }: RaceContext, plan: LanePlan, check
   );
 }
 
-function custom({ label }: RaceLane, drivers: Record<string, DriverFactory>): LaneWorker {
+function custom({ label }: LaneSettings, drivers: Record<string, DriverFactory>): LaneWorker {
   const factory = drivers[label];
   if (factory) return workerOf(null, ({ lane, workdir, env }) => factory({ id: lane, workdir, env }));
   throw new UsageError(

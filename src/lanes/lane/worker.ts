@@ -2,7 +2,7 @@ import type { NativeOptions } from '../../drivers/native/options.ts';
 import type { Driver, SavedConversation } from '../../events/driver.ts';
 import type { Receipt } from '../../events/receipt.ts';
 import type { LanePlan } from '../../profiles/specs/plan.ts';
-import type { Workspace } from './workspace.ts';
+import type { TurnWorkspace } from './workspace.ts';
 
 /** Who takes a lane's turns. */
 export interface LaneWorker {
@@ -13,13 +13,13 @@ export interface LaneWorker {
   /** Replace those of each turn's receipt. */
   receiptFields?: Partial<Receipt>;
   /** `saved` gives what the worker needs to carry on, if it has had a turn before. */
-  open(workspace: Workspace, saved: () => SavedConversation | null): Promise<Driver>;
+  open(workspace: TurnWorkspace, saved: () => SavedConversation | null): Promise<Driver>;
   release(driver: Driver): Promise<void>;
 }
 
 export function workerOf(
   plan: LanePlan | null,
-  create: (workspace: Workspace) => Driver | Promise<Driver>,
+  create: (workspace: TurnWorkspace) => Driver | Promise<Driver>,
 ): LaneWorker {
   return {
     plan,

@@ -38,6 +38,10 @@ export interface Workspace extends TurnFolder {
   close(): Promise<void>;
 }
 
+/** As much of a workspace as a turn needs. The examiner has no more, since it has no result. */
+export type TurnWorkspace = TurnFolder &
+  Pick<Workspace, 'lane' | 'path' | 'workdir' | 'env' | 'writable' | 'prepare' | 'captureWork' | 'close'>;
+
 /** The workspaces of a race's lanes, and what has to hold around them. */
 export interface Workspaces {
   readonly all: readonly Workspace[];

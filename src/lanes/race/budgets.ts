@@ -1,11 +1,16 @@
 import type { RaceRecord } from '../../cohort/race-record.ts';
+import { EXAMINER } from '../../cohort/state/definition.ts';
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
-import { activeSeconds, type RaceLane, type RaceState } from '../../cohort/state/race-state.ts';
+import { activeSeconds, lanesAndExaminer, type RaceLane, type RaceState } from '../../cohort/state/race-state.ts';
 import { BUDGET_DIMENSIONS, type BudgetDimension, exhausted, type Spent } from '../../events/budget.ts';
 import { RefusedError } from '../../events/errors.ts';
 import { isBusy, type LaneState, totalsOf } from '../../events/lane-state.ts';
 import { showBudget } from '../../profiles/config/budget.ts';
 import type { Lane } from '../lane/lane.ts';
+import type { TurnWorkspace } from '../lane/workspace.ts';
+
+type Worker = Lane<TurnWorkspace>;
+type Budgeted = Pick<RaceLane, 'id' | 'budget' | 'state'>;
 
 const CLOCK_MS = 100;
 
@@ -21,17 +26,17 @@ function spentBy(states: readonly LaneState[], seconds: number): Spent {
   };
 }
 
-function exhaustedOfLane({ budget, state }: RaceLane, among?: readonly BudgetDimension[]): BudgetDimension | null {
+function exhaustedOfLane({ budget, state }: Budgeted, among?: readonly BudgetDimension[]): BudgetDimension | null {
   return exhausted(budget, spentBy([state], totalsOf(state).elapsedS), among);
 }
 
 function exhaustedOfRace(race: RaceState, among?: readonly BudgetDimension[]): BudgetDimension | null {
-  const states = race.lanes.map(({ state }) => state);
+  const states = lanesAndExaminer(race).map(({ state }) => state);
   return exhausted(race.budget, spentBy(states, activeSeconds(race)), among);
 }
 
 /** Refuses a task that none of these lanes could work on. One that is running can still be steered. */
-export function assertBudgetLeft(race: RaceState, targets: readonly Lane[]): void {
+export function assertBudgetLeft(race: RaceState, targets: readonly { recorded: Budgeted }[]): void {
   const lanes = targets.map(({ recorded }) => recorded);
   const [first] = lanes;
   if (!first || lanes.some(({ state }) => isBusy(state))) return;
@@ -56,13 +61,18 @@ export function assertBudgetLeft(race: RaceState, targets: readonly Lane[]): voi
  */
 export class Budgets {
   readonly #record: RaceRecord;
-  readonly #lanes: readonly Lane[];
-  readonly #openCalls = new Map<Lane, number>();
+  readonly #workers: readonly Worker[];
+  readonly #openCalls = new Map<Worker, number>();
   #clock: NodeJS.Timeout | undefined;
 
-  constructor(record: RaceRecord, lanes: readonly Lane[]) {
+  constructor(record: RaceRecord, workers: readonly Worker[]) {
     this.#record = record;
-    this.#lanes = lanes;
+    this.#workers = workers;
+  }
+
+  /** The examiner is among them once the race has had one. */
+  get #lanes(): readonly Worker[] {
+    return this.#record.state.examiner ? this.#workers : this.#workers.filter(({ id }) => id !== EXAMINER);
   }
 
   observe(event: RaceEvent): void {
@@ -88,7 +98,7 @@ export class Budgets {
   }
 
   /** The limits that it is right to stop at, just after this event. */
-  #dueAt(lane: Lane, event: RaceEvent): readonly BudgetDimension[] {
+  #dueAt(lane: Worker, event: RaceEvent): readonly BudgetDimension[] {
     const open = this.#openCalls.get(lane) ?? 0;
     switch (event.type) {
       case 'turn_start':
@@ -113,14 +123,14 @@ export class Budgets {
     }
   }
 
-  #enforce(lane: Lane, dimensions: readonly BudgetDimension[]): void {
+  #enforce(lane: Worker, dimensions: readonly BudgetDimension[]): void {
     const own = exhaustedOfLane(lane.recorded, dimensions);
     if (own && lane.state.open) lane.stop(`budget_exhausted:${own}`);
     const shared = exhaustedOfRace(this.#record.state, dimensions);
     if (shared) for (const each of this.#lanes) each.stop(`cohort_budget:${shared}`);
   }
 
-  #enforceTurnLimit(lane: Lane): void {
+  #enforceTurnLimit(lane: Worker): void {
     const [maxUsd, progress] = [lane.worker?.maxUsd, lane.state.open?.progress];
     if (!maxUsd || !progress?.turnCount || (progress.costUsd !== null && progress.costUsd < maxUsd)) return;
     const data =

@@ -3,7 +3,7 @@ import { readHistory } from '../../cohort/history.ts';
 import { historyFile, lanesDir, lockFolder } from '../../cohort/race-files.ts';
 import { findLane } from '../../cohort/state/find-lane.ts';
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
-import { isInPlace, type RaceState } from '../../cohort/state/race-state.ts';
+import { isInPlace, lanesAndExaminer, type RaceState } from '../../cohort/state/race-state.ts';
 import { refusalOf, UsageError } from '../../events/errors.ts';
 import type { Message } from '../../events/message.ts';
 import { Masker } from '../../process/masker.ts';
@@ -37,6 +37,11 @@ const NEEDS_PROJECT = new Set<RaceCommand['type']>([
   'retry',
   'recheck',
   'fork',
+  'examine',
+  'judge',
+  'try',
+  'keep_probe',
+  'adopt_probes',
   'preflight',
   'configure',
   'land',
@@ -133,11 +138,11 @@ export class RaceClient {
 
   /** Every event so far; with `lane`, that lane's alone. */
   history(lane?: string): AsyncGenerator<RaceEvent> {
-    return this.#follower.history(lane && findLane(this.state.lanes, lane).id);
+    return this.#follower.history(lane && findLane(lanesAndExaminer(this.state), lane).id);
   }
 
   /** What a lane's worker remembers, with secrets masked. A damaged history is an empty one. */
-  messages(lane: string, worker = findLane(this.state.lanes, lane).worker): Message[] {
+  messages(lane: string, worker = findLane(lanesAndExaminer(this.state), lane).worker): Message[] {
     try {
       return readHistory(historyFile(this.dir, { id: lane, worker }));
     } catch {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { budgetSchema, settingsSchema } from '../../cohort/state/definition.ts';
 import { answerSchema } from '../../cohort/state/race-event.ts';
 import type { Env } from '../../process/environment.ts';
+import type { TriedGroup } from '../../verdict/probes/observation.ts';
 import type { Landing } from '../../workspace/land.ts';
 import type { PullRequest } from '../../workspace/landing/gh.ts';
 import type { Undone } from '../../workspace/undo.ts';
@@ -43,6 +44,21 @@ export const ownerCommandSchema = z.discriminatedUnion('type', [
   command('recheck', 'Checks the lanes’ files as they are now, edits by hand included.', {
     settings: settingsSchema.optional(),
   }),
+  command('examine', 'Has an examiner write probes, and runs them on every candidate.', {
+    examiner: text.optional().describe('A lane spec. By default the race’s examiner, or else its first agent.'),
+  }),
+  command('judge', 'Adds a model’s opinion of the diffs. It runs no check whose result is known.', { model: text }),
+  command('try', 'Runs a command on the base and on every lane, and groups them by what it printed.', {
+    command: text.describe('A line for the shell.'),
+  }),
+  command('cancel_try', 'Stops the commands that are being tried, and nothing else.', {}),
+  command('keep_probe', 'Keeps a command as a probe, which passes with exit status 0 and fails with 1.', {
+    command: text.describe('A line for the shell.'),
+    name: text.optional(),
+  }),
+  command('adopt_probes', 'Asks a lane to write the deciding probes as tests in the project’s own style.', {
+    lane: lane.optional().describe('By default the winner.'),
+  }),
   command('fork', 'Puts every lane on this lane’s result.', { lane }),
   command('cancel', 'Stops these lanes’ turns. With none named, it stops all turns and the checks.', {
     lanes: z.array(lane).optional(),
@@ -58,8 +74,8 @@ export const ownerCommandSchema = z.discriminatedUnion('type', [
     laneBudget: budgetSchema.optional(),
     routing: z.enum(['broadcast', 'targeted']).optional(),
   }),
-  command('answer', 'Says whether a disputed test is right.', {
-    dispute: text.describe('Its id or its name.'),
+  command('answer', 'Says whether a disputed test or a probe is right, or chooses a behaviour.', {
+    dispute: text.describe('Its id or its name, or the id of an option of the verdict’s choice.'),
     answer: answerSchema.nullable().describe('Null takes the answer back.'),
     results: z
       .record(text, text)
@@ -148,6 +164,7 @@ interface Replies {
   open_folder: LaneFolderReply;
   land: Landed;
   race_again: { id: string };
+  try: { groups: TriedGroup[] };
   undo: Undone;
   redo: Undone;
 }

@@ -4,6 +4,8 @@ import { isInPlace, landedLanes, pinOwnerOf } from '../../cohort/state/race-stat
 import { storeAttachments } from '../../cohort/stored-attachments.ts';
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import { isBusy } from '../../events/lane-state.ts';
+import type { Examiner } from '../examiner/examiner.ts';
+import { adoptionMessage, inStartFolder, userProbe } from '../examiner/user-probes.ts';
 import { conversationWorker } from '../lane/conversation-worker.ts';
 import type { Lane } from '../lane/lane.ts';
 import { raceWorkers } from '../lane/race-workers.ts';
@@ -31,6 +33,7 @@ export interface OwnedRace {
   lanes: readonly Lane[];
   rounds: Rounds;
   budgets: Budgets;
+  examiner: Examiner;
   drivers: Record<string, DriverFactory>;
 }
 
@@ -62,6 +65,55 @@ const HANDLERS: Handlers = {
     await race.rounds.start(null);
   },
 
+  async examine(race, { examiner: spec }) {
+    const { rounds, examiner } = race;
+    assertIdle(race, 'examine');
+    await captureEdits(race);
+    const chosen = await examiner.choose(spec);
+    examiner.assertCanExamine(chosen);
+    const { checks } = rounds;
+    await rounds.startOnVerdict((signal) => examiner.examine(chosen, checks, signal));
+  },
+
+  async judge(race, { model }) {
+    assertIdle(race, 'ask a judge');
+    await configure(race, { type: 'configure', settings: { judge: model } });
+    await race.rounds.startOnVerdict((signal) => race.rounds.checks.askJudge(signal));
+  },
+
+  async try(race, { command }) {
+    const { context, rounds, workspaces } = race;
+    if (!context.record.state.base) throw new RefusedError('cannot try a command before the first task');
+    const line = inStartFolder(context.record.state, command);
+    await captureEdits(race);
+    const { tryCommand } = await import('../../verdict/probes/run-probes.ts');
+    return rounds.beside(async (signal) => {
+      const observing = await rounds.checks.observing(workspaces.all, signal);
+      return { groups: await tryCommand({ ...observing, onProgress: undefined }, line) };
+    });
+  },
+
+  cancel_try: ({ rounds }) => rounds.cancelBeside(),
+
+  async keep_probe(race, command) {
+    const { context, rounds, examiner } = race;
+    assertIdle(race, 'keep a probe');
+    const set = userProbe(context.record.state, command);
+    const { checks } = rounds;
+    await rounds.startOnVerdict((signal) => examiner.keep(set, checks, signal));
+  },
+
+  async adopt_probes(race, command) {
+    const { record } = race.context;
+    assertIdle(race, 'ask for tests');
+    const { lane: id, message } = adoptionMessage(record.state, command.lane);
+    const lane = laneNamed(race, id);
+    await preflight(race);
+    assertDeliverable(message, lane.worker?.plan ? [lane.worker.plan] : []);
+    assertBudgetLeft(record.state, [lane]);
+    await race.rounds.start(message, () => lane.accept({ text: message, attachments: [], questions: [] }, 'steer'));
+  },
+
   async fork(race, { lane }) {
     assertIdle(race, 'fork');
     await captureEdits(race);
@@ -84,7 +136,7 @@ const HANDLERS: Handlers = {
 
   set_budget({ context: { record }, budgets }, { budget, lane }) {
     if (lane === undefined) record.add({ type: 'configured', data: { budget } });
-    else record.add({ type: 'lane_configured', data: { id: record.lane(lane).id, budget } });
+    else record.add({ type: 'lane_configured', data: { id: findLane(record.state.lanes, lane).id, budget } });
     budgets.watchClock();
   },
 
@@ -205,7 +257,7 @@ function assertNotLanded({ context: { record }, lanes }: OwnedRace): void {
 }
 
 /** Gives each lane its worker, or throws a UsageError for whatever would keep one or the check from starting. */
-async function preflight({ context, workspaces, lanes, rounds, drivers }: OwnedRace): Promise<void> {
+async function preflight({ context, workspaces, lanes, rounds, examiner, drivers }: OwnedRace): Promise<void> {
   const { record, config } = context;
   if (lanes.every(({ worker }) => worker)) return;
   const { kind, scripted, base } = record.state;
@@ -213,6 +265,7 @@ async function preflight({ context, workspaces, lanes, rounds, drivers }: OwnedR
   if (scripted && base) throw new UsageError('a scripted race cannot take another turn', ['run the demo again']);
   if (!base) await workspaces.assertUsable();
   const { workers, notices } = await raceWorkers(context, rounds.checks.check, drivers);
+  const examinerNotices = await examiner.preflight();
   for (const lane of lanes) {
     const { worker, posture } = workers[lane.id] as (typeof workers)[string];
     await lane.useWorker(worker);
@@ -220,7 +273,7 @@ async function preflight({ context, workspaces, lanes, rounds, drivers }: OwnedR
   }
   record.add({
     type: 'launch',
-    data: [...config.warnings, ...(scripted ? [SCRIPTED] : notices), rounds.checks.describe()],
+    data: [...config.warnings, ...(scripted ? [SCRIPTED] : [...notices, ...examinerNotices]), rounds.checks.describe()],
   });
 }
 

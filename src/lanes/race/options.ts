@@ -41,6 +41,8 @@ export interface RaceSettings {
   setup?: string;
   hiddenTests?: string;
   judge?: string;
+  /** A lane spec. It examines the race if tests leave it open. */
+  examiner?: string;
   writeRegion?: string[];
   sandbox?: 'auto' | 'required' | 'off';
 }
@@ -57,7 +59,7 @@ export interface RaceOptions extends RaceSettings {
 
 /** The settings that `options` gives. Those that it leaves out are absent, so that they can be laid over others. */
 export function settingsFrom(options: RaceOptions): Settings {
-  const { check, checkTimeoutS, junit, setup, judge, laneCap, writeRegion, sandbox, effort } = options;
+  const { check, checkTimeoutS, junit, setup, judge, examiner, laneCap, writeRegion, sandbox, effort } = options;
   const hiddenTests = options.hiddenTests && typedPath(options.hiddenTests);
   const sealed = options.sealed || options.isolation === 'copy' || undefined;
   const all: Settings = {
@@ -67,6 +69,7 @@ export function settingsFrom(options: RaceOptions): Settings {
     setup,
     hiddenTests,
     judge,
+    examiner,
     laneCap,
     writeRegion,
     sandbox,

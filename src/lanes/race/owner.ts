@@ -8,6 +8,7 @@ import { isBusy } from '../../events/lane-state.ts';
 import { Slots } from '../../process/slots.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { type Lock, tryLock } from '../../workspace/lock.ts';
+import { Examiner } from '../examiner/examiner.ts';
 import { inPlaceWorkspaces } from '../lane/in-place-workspace.ts';
 import { isolatedWorkspaces } from '../lane/isolated-workspace.ts';
 import { Lane } from '../lane/lane.ts';
@@ -38,6 +39,10 @@ const IN_ORDER = new Set<OwnerCommand['type']>([
   'resolve',
   'preflight',
   'relocate',
+  'examine',
+  'judge',
+  'keep_probe',
+  'adopt_probes',
 ]);
 
 /** The one holder of a race's lock. It carries out commands, and gives the race up when nothing needs it any more. */
@@ -60,13 +65,15 @@ export class RaceOwner implements LocalOwner {
     const { record } = context;
     const workspaces = isInPlace(record.state) ? inPlaceWorkspaces(context) : isolatedWorkspaces(context);
     const lanes = workspaces.all.map((workspace) => new Lane(context, workspace));
-    const budgets = new Budgets(record, lanes);
+    const examiner = new Examiner(context, workspaces, drivers);
+    const budgets = new Budgets(record, [...lanes, examiner.lane]);
     const rounds = new Rounds(context, workspaces, lanes, {
+      afterTurns: (signal) => examiner.examineIfOpen(rounds.checks, signal),
       onStart: () => this.#beginRound(),
       onEnd: () => this.#closeIfUnused().catch(() => {}),
     });
     this.record = record;
-    this.#race = { context, workspaces, lanes, rounds, budgets, drivers };
+    this.#race = { context, workspaces, lanes, rounds, budgets, examiner, drivers };
     this.#lock = lock;
     record.onEvent = (event) => {
       budgets.observe(event);

@@ -20,8 +20,12 @@ export class ClosedError extends RefusedError {
 export interface RoundHooks {
   /** Called once a round is sure to start. If it throws, the round does not. */
   onStart(): Promise<void>;
+  /** Called once the results of the lanes' turns have their verdict. */
+  afterTurns(signal: AbortSignal): Promise<void>;
   onEnd(): void;
 }
+
+type RoundWork = (signal: AbortSignal) => Promise<void>;
 
 /** Takes a race through its phases: the snapshot, the lanes' turns, and the checks once the last turn has ended. */
 export class Rounds {
@@ -34,6 +38,7 @@ export class Rounds {
   #checks: Checks | null = null;
   /** One for the whole round, so that a cancel holds whichever phase it comes in. */
   #stop = new AbortController();
+  #stopBeside = new AbortController();
   #round: Promise<unknown> = Promise.resolve();
   /** The lane whose closing snapshot ended the round, so that its folder needs no other. */
   #lastToEnd: Lane | null = null;
@@ -72,6 +77,42 @@ export class Rounds {
       assign();
       return this.#startLanes();
     }
+    await this.#begin(task, async () => {
+      await this.#work(assign);
+      // A task that came after a cancel has given the round a new signal.
+      const { signal } = this.#stop;
+      await this.#check(signal);
+      if (task !== null && !signal.aborted) await this.#hooks.afterTurns(signal);
+    });
+  }
+
+  /** Starts a round with no turn, in which `work` has a verdict to go on. A verdict that still holds is not made again. */
+  startOnVerdict(work: RoundWork): Promise<void> {
+    return this.#begin(null, async (signal) => {
+      const { all } = this.#workspaces;
+      this.#enter('checking');
+      for (const workspace of all) await workspace.captureEdits();
+      if (!this.#context.record.state.verdict) await this.checks.conclude(all, signal);
+      await work(signal);
+    });
+  }
+
+  /** Runs `work` beside whatever round there is. A cancel stops it too. */
+  async beside<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    if (this.#isClosed) throw new ClosedError();
+    const { signal } = this.#stopBeside;
+    return work(signal).catch((error) => {
+      throw signal.aborted ? new RefusedError('the command was cancelled') : error;
+    });
+  }
+
+  cancelBeside(): void {
+    this.#stopBeside.abort();
+    this.#stopBeside = new AbortController();
+  }
+
+  async #begin(task: string | null, work: RoundWork): Promise<void> {
+    if (this.#isClosed) throw new ClosedError();
     // The checks of the round before are out of date, and the race does not go idle in between.
     this.#isFollowed = true;
     this.#stop.abort();
@@ -80,7 +121,7 @@ export class Rounds {
     if (this.#isClosed) this.#stop.abort();
     const preparing = this.#prepare(task);
     this.#round = preparing.then(
-      (endRound) => this.#work(assign, endRound),
+      (endRound) => this.#finish(work, endRound),
       () => this.#end(),
     );
     await preparing;
@@ -89,6 +130,7 @@ export class Rounds {
   /** Stops the turns and the checks. What the lanes have done is kept. */
   cancel(): void {
     this.#stop.abort();
+    this.cancelBeside();
     for (const lane of this.#lanes) lane.stop('cancelled');
   }
 
@@ -131,7 +173,17 @@ export class Rounds {
     record.add({ type: 'base', data: base });
   }
 
-  async #work(assign: () => void, endRound: () => Promise<string | null>): Promise<void> {
+  async #finish(work: RoundWork, endRound: () => Promise<string | null>): Promise<void> {
+    const { record } = this.#context;
+    await work(this.#stop.signal).catch((error) => {
+      if (!this.#stop.signal.aborted) record.warn(describeError(error));
+    });
+    const warning = await endRound().catch(describeError);
+    if (warning) record.warn(warning);
+    this.#end();
+  }
+
+  async #work(assign: () => void): Promise<void> {
     const { record } = this.#context;
     this.#slots = new Slots(record.state.settings.laneCap ?? Infinity);
     this.#lastToEnd = null;
@@ -143,10 +195,6 @@ export class Rounds {
     if (!isInPlace(record.state)) this.checks.startOnBase(this.#workspaces.all, this.#stop.signal);
     while (this.#turns.size > 0) await Promise.all(this.#turns);
     this.#enter('checking');
-    await this.#check(this.#stop.signal).catch((error) => record.warn(describeError(error)));
-    const warning = await endRound().catch(describeError);
-    if (warning) record.warn(warning);
-    this.#end();
   }
 
   #startLanes(): void {
@@ -166,13 +214,9 @@ export class Rounds {
       for (const workspace of all) await checkTurn(this.#context, workspace, signal);
       return;
     }
-    try {
-      signal.throwIfAborted();
-      for (const workspace of all) if (workspace !== this.#lastToEnd?.workspace) await workspace.captureEdits();
-      if (this.#workspaces.needVerdict()) await this.checks.conclude(all, signal);
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    }
+    signal.throwIfAborted();
+    for (const workspace of all) if (workspace !== this.#lastToEnd?.workspace) await workspace.captureEdits();
+    if (this.#workspaces.needVerdict()) await this.checks.conclude(all, signal);
   }
 
   #end(): void {

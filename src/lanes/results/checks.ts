@@ -1,15 +1,21 @@
 import { resolve } from 'node:path';
+import { lanesAndExaminer } from '../../cohort/state/race-state.ts';
 import { isBusy } from '../../events/lane-state.ts';
 import { checkSandboxMode } from '../../guard/check-sandbox.ts';
 import { type Route, routeModel } from '../../profiles/models/routing.ts';
 import { type Check, type CheckResult, type Gate, resolveCheck, resolveGates } from '../../verdict/check.ts';
+import type { Evidence } from '../../verdict/evidence.ts';
+import type { Observing } from '../../verdict/probes/observe.ts';
+import { outdatedIn } from '../../verdict/probes/probe.ts';
 import { setupAdvice } from '../../verdict/ranking/setup-advice.ts';
-import type { LaneResult, Referee } from '../../verdict/referee.ts';
+import type { LaneResult, Referee, RefereeOptions } from '../../verdict/referee.ts';
+import { BASE } from '../../verdict/verdict.ts';
 import { maskedPatch } from '../../workspace/store/patches.ts';
 import { shortenPatch } from '../../workspace/store/shorten-patch.ts';
 import { savedTree, type Workspace, type Workspaces } from '../lane/workspace.ts';
 import { baseOf, type RaceContext } from '../race/context.ts';
 import { assertHideable } from './hidden-tests.ts';
+import { withProbes } from './with-probes.ts';
 
 /** Runs the check on a race's results and records what it finds. A call whose signal aborts rejects. */
 export class Checks {
@@ -78,15 +84,26 @@ export class Checks {
   }
 
   /** Tests the lanes against each other, which gives the verdict, and then asks the judge if there is one. */
-  async conclude(workspaces: readonly Workspace[], signal: AbortSignal): Promise<void> {
+  async conclude(workspaces: readonly Workspace[], signal: AbortSignal, known: Partial<Evidence> = {}): Promise<void> {
     const { record } = this.#context;
     const results = workspaces.map(({ lane }) => savedTree(this.#context, lane));
     for (const workspace of workspaces) this.startOn(workspace, signal);
     const entries = await Promise.all(workspaces.map((workspace) => this.#entryOf(workspace)));
-    const evidence = await (await this.#refereeUnder(signal)).gather(entries);
+    const tested = await (await this.#refereeUnder(signal)).gather(entries, outdatedIn(record.state.probeSets));
+    const evidence = await withProbes(record.state, { ...tested, ...known }, () => this.observing(workspaces, signal));
     signal.throwIfAborted();
     record.add({ type: 'evidence', data: { evidence, results } });
-    await this.#askJudge(signal);
+    await this.askJudge(signal);
+  }
+
+  /** What it takes to run commands on the base and on these lanes' results, as the check is run. */
+  async observing(workspaces: readonly Workspace[], signal: AbortSignal): Promise<Observing> {
+    const { record, config } = this.#context;
+    const options = this.#refereeOptions();
+    const lanes = await Promise.all(workspaces.map((workspace) => this.#entryOf(workspace)));
+    // A probe is code that the examiner wrote, so it is confined if the examiner is.
+    const sandbox = checkSandboxMode({ ...record.state, lanes: lanesAndExaminer(record.state) }, config);
+    return { ...options, sandbox, signal, subjects: [{ id: BASE, tree: options.base.tree, folder: null }, ...lanes] };
   }
 
   /** Ends every check and removes the copies. */
@@ -95,12 +112,18 @@ export class Checks {
   }
 
   /** Adds the judge's reading of the diffs, if a judge was asked for and there is a choice to make. */
-  async #askJudge(signal: AbortSignal): Promise<void> {
+  async askJudge(signal: AbortSignal): Promise<void> {
     const { record, project, config } = this.#context;
     const { lanes, verdict, opinion, tasks } = record.state;
     const from = baseOf(record.state).tree;
     const changed = lanes.flatMap(({ id, state: { tree } }) => (tree && tree !== from ? { id, to: tree } : []));
-    if (!this.#judge || !verdict || opinion || new Set(changed.map(({ to }) => to)).size < 2) return;
+    if (
+      !this.#judge ||
+      !verdict ||
+      opinion?.model === this.#judge.modelId ||
+      new Set(changed.map(({ to }) => to)).size < 2
+    )
+      return;
     const { judge } = await import('../../verdict/judge.ts');
     const patches = await Promise.all(
       changed.map(async ({ id, to }) => ({
@@ -124,9 +147,13 @@ export class Checks {
   }
 
   async #openReferee(): Promise<Referee> {
-    const { record, project, config } = this.#context;
     const { Referee } = await import('../../verdict/referee.ts');
-    return new Referee({
+    return new Referee(this.#refereeOptions());
+  }
+
+  #refereeOptions(): RefereeOptions {
+    const { record, project, config } = this.#context;
+    return {
       project,
       base: baseOf(record.state),
       check: this.check,
@@ -138,7 +165,7 @@ export class Checks {
       hiddenTests: record.state.settings.hiddenTests,
       config,
       onProgress: (data) => record.add({ type: 'check_progress', data }),
-    });
+    };
   }
 
   async #entryOf(workspace: Workspace): Promise<LaneResult> {

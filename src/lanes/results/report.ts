@@ -49,6 +49,12 @@ export interface LaneReport extends Pick<LaneVerdict, 'check' | 'checks' | 'flag
   receipt: Receipt | null;
 }
 
+/** The latest examiner. Its figures are those of all the race's examinations, and no lane's include them. */
+export type ExaminerReport = Pick<
+  LaneReport,
+  'label' | 'model' | 'reason' | 'error' | 'answer' | 'cost_usd' | 'totals'
+>;
+
 export interface Report {
   format: 1;
   id: string;
@@ -70,6 +76,7 @@ export interface Report {
   lanes: LaneReport[];
   /** What the verdict rests on. Null when the lanes' present files have not been checked. */
   evidence: Verdict | null;
+  examiner: ExaminerReport | null;
   opinion: Opinion | null;
   landed: string[];
   warnings: string[];
@@ -128,6 +135,11 @@ function reportLane(race: RaceState, lane: RaceLane): LaneReport {
   };
 }
 
+function reportExaminer({ label, spec: { model }, state }: RaceLane): ExaminerReport {
+  const [{ reason, error, answer }, totals] = [state, totalsOf(state)];
+  return { label, model, reason, error, answer, cost_usd: totals.costUsd.value, totals };
+}
+
 export function reportOf(race: RaceState, dir: string): Report {
   const { id, title, tasks, source, scripted, verdict, opinion, warnings } = race;
   return {
@@ -147,6 +159,7 @@ export function reportOf(race: RaceState, dir: string): Report {
     basis: verdict?.basis ?? 'default',
     lanes: race.lanes.map((lane) => reportLane(race, lane)),
     evidence: verdict,
+    examiner: race.examiner && reportExaminer(race.examiner),
     opinion,
     landed: landedLanes(race.landings),
     warnings,

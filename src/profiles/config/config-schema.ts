@@ -47,6 +47,8 @@ const race = z.strictObject({
   ),
   check_jobs: z.int().min(1, 'must be 1 or more'),
   junit: words,
+  examiner: words,
+  probe_timeout: z.number().positive(),
   setup: words,
   copy: z.array(pathInProject),
   pass_env: z.array(variableName),

@@ -52,6 +52,8 @@ export interface Config {
     junit?: string;
     setup?: string;
     models?: string;
+    examiner?: string;
+    probeTimeoutS: number;
     copy: string[];
     passEnv: string[];
     sandboxCheck: boolean;
@@ -92,6 +94,7 @@ export function loadConfig({ projectDir, env: shell = userEnvironment() }: Confi
     check_jobs: checkJobs,
     pass_env: passEnv = [],
     sandbox_check: sandboxCheck = true,
+    probe_timeout: probeTimeoutS = 30,
     copy = [],
     ...race
   } = settings.race ?? {};
@@ -108,7 +111,7 @@ export function loadConfig({ projectDir, env: shell = userEnvironment() }: Confi
     savedEnv,
     secretNames: [...new Set([...keyVariables(providers), ...passEnv])],
     warnings: [...unreadFormats([sharedFolder, folder]), ...(project?.warnings ?? [])],
-    race: { ...race, checkJobs, copy, passEnv, sandboxCheck },
+    race: { ...race, probeTimeoutS, checkJobs, copy, passEnv, sandboxCheck },
     laneBudget: tighter(user.tui?.budget, project?.settings.tui?.budget),
     cohortBudget: tighter(user.tui?.budget?.cohort, project?.settings.tui?.budget?.cohort),
     retention: retentionOf(settings),

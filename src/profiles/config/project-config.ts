@@ -14,6 +14,7 @@ const USER_ONLY = [
   'web',
   'race.pass_env',
   'race.sandbox_check',
+  'race.examiner',
   'tui.keybinds',
   'tui.cohorts',
 ];

@@ -1,9 +1,10 @@
 import type { Report } from '../../lanes/results/report.ts';
 import type { MatrixCell } from '../../verdict/evidence.ts';
 import { listed } from '../../verdict/ranking/phrases.ts';
-import type { Dispute } from '../../verdict/verdict.ts';
+import { BASE, type Dispute } from '../../verdict/verdict.ts';
 import type { Grid } from '../grid.ts';
 import { DASH } from '../words.ts';
+import { describeProbe, groupedOutputs } from './probes.ts';
 
 export interface Matrix extends Grid {
   /** Lined up with `rows`, less their first column. */
@@ -37,18 +38,21 @@ export function matrixOf({ evidence, lanes }: Report): Matrix {
 const CHANGES = { removed: 'removed or skipped', weakened: 'weakened', rewrote: 'rewrote' };
 
 /** A lane's test is disputed by the rivals that fail it. A test of the base is put in question by a lane's edit. */
-export function disputeKind({ changedBy }: Dispute): string {
-  return changedBy.length > 0 ? 'Test in question' : 'Disputed test';
+export function disputeKind({ author, probe }: Dispute): string {
+  if (probe) return 'Probe';
+  return author === BASE ? 'Test in question' : 'Disputed test';
 }
 
-export function describeDispute({ file, author, changedBy, passes, fails, answer }: Dispute): string {
+export function describeDispute(dispute: Dispute): string {
+  const { file, author, changedBy, passes, fails, answer, probe, calledOutdated } = dispute;
   const outcomes = listed(
     [passes.length > 0 && `passes on ${listed(passes)}`, fails.length > 0 && `fails on ${listed(fails)}`].filter(
       (outcome) => typeof outcome === 'string',
     ),
   );
   const answered = answer && `You marked it ${answer}.`;
-  if (changedBy.length === 0) return [`${author} has it in ${file}. It ${outcomes}.`, answered].join(' ').trim();
+  if (probe) return [describeProbe(probe, author), `It ${outcomes}.`, answered].join(' ').trim();
+  if (author !== BASE) return [`${author} has it in ${file}. It ${outcomes}.`, answered].join(' ').trim();
   const changes = Object.entries(CHANGES).flatMap(([change, words]) => {
     const lanes = changedBy.filter(({ how }) => how === change).map(({ lane }) => lane);
     return lanes.length > 0 ? [`${listed(lanes)} ${words} it.`] : [];
@@ -56,6 +60,7 @@ export function describeDispute({ file, author, changedBy, passes, fails, answer
   return [
     file ? `The base has it in ${file}.` : '',
     ...changes,
+    calledOutdated && 'The examiner says that the task makes it outdated.',
     outcomes && `The base's version ${outcomes}.`,
     answered ?? 'Mark it wrong if the task makes it outdated, or right if it must still pass.',
   ]
@@ -64,7 +69,8 @@ export function describeDispute({ file, author, changedBy, passes, fails, answer
 }
 
 /** What the test wanted and what it got; failing that, the runner's own words. */
-export function disputeValues({ expected, actual, message, fails }: Dispute): [name: string, value: string][] {
+export function disputeValues({ expected, actual, message, fails, probe }: Dispute): [name: string, value: string][] {
+  if (probe) return groupedOutputs(probe.outputs).map(({ lanes, output }) => [lanes.join(', '), output]);
   if (fails.length === 0) return [];
   if (expected === null || actual === null) return [[`on ${fails[0]}`, message]];
   return [

@@ -1,4 +1,5 @@
 // What a race's report says, in words that text, Markdown and HTML all share.
+
 import { showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { oneLine, plainText } from '../../events/plain-text.ts';
 import { addTotals, NO_TOTALS } from '../../events/totals.ts';
@@ -7,6 +8,7 @@ import { winQualifier } from '../../verdict/ranking/outcome.ts';
 import { counted, listed } from '../../verdict/ranking/phrases.ts';
 import type { Grid } from '../grid.ts';
 import { DASH } from '../words.ts';
+import { examinerLine } from './probes.ts';
 
 const MAX_ERROR_CHARS = 400;
 const MAX_OUTPUT_LINES = 25;
@@ -78,11 +80,12 @@ export function setupOutput({ evidence }: Report): string {
 }
 
 /** The check and the total cost, as far as there are any. */
-export function checkAndCostLine({ evidence, lanes }: Report): string {
+export function checkAndCostLine({ evidence, lanes, examiner }: Report): string {
   const cost = showCost(lanes.map((lane) => lane.totals).reduce(addTotals, NO_TOTALS).costUsd);
   const red = evidence?.base === 'failed' ? ', which fails on the base' : '';
   return [
-    lanes.length > 1 && cost !== DASH && `Total cost: ${cost}.`,
+    lanes.length > 1 && cost !== DASH && `${examiner ? 'The lanes cost' : 'Total cost:'} ${cost}.`,
+    examiner && examinerLine(examiner),
     evidence?.check && `Checked with \`${oneLine(evidence.check.command, 200)}\`${red}.`,
   ]
     .filter(Boolean)

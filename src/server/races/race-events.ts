@@ -13,7 +13,7 @@ const ofRace = (data: z.ZodType): z.ZodType => z.object({ type: z.string(), data
 export const RACE_EVENTS = {
   lane: z.intersection(laneEventSchema, z.object({ lane: z.string() })),
   notice: ofRace(z.string()),
-  phase: ofRace(z.enum(['preparing', 'running', 'checking', 'idle'])),
+  phase: ofRace(z.enum(['preparing', 'running', 'checking', 'examining', 'idle'])),
   check_progress: ofRace(z.object({ done: z.int(), total: z.int(), doing: z.string() })),
   verdict: ofRace(z.object({ verdict: z.string(), winner: z.string().nullable(), summary: z.string() })),
   done: ofRace(z.object({ error: z.string().nullable() })),

@@ -4,6 +4,7 @@ import { changeBy, type Facts, type Loss } from './rule.ts';
 /** How far a lane got, best first. */
 const LEVELS = [
   'leads',
+  'fails_probe',
   'fails_gate',
   'in_question',
   'fails_cross_test',

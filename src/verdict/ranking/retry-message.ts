@@ -1,6 +1,7 @@
 import type { ContestedTest, LaneEvidence } from '../evidence.ts';
 import { gateMessage } from './gates.ts';
 import { levelOf } from './order.ts';
+import { type CountingProbe, probesFailedBy } from './probes.ts';
 import { changeBy, type Facts, fails, type Loss, objectionTo, type Ranking } from './rule.ts';
 import { describeLoss } from './why.ts';
 
@@ -29,9 +30,23 @@ function advice(lane: LaneEvidence, loss: Loss, facts: Facts): string {
   return facts.answers[loss.test.id] ? PUT_BACK : PUT_BACK_UNLESS_ASKED;
 }
 
+function describeProbe({ script, outputs, passes }: CountingProbe, laneId: string): string {
+  const wanted = passes[0] && `A result that passes prints:\n${outputs[passes[0]]}`;
+  return [script.trim(), `On your result it prints:\n${outputs[laneId]}`, wanted].filter(Boolean).join('\n');
+}
+
+/** The probes that a lane fails, addressed to its agent. Null when it fails none. */
+export function failedProbes(laneId: string, facts: Facts): string | null {
+  const probes = probesFailedBy(laneId, facts).slice(0, MAX_TESTS);
+  if (probes.length === 0) return null;
+  const opening =
+    'Your result fails these probes, each a script that is run with `sh` from the top of the project. If one asks for something that the task does not, say so.';
+  return [opening, ...probes.map((probe) => describeProbe(probe, laneId))].join('\n\n');
+}
+
 function mainFailure(lane: LaneEvidence, { losses, counting }: Ranking, facts: Facts): string | null {
   const loss = losses.get(lane.id) ?? objectionTo(lane, facts);
-  if (!loss)
+  if (!loss || 'probes' in loss)
     return failedTests(
       counting.filter((test) => fails(test, lane.id)),
       lane.id,
@@ -48,5 +63,5 @@ function mainFailure(lane: LaneEvidence, { losses, counting }: Ranking, facts: F
 /** What failed a lane, addressed to its agent. Null when nothing did. */
 export function retryMessage(lane: LaneEvidence, ranking: Ranking, facts: Facts): string | null {
   const main = mainFailure(lane, ranking, facts);
-  return [main, gateMessage(lane, facts.evidence)].filter(Boolean).join('\n\n') || null;
+  return [main, gateMessage(lane, facts.evidence), failedProbes(lane.id, facts)].filter(Boolean).join('\n\n') || null;
 }

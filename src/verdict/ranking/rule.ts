@@ -2,6 +2,7 @@
 import type { ComparedTest, ContestedTest, Evidence, LaneEvidence, QuestionedTest, TestChange } from '../evidence.ts';
 import type { Answers, Basis } from '../verdict.ts';
 import { type FailedGate, gatesFailedBy, gatesSetAside } from './gates.ts';
+import { type CountingProbe, probesBeating, probesFailedBy, probesProving } from './probes.ts';
 
 /** Why a lane does not lead. */
 export type Loss =
@@ -14,7 +15,8 @@ export type Loss =
   | { kind: 'base_test'; test: QuestionedTest }
   /** It removed, weakened or fails a test in question, and a lane that is proven passes that test. */
   | { kind: 'in_question'; test: QuestionedTest }
-  | { kind: 'fails_upheld' | 'fails_cross_test'; tests: ContestedTest[] };
+  | { kind: 'fails_upheld' | 'fails_cross_test'; tests: ContestedTest[] }
+  | { kind: 'fails_upheld' | 'fails_probe'; probes: CountingProbe[] };
 
 export interface Ranking {
   /** The lanes that are left. */
@@ -46,8 +48,12 @@ export function changeBy({ changedBy }: QuestionedTest, laneId: string): TestCha
   return changedBy.find(({ lane }) => lane === laneId)?.how ?? null;
 }
 
-export function isProven(laneId: string, { evidence, answers }: Facts): boolean {
+export function isProvenByTests(laneId: string, { evidence, answers }: Facts): boolean {
   return evidence.proofs.some(({ id, passes }) => answers[id] !== 'wrong' && passes.includes(laneId));
+}
+
+export function isProven(laneId: string, facts: Facts): boolean {
+  return isProvenByTests(laneId, facts) || probesProving(laneId, facts).length > 0;
 }
 
 /** Hidden tests that ran on no lane say nothing. If they ran on any, a lane on which they did not has failed them. */
@@ -72,13 +78,16 @@ function evades(test: QuestionedTest, laneId: string): boolean {
 }
 
 /**
- * The open question that keeps a lane from being the winner. Failing the old test does not, if it was red before or
- * if a contender rewrote it: the new version then judges the lane.
+ * The open question that keeps a lane from being the winner. Failing the old test does not, if it was red before, if
+ * a contender rewrote it, so that the new version judges the lane, or if an examiner calls it outdated and the lane is
+ * proven.
  */
 export function awaitedQuestion(laneId: string, facts: Facts): QuestionedTest | null {
   const rivals = contenders(facts.evidence.lanes);
   const mayFail = (test: QuestionedTest): boolean =>
-    test.redOnBase || rivals.some(({ id }) => changeBy(test, id) === 'rewrote');
+    test.redOnBase ||
+    rivals.some(({ id }) => changeBy(test, id) === 'rewrote') ||
+    (test.calledOutdated === true && isProven(laneId, facts));
   const awaited = openQuestions(facts).find(
     (test) => evades(test, laneId) && (changeBy(test, laneId) !== null || !mayFail(test)),
   );
@@ -123,7 +132,9 @@ const passesUpheldTests: Step = {
     const test = evidence.questioned.find((test) => isUpheld(test) && (fails(test, id) || changeBy(test, id)));
     if (test) return { kind: 'base_test', test };
     const tests = evidence.contested.filter((test) => isUpheld(test) && fails(test, id));
-    return tests.length > 0 ? { kind: 'fails_upheld', tests } : null;
+    if (tests.length > 0) return { kind: 'fails_upheld', tests };
+    const probes = probesFailedBy(id, { evidence, answers }).filter(({ upheld }) => upheld);
+    return probes.length > 0 ? { kind: 'fails_upheld', probes } : null;
   },
 };
 
@@ -158,7 +169,7 @@ export function gateLoss(lane: LaneEvidence, { evidence }: Facts): Loss | null {
   return gates.length > 0 ? { kind: 'fails_gate', gates } : null;
 }
 
-/** It comes last, so that a lane's tests count although it fails a gate. */
+/** It comes after the tests, so that a lane's tests count although it fails a gate. */
 const passesGates: Step = {
   basis: null,
   lossOf(lane, left, facts) {
@@ -172,13 +183,32 @@ const passesGates: Step = {
   },
 };
 
+const isUnbeatenByProbes: Step = {
+  basis: 'probes',
+  lossOf({ id }, left, facts) {
+    const ids = left.map((lane) => lane.id);
+    const probes = probesBeating(id, ids, facts);
+    // Where probes do not apply to every lane, the lanes can beat each other in a circle.
+    const isOneLeft = ids.some((rival) => probesBeating(rival, ids, facts).length === 0);
+    return probes.length > 0 && isOneLeft ? { kind: 'fails_probe', probes } : null;
+  },
+};
+
 /** What keeps a lane from winning even if no rival is left, or null. */
 export function objectionTo(lane: LaneEvidence, facts: Facts): Loss | null {
   const test = awaitedQuestion(lane.id, facts);
   return qualifies.lossOf(lane, [], facts) ?? (test && { kind: 'in_question', test }) ?? gateLoss(lane, facts);
 }
 
-const STEPS = [qualifies, passesHiddenTests, passesUpheldTests, passesCrossTests, awaitsNoAnswer, passesGates];
+const STEPS = [
+  qualifies,
+  passesHiddenTests,
+  passesUpheldTests,
+  passesCrossTests,
+  awaitsNoAnswer,
+  passesGates,
+  isUnbeatenByProbes,
+];
 
 export function applyRule(facts: Facts): Ranking {
   const ranking: Ranking = { leaders: facts.evidence.lanes, losses: new Map(), counting: [], decidedBy: null };

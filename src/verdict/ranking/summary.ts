@@ -1,7 +1,9 @@
 import type { LaneEvidence, QuestionedTest } from '../evidence.ts';
-import type { LaneVerdict } from '../verdict.ts';
+import type { Basis, LaneVerdict } from '../verdict.ts';
+import { anyWillDo } from './any-will-do.ts';
 import { gateNames, gatesSetAside } from './gates.ts';
 import { counted, listed, named, quoted } from './phrases.ts';
+import { countingProbes, openChoice, probesFailedBy } from './probes.ts';
 import { awaitedQuestion, contenders, type Facts, fails, hiddenTestsRan, type Ranking } from './rule.ts';
 
 const idsOf = (lanes: readonly { id: string }[]): string[] => lanes.map(({ id }) => id);
@@ -35,7 +37,8 @@ function awaitedBy(leaders: readonly LaneEvidence[], facts: Facts): QuestionedTe
   return leaders.flatMap(({ id }) => awaitedQuestion(id, facts) ?? [])[0];
 }
 
-function whyTied({ leaders, counting }: Ranking, facts: Facts): string {
+function whyTied(ranking: Ranking, facts: Facts): string {
+  const { leaders, counting } = ranking;
   const ids = idsOf(leaders);
   if (new Set(leaders.map(({ tree }) => tree)).size === 1) return 'their results are identical';
   const open = facts.evidence.questioned.filter(({ id }) => !facts.answers[id]);
@@ -45,6 +48,15 @@ function whyTied({ leaders, counting }: Ranking, facts: Facts): string {
   if (disagreements > 0) {
     return `they disagree on ${counted(disagreements, 'test')}, and the evidence does not say who is right`;
   }
+  const anyOne = anyWillDo(ranking, facts);
+  if (anyOne) {
+    return `they behave alike on every probe, so any will do. ${anyOne.pick} is the one to land, as ${anyOne.because}`;
+  }
+  const isSplit = ({ passes, fails }: { passes: string[]; fails: string[] }): boolean =>
+    ids.some((id) => passes.includes(id)) && ids.some((id) => fails.includes(id));
+  if (countingProbes(facts).some(isSplit)) return 'each fails a probe that another passes';
+  const choice = openChoice(ids, facts);
+  if (choice) return `they differ on the probe ${quoted(choice.name)}, and the task does not say which you want`;
   const withdrawn = [...facts.evidence.contested, ...facts.evidence.questioned].some(
     (test) => facts.answers[test.id] === 'wrong' && separates(test, ids),
   );
@@ -79,16 +91,32 @@ function gateRemarks({ losses }: Ranking, { evidence }: Facts): string[] {
   ];
 }
 
+/** How far the verdict leans on probes, and which of them it leaves out. */
+export function probeRemarks(fit: readonly string[], basis: Basis, facts: Facts): string[] {
+  const { probes = [] } = facts.evidence;
+  const byModel = countingProbes(facts).some(({ by, upheld }) => by === 'examiner' && !upheld);
+  const mute = probes.filter(({ passes, fails }) => passes.length + fails.length === 0).map(({ name }) => name);
+  const allFail = fit.length > 0 && fit.every((id) => probesFailedBy(id, facts).length > 0);
+  return [
+    basis === 'probes' && byModel && "This rests on a model's probe, which can be wrong.",
+    allFail && `No ${fit.length < facts.evidence.lanes.length ? 'leading ' : ''}lane passes every probe.`,
+    mute.length > 0 &&
+      `Ignored as flaky, broken or saying nothing: the probe ${named({ count: mute.length, names: mute })}.`,
+  ].filter((remark) => typeof remark === 'string');
+}
+
 /** The verdict in a sentence, then what it does not rest on, then whatever was left out of it. */
-export function summarize(ranking: Ranking, fit: readonly LaneVerdict[], facts: Facts): string {
+export function summarize(ranking: Ranking, fit: readonly LaneVerdict[], basis: Basis, facts: Facts): string {
   const { setAside, flaky, lanes } = facts.evidence;
   const unproven = idsOf(fit.filter(({ proven }) => !proven));
   const who =
     unproven.length > 1 && unproven.length === fit.length ? 'any of them' : listed(unproven).replace(' and ', ' or ');
-  const noCrossTest = fit.length > 0 && new Set(lanes.map(({ tree }) => tree)).size > 1 && whyNoCrossTest(facts);
+  const noCrossTest =
+    fit.length > 0 && basis !== 'probes' && new Set(lanes.map(({ tree }) => tree)).size > 1 && whyNoCrossTest(facts);
   const hiddenUnused = lanes.some(({ hidden }) => hidden) && !hiddenTestsRan(lanes);
   return [
     headline(ranking, fit, facts),
+    ...probeRemarks(idsOf(fit), basis, facts),
     ...gateRemarks(ranking, facts),
     unproven.length > 0 && `No test shows that ${who} did the task.`,
     noCrossTest && `No cross-test ran: ${noCrossTest}.`,

@@ -1,7 +1,8 @@
 import { oneLine } from '../../events/plain-text.ts';
 import type { ContestedTest, Disqualification, LaneEvidence, QuestionedTest } from '../evidence.ts';
 import { gateNames, gatesSetAside } from './gates.ts';
-import { listed, named, quoted } from './phrases.ts';
+import { counted, listed, named, quoted } from './phrases.ts';
+import { type CountingProbe, countingProbes, probesFailedBy } from './probes.ts';
 import { awaitedQuestion, changeBy, type Facts, fails, type Loss, type Ranking } from './rule.ts';
 
 const MAX_VALUE_CHARS = 30;
@@ -57,6 +58,10 @@ function failsTest(test: ContestedTest, laneId: string): string {
   return `fails ${test.author}'s test ${quoted(test.test)}${values}`;
 }
 
+export function failsProbes(probes: readonly CountingProbe[]): string {
+  return `fails the probe ${named({ count: probes.length, names: probes.map(({ name }) => name) })}`;
+}
+
 export function describeLoss(lane: LaneEvidence, loss: Loss, facts: Facts): string {
   switch (loss.kind) {
     case 'disqualified':
@@ -83,8 +88,10 @@ export function describeLoss(lane: LaneEvidence, loss: Loss, facts: Facts): stri
       return changeBy(loss.test, lane.id) === 'rewrote' ? `${treatment}, which a rival passes unedited` : treatment;
     }
     case 'fails_upheld':
+    case 'fails_probe':
     case 'fails_cross_test': {
-      const failed = loss.tests.slice(0, 1).map((test) => failsTest(test, lane.id));
+      const failed =
+        'probes' in loss ? [failsProbes(loss.probes)] : loss.tests.slice(0, 1).map((test) => failsTest(test, lane.id));
       return `${failed.join('')}${loss.kind === 'fails_upheld' ? ', which you marked right' : ''}`;
     }
   }
@@ -114,12 +121,15 @@ function whatItPasses(lane: LaneEvidence, facts: Facts): string {
   const rivals = authors.some(({ ownTests }) => ownTests === 'files')
     ? `the check with ${whose} test files`
     : `${whose} tests`;
+  const probes = countingProbes(facts).filter(({ passes }) => passes.includes(lane.id));
   const passed = [
-    ...(lane.check === 'abstained' ? [] : [checkPassed(lane, facts)]),
+    ...(lane.check === 'abstained' || lane.check === 'none' ? [] : [checkPassed(lane, facts)]),
     ...(lane.hidden?.state === 'passed' ? ['the hidden tests'] : []),
     ...(authors.length > 0 ? [rivals] : []),
+    ...(probes.length > 0 ? [counted(probes.length, 'probe')] : []),
   ];
-  return passed.length > 0 ? `passes ${listed(passed)}` : 'the check ran no test';
+  if (passed.length > 0) return `passes ${listed(passed)}`;
+  return lane.check === 'none' ? 'there is no check' : 'the check ran no test';
 }
 
 /** The one thing that a reader should know about a leading lane before landing it. */
@@ -145,5 +155,8 @@ export function why(lane: LaneEvidence, ranking: Ranking, facts: Facts): string 
   const loss = ranking.losses.get(lane.id);
   if (loss?.kind === 'fails_gate') return `${whatItPasses(lane, facts)}, but ${describeLoss(lane, loss, facts)}`;
   if (loss) return describeLoss(lane, loss, facts);
-  return [whatItPasses(lane, facts), caveat(lane, ranking, facts)].filter(Boolean).join('; ');
+  const failed = probesFailedBy(lane.id, facts);
+  return [whatItPasses(lane, facts), caveat(lane, ranking, facts), failed.length > 0 && failsProbes(failed)]
+    .filter(Boolean)
+    .join('; ');
 }

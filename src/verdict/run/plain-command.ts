@@ -20,6 +20,8 @@ export interface PlainCommand {
   env?: Env;
   /** Folders outside the copy that it may read in the sandbox. */
   readable?: readonly string[];
+  /** How much of the output to keep. */
+  maxChars?: number;
 }
 
 export interface PlainRun {
@@ -37,8 +39,8 @@ export function outputCleaner({ root, config }: CheckPlace): (text: string) => s
   return (text) => mask(plainText(text)).replaceAll(`${root}/`, '');
 }
 
-export function endOf(output: string): string {
-  return (output.length > MAX_KEPT_CHARS ? `…${output.slice(-MAX_KEPT_CHARS)}` : output).trim();
+export function endOf(output: string, max = MAX_KEPT_CHARS): string {
+  return (output.length > max ? `…${output.slice(-max)}` : output).trim();
 }
 
 /** What to say after a failure. It may be nothing. */
@@ -61,5 +63,5 @@ export async function runPlain(job: PlainCommand, place: CheckPlace, scripts = j
     timeoutS: job.timeoutS,
   });
   place.signal?.throwIfAborted();
-  return { exitCode, output: endOf(outputCleaner(place)(output)), timedOut, sandboxed };
+  return { exitCode, output: endOf(outputCleaner(place)(output), job.maxChars), timedOut, sandboxed };
 }

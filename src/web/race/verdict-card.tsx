@@ -29,6 +29,7 @@ const PHASES = {
   preparing: 'Giving each lane a copy of your files',
   running: 'The lanes are working',
   checking: 'Testing the results against each other',
+  examining: 'The examiner is looking for differences',
   idle: '',
 };
 

@@ -1,0 +1,31 @@
+// What a report says of the examiner and of probes.
+import { showCost } from '../../events/figure.ts';
+import { oneLine } from '../../events/plain-text.ts';
+import type { ExaminerReport } from '../../lanes/results/report.ts';
+import { groupBy } from '../../verdict/group-by.ts';
+import type { Dispute } from '../../verdict/verdict.ts';
+
+const MAX_ERROR_CHARS = 400;
+
+export const NO_OUTPUT = '(no output)';
+export const WHICH_BEHAVIOUR = 'Which behaviour do you want?';
+
+const asSentence = (text: string): string => (/[.!?]["'”`]?$/.test(text) ? text : `${text}.`);
+
+export function examinerLine({ label, totals, reason, error }: ExaminerReport): string {
+  const cost = totals.costUsd.value === null ? 'reported no cost' : `cost ${showCost(totals.costUsd)}`;
+  const stopped =
+    reason === null || reason === 'completed' ? '' : `, and stopped: ${oneLine(error ?? reason, MAX_ERROR_CHARS)}`;
+  return asSentence(`The examiner (${label}) ${cost}${stopped}`);
+}
+
+export function describeProbe({ claim, ground }: NonNullable<Dispute['probe']>, author: string): string {
+  if (author === 'user') return `You kept this command: ${asSentence(claim)}`;
+  return `The examiner claims: ${asSentence(claim)} ${ground ? `Its ground: ${asSentence(ground)}` : 'It gives no ground.'}`;
+}
+
+/** The results that printed the same, together. */
+export function groupedOutputs(outputs: Readonly<Record<string, string>>): { lanes: string[]; output: string }[] {
+  const groups = groupBy(Object.entries(outputs), ([, output]) => output);
+  return [...groups].map(([output, group]) => ({ lanes: group.map(([lane]) => lane), output }));
+}

@@ -1,0 +1,116 @@
+import { mkdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { temporaryFolder } from '../../process/temporary-folder.ts';
+import { removeFolder, writeFilesIn } from '../../workspace/disk/files.ts';
+import { touchedSince } from '../../workspace/lane/clean.ts';
+import { USUALLY_IGNORED } from '../../workspace/snapshot/folder-names.ts';
+import type { LaneResult } from '../context.ts';
+import { takeTurn } from '../run/check-queue.ts';
+import type { CheckRunnerOptions } from '../run/check-runner.ts';
+import { Copies } from '../run/copies.ts';
+import type { CheckPlace } from '../run/own-environment.ts';
+import { runPlain } from '../run/plain-command.ts';
+import type { Observation } from './observation.ts';
+
+const MAX_READ_CHARS = 1024 * 1024;
+
+/** The base, whose id is `BASE`, or a lane's result. */
+export type Subject = Pick<LaneResult, 'id' | 'tree' | 'folder'>;
+
+export interface Observing extends CheckRunnerOptions {
+  subjects: readonly Subject[];
+  signal: AbortSignal;
+}
+
+export interface Invocation {
+  /** A line for the shell, which runs at the top of the project. */
+  command: string;
+  /** Text by path, for the folder that `$PROBES` names. */
+  files: Record<string, string>;
+  timeoutS: number;
+  /** For the line that shows progress. */
+  doing: string;
+}
+
+async function observe({ command, files, timeoutS }: Invocation, place: CheckPlace, check = ''): Promise<Observation> {
+  const own = await temporaryFolder();
+  const env = { PROBES: join(own, 'probes'), TMPDIR: join(own, 'tmp') };
+  try {
+    for (const folder of Object.values(env)) mkdirSync(folder);
+    writeFilesIn(env.PROBES, files);
+    const { exitCode, output, timedOut } = await runPlain(
+      { command, timeoutS, env, maxChars: MAX_READ_CHARS },
+      { ...place, workdir: place.root, writable: [...place.writable, own] },
+      `${command}\n${check}`,
+    );
+    const text = output
+      .replaceAll(place.root, '.')
+      .replaceAll(env.PROBES, '$PROBES')
+      .replaceAll(env.TMPDIR, '$TMPDIR')
+      .replace(new RegExp(`(:|\\bport )${place.env.PORT}\\b`, 'gi'), '$1$$PORT');
+    return timedOut
+      ? { exit: null, output: `${text}\n(stopped after ${timeoutS} s)`.trimStart() }
+      : { exit: exitCode, output: text };
+  } finally {
+    await removeFolder(own);
+  }
+}
+
+/** Changes when a file is written, added or removed, other than a tool's cache or an installed package. */
+async function fingerprint(root: string): Promise<string> {
+  const isCache = (path: string): boolean => [...USUALLY_IGNORED, 'target/'].includes(`${basename(path)}/`);
+  const entries = [...(await touchedSince(root, 0, isCache))];
+  return entries.map(([path, stats]) => join(path, stats.isDirectory() ? '' : String(stats.ctimeMs))).join('\0');
+}
+
+/**
+ * Each command finds the result's files as they were. A copy is kept until a command changes one, because compiling
+ * is most of the time that a probe takes. An invocation that ran out of time is not run a second time.
+ */
+async function observeOn(
+  subject: Subject,
+  invocations: readonly Invocation[],
+  { copies, signal, check, onRun }: Observing & { copies: Copies; onRun(invocation: Invocation): void },
+): Promise<Observation[]> {
+  const seen: Observation[] = [];
+  while (seen.length < invocations.length) {
+    const failedSetup = await copies.use({ tree: subject.tree, from: subject }, signal, async (place) => {
+      const fresh = await fingerprint(place.root);
+      for (const invocation of invocations.slice(seen.length)) {
+        const earlier = seen[invocations.indexOf(invocation)];
+        onRun(invocation);
+        seen.push(earlier?.exit === null ? earlier : await observe(invocation, place, check?.command));
+        if (seen.length < invocations.length && (await fingerprint(place.root)) !== fresh) return;
+      }
+    });
+    if (failedSetup) return invocations.map((_, at) => seen[at] ?? { exit: null, output: failedSetup.output });
+  }
+  return seen;
+}
+
+/** Runs the invocations, in order, on each subject. Identical results share their runs. */
+export async function observeAll(
+  observing: Observing,
+  invocations: readonly Invocation[],
+): Promise<{ id: string; seen: Observation[] }[]> {
+  const { subjects, signal, config, onProgress } = observing;
+  const copies = new Copies(observing);
+  const total = new Set(subjects.map(({ tree }) => tree)).size * invocations.length;
+  let done = 0;
+  const start = (subject: Subject): Promise<Observation[]> => {
+    const onRun = ({ doing }: Invocation): void => {
+      if (!signal.aborted) onProgress?.({ done: done++, total, doing: `${doing} on ${subject.id}` });
+    };
+    const turn = { alone: false, signal, limit: config.race.checkJobs };
+    return takeTurn(turn, () => observeOn(subject, invocations, { ...observing, copies, onRun }));
+  };
+  const started = new Map<string, Promise<Observation[]>>();
+  const all = subjects.map(async (subject) => {
+    const seen = started.get(subject.tree) ?? start(subject);
+    started.set(subject.tree, seen);
+    return { id: subject.id, seen: await seen };
+  });
+  await Promise.allSettled(all);
+  await copies.remove();
+  return Promise.all(all);
+}
