@@ -32,7 +32,7 @@ export async function build(outdir, rootModule) {
 function buildProgram(outdir, rootModule) {
   return esbuild.build({
     ...COMMON,
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', race: 'src/lanes/race/process/main.ts' },
     outdir,
     outExtension: { '.js': '.mjs' },
     splitting: true,

@@ -1,5 +1,7 @@
 import { Command, CommanderError } from 'commander';
+import { quote } from 'shlex';
 import { ChimeraError, describeRefusal, UsageError } from '../events/errors.ts';
+import { closest } from '../profiles/config/suggest.ts';
 import { fullDiskHints } from '../workspace/disk/full-disk.ts';
 import { EXIT } from './exit-status.ts';
 import { say } from './print.ts';
@@ -7,8 +9,14 @@ import { waysOut } from './ways-out.ts';
 
 /** Each is a file in commands/ that exports `command`. */
 const COMMANDS = [
+  'race',
   'code',
   'demo',
+  'attach',
+  'ps',
+  'send',
+  'wait',
+  'stop',
   'cohorts',
   'diff',
   'path',
@@ -50,6 +58,8 @@ export async function runProgram(args: string[], version: string): Promise<void>
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   const called = COMMANDS.filter((name) => name === args[0]);
   try {
+    if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY) return await showRaces();
+    if (called.length === 0) refuseBareTask(args);
     const program = await buildProgram(called.length > 0 ? called : COMMANDS);
     if (called[0] !== 'completion') program.hook('preAction', recoverInterrupted);
     await program.version(version).parseAsync(args, { from: 'user' });
@@ -58,17 +68,42 @@ export async function runProgram(args: string[], version: string): Promise<void>
   }
 }
 
-/** Whatever the next command is, it completes a landing or an undo that a kill cut short, and says so. */
+async function showRaces(): Promise<void> {
+  const { refuseApprovals, runOnScreen } = await import('./code/on-screen.ts');
+  refuseApprovals();
+  await recoverInterrupted();
+  await runOnScreen({ race: 'list', options: {} });
+}
+
+/** Words that are no command, nor a slip of one, are most likely a task. */
+function refuseBareTask(args: string[]): void {
+  const firstFlag = args.findIndex((arg) => arg.startsWith('-'));
+  const words = args.slice(0, firstFlag < 0 ? undefined : firstFlag);
+  const [first = '', task] = [words[0], words.join(' ')];
+  if (!/\s/.test(task) || closest(first, [...COMMANDS, 'help'])) return;
+  const typed = [task, ...args.slice(words.length)].map((arg) => quote(arg));
+  throw new UsageError(`unknown command ${quote(first)}`, [`to race agents on that: chimera race ${typed.join(' ')}`]);
+}
+
+/**
+ * Whatever the next command is, it completes a landing or an undo that a kill cut short, and says so. It also tells of
+ * a race that was stopped with its terminal.
+ */
 async function recoverInterrupted(): Promise<void> {
-  const [{ loadConfig }, { recoverAll }] = await Promise.all([
+  const [{ loadConfig }, { recoverAll }, { takeInterruptions }] = await Promise.all([
     import('../profiles/config/config.ts'),
     import('../workspace/undo.ts'),
+    import('../cohort/interrupted.ts'),
   ]);
   // A broken config is for the command to report; `doctor` does more with it than fail.
   const config = await Promise.resolve()
     .then(() => loadConfig())
     .catch(() => null);
-  for (const message of config ? await recoverAll(config.storageRoot) : []) say(message);
+  if (!config) return;
+  for (const message of await recoverAll(config.storageRoot)) say(message);
+  for (const id of takeInterruptions(config.storageRoot)) {
+    say(`Race ${id} was interrupted, and its work is kept. To go on: chimera code --resume ${id} --retry`);
+  }
 }
 
 function reportFailure(error: unknown): number {

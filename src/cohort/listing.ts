@@ -5,7 +5,7 @@ import { describeError } from '../events/errors.ts';
 import type { Totals } from '../events/totals.ts';
 import { Masker } from '../process/masker.ts';
 import type { Config } from '../profiles/config/config.ts';
-import { namesIn } from '../workspace/disk/files.ts';
+import { namesIn, statOf } from '../workspace/disk/files.ts';
 import { isHeld } from '../workspace/lock.ts';
 import { cohortIds } from './id.ts';
 import { oldConversationFile, readOldConversation } from './import/conversation.ts';
@@ -35,12 +35,19 @@ export interface ConversationSummary {
   running: boolean;
 }
 
+/** For a caller that lists again and again: the manifests as they were last read, by folder. */
+export type SummaryCache = Map<string, { changedAt: number | undefined; manifest: Manifest }>;
+
 /** Every cohort, newest first. One that cannot be read is passed to `onFault` and hides no other. */
-export async function listCohorts(storageRoot: string, onFault?: (message: string) => void): Promise<CohortSummary[]> {
+export async function listCohorts(
+  storageRoot: string,
+  onFault?: (message: string) => void,
+  cache?: SummaryCache,
+): Promise<CohortSummary[]> {
   const summaries: CohortSummary[] = [];
   for (const id of cohortIds(storageRoot)) {
     try {
-      summaries.push(await summarizeCohort(cohortDir(storageRoot, id)));
+      summaries.push(await summarizeCohort(cohortDir(storageRoot, id), cache));
     } catch (error) {
       onFault?.(describeError(error));
     }
@@ -48,8 +55,15 @@ export async function listCohorts(storageRoot: string, onFault?: (message: strin
   return summaries;
 }
 
-async function summarizeCohort(dir: string): Promise<CohortSummary> {
-  const manifest = readManifest(dir);
+function manifestIn(dir: string, cache: SummaryCache): Manifest {
+  const [known, changedAt] = [cache.get(dir), statOf(manifestFile(dir))?.ctimeMs];
+  const manifest = known && known.changedAt === changedAt ? known.manifest : readManifest(dir);
+  cache.set(dir, { changedAt, manifest });
+  return manifest;
+}
+
+async function summarizeCohort(dir: string, cache?: SummaryCache): Promise<CohortSummary> {
+  const manifest = cache ? manifestIn(dir, cache) : readManifest(dir);
   const { cohort_id: id, task, created_at, source, verdict, winner, origin, scripted, lanes } = manifest;
   const state = await activityIn(dir, manifest);
   return {
@@ -58,7 +72,10 @@ async function summarizeCohort(dir: string): Promise<CohortSummary> {
     landed: landedLanes(readLandings(dir) ?? []),
     lanes: lanes.map(({ lane_id, label, telemetry: { liveness, terminal_reason }, rank, totals }) => ({
       ...{ id: lane_id, label, rank, totals },
-      reason: liveness === 'running' && !isAtWork(state) ? (terminal_reason ?? 'interrupted') : terminal_reason,
+      reason:
+        (liveness === 'running' || liveness === 'queued') && !isAtWork(state)
+          ? (terminal_reason ?? 'interrupted')
+          : terminal_reason,
     })),
   };
 }

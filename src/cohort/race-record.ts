@@ -25,6 +25,9 @@ const SUMMARIZED = new Set<RaceEvent['type']>([
   ...(['undone', 'redone', 'turn_start', 'snapshot', 'turn_end', 'cleared'] as const),
 ]);
 
+/** Lists show a running race's cost from its manifest. */
+const PROGRESS_SUMMARY_MS = 2000;
+
 /** The one way in which a race changes: each event is masked, numbered, folded into the state and stored. */
 export class RaceRecord {
   readonly dir: string;
@@ -37,6 +40,7 @@ export class RaceRecord {
   #state: RaceState;
   #isStored = false;
   #summarized: RaceState | null = null;
+  #summaryTimer: NodeJS.Timeout | undefined;
 
   /** From a definition it starts a new race, which stays in memory until `store`. */
   constructor(dir: string, masker: Masker, from: RaceState | RaceDefinition) {
@@ -111,11 +115,15 @@ export class RaceRecord {
     this.#state = foldRace(this.#state, event);
     this.journal.append(event);
     if (SUMMARIZED.has(event.type)) this.#summarize();
+    else if (event.type === 'progress') this.#summaryTimer ??= setTimeout(() => this.#summarize(), PROGRESS_SUMMARY_MS);
     this.onEvent(event);
   }
 
   /** Never ahead of the journal, since a manifest that is ahead means that the journal was cut. */
   #summarize(): void {
+    if (this.#summaryTimer) this.journal.flush();
+    clearTimeout(this.#summaryTimer);
+    this.#summaryTimer = undefined;
     if (!this.#isStored || this.journal.failure) return;
     try {
       writeSummaries(this.dir, this.#state, this.#summarized);

@@ -17,8 +17,8 @@ export interface TurnStart {
 /** A worker's events, and what Chimera adds around them. */
 export type LaneEventBody =
   | LoopEventBody
-  /** The lane is waiting: for a free slot under the lane limit, or for its set-up command. */
-  | { type: 'waiting'; data: { on: 'queue' | 'setup' } }
+  /** The lane is waiting: for a free slot under the lane limit, or for its folder. `task` is for showing meanwhile. */
+  | { type: 'waiting'; data: { on: 'queue' | 'setup'; task?: string; doing?: string } }
   | { type: 'turn_start'; data: TurnStart }
   /** The user wrote to the lane in mid-turn. */
   | { type: 'message'; data: { text: string; as: 'steer' | 'follow_up'; attachments?: string[] } }

@@ -15,7 +15,8 @@ const MAX_ANSWER_CHARS = 64 * 1024;
 export type Liveness = 'idle' | 'queued' | 'running' | 'done' | 'error';
 
 export type Activity =
-  { kind: 'queue' | 'setup' | 'waiting' | 'thinking' | 'writing' | 'saving' } | { kind: 'tool'; call: ToolCall };
+  | { kind: 'queue' | 'setup' | 'waiting' | 'thinking' | 'writing' | 'saving'; doing?: string }
+  | { kind: 'tool'; call: ToolCall };
 
 /** Everything known of a lane, as a fold over its events. It is plain JSON. */
 export interface LaneState {
@@ -88,7 +89,11 @@ export function foldLane(state: LaneState, event: LaneEvent): LaneState {
 function changeFor(state: LaneState, event: LaneEvent): Partial<LaneState> | null {
   switch (event.type) {
     case 'waiting':
-      return { liveness: 'queued', activity: { kind: event.data.on }, question: null };
+      return {
+        liveness: 'queued',
+        activity: { kind: event.data.on, ...(event.data.doing && { doing: event.data.doing }) },
+        question: null,
+      };
     case 'turn_start':
       return startTurn(event);
     case 'system':

@@ -4,6 +4,7 @@ import type { Renderers } from './components/render.tsx';
 import { FrameClock } from './frame-clock.ts';
 import { KeyMap } from './keys/key-map.ts';
 import { Messages, type Tone } from './messages.ts';
+import { OpenRaces, type Parting } from './open-races.ts';
 import { deliverMouse, type Frame } from './terminal/frame.ts';
 import type { Input } from './terminal/input.ts';
 import { ASK_BACKGROUND } from './terminal/modes.ts';
@@ -22,11 +23,14 @@ export class App implements TerminalListener {
   readonly terminal: Terminal;
   readonly keys: KeyMap;
   readonly appearance: Appearance;
+  readonly races: OpenRaces;
   readonly messages = new Messages();
   readonly clock = new FrameClock((textOnly) => this.#paint(textOnly));
   /** Set before any view's `draw` is called. */
   render!: Renderers;
   interrupted = false;
+  /** The first reason to quit decides it. */
+  parting: Parting = 'cancelled';
   readonly #quit = new AbortController();
   readonly #views: View[] = [];
   #frame: Frame = { blocks: [], cursor: null };
@@ -34,6 +38,7 @@ export class App implements TerminalListener {
 
   constructor(config: Config, mouse: boolean) {
     this.config = config;
+    this.races = new OpenRaces(config);
     this.keys = new KeyMap(config.tui.keybinds);
     this.appearance = new Appearance(config);
     this.terminal = new Terminal(mouse, this);
@@ -89,7 +94,8 @@ export class App implements TerminalListener {
     this.say(`copied ${text.length} characters`);
   }
 
-  quit(): void {
+  quit(parting: Parting = 'cancelled'): void {
+    if (!this.quitting.aborted) this.parting = parting;
     this.#quit.abort();
     if (this.#views[0]) this.close(this.#views[0]);
     this.terminal.release();
@@ -108,7 +114,8 @@ export class App implements TerminalListener {
     // Asked twice, Chimera stops waiting for its agents, and the watchdog ends them.
     if (cause === 'signal' && this.interrupted) process.exit(INTERRUPTED);
     this.interrupted = true;
-    this.quit();
+    if (cause === 'signal') this.quit();
+    else this.quit(this.config.race.onHangup === 'detach' ? 'detach' : 'interrupted');
   }
 
   #deliver(input: Input): void {

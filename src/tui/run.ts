@@ -7,9 +7,9 @@ import { App } from './app.ts';
 import { showRace } from './race/race-view.ts';
 
 export interface TuiStart {
-  /** With null, the user first picks lanes from what this machine can run. */
-  race: RaceClient | null;
-  /** For a race that is picked or resumed on screen. */
+  /** What to show first. With `picker`, the user picks lanes from what this machine can run. */
+  race: RaceClient | 'picker' | 'list';
+  /** For a race that is started or resumed on screen. */
   options: RaceOptions;
   task?: string;
   /** They go with the first message. */
@@ -18,28 +18,43 @@ export interface TuiStart {
   mouse?: boolean;
 }
 
-/** Runs the multiplexer until the user quits. Gives the last race that it showed, closed. */
-export async function runTui(start: TuiStart): Promise<{ race: RaceClient | null; interrupted: boolean }> {
+export interface TuiEnd {
+  /** The race that was on screen at the end. */
+  race: RaceClient | null;
+  /** The races that it has shown and that are still at work. */
+  goingOn: RaceClient[];
+  interrupted: boolean;
+}
+
+/** Runs the multiplexer until the user quits. */
+export async function runTui(start: TuiStart): Promise<TuiEnd> {
   const { options, mouse = true } = start;
-  const config = start.race?.config ?? options.config ?? loadConfig({ projectDir: options.workdir ?? '.' });
+  let race = typeof start.race === 'string' ? null : start.race;
+  const config = race?.config ?? options.config ?? loadConfig({ projectDir: options.workdir ?? '.' });
   const inline = start.inline || config.tui.inline;
   const app = new App(config, mouse);
-  let { race, task, attachments } = start;
+  const showList = async (): Promise<RaceClient | null> =>
+    (await import('./list/race-list.ts')).showList(app, options, race?.state.id);
+  let { task, attachments } = start;
+  let goingOn: RaceClient[];
   try {
     app.start();
     collectGarbageSooner();
-    race ??= await (await import('./dialogs/lane-picker.ts')).pickRace(app, options);
+    if (start.race === 'picker') race = await (await import('./dialogs/lane-picker.ts')).pickRace(app, options);
+    if (start.race === 'list') race = await showList();
     while (race) {
+      app.races.add(race);
       const next = await showRace(app, race, { options, task, attachments, inline });
       if (!next) break;
-      const finished = race;
-      [race, task, attachments] = [next, undefined, undefined];
-      await finished.close();
+      [task, attachments] = [undefined, undefined];
+      await app.races.putAway(race);
+      race = next === 'list' ? await showList() : next;
     }
   } finally {
     app.quit();
-    if (race?.isBusy) app.terminal.screen.write('Stopping the lanes and saving their work…\n');
-    await race?.close();
+    if (app.parting !== 'detach' && (await app.races.running()).length > 0)
+      app.terminal.screen.write('Stopping the lanes and saving their work…\n');
+    goingOn = await app.races.close(app.parting);
   }
-  return { race, interrupted: app.interrupted };
+  return { race, goingOn, interrupted: app.interrupted };
 }

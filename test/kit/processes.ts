@@ -1,11 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { expect } from 'vitest';
 import { listProcesses, TABLE_SOURCE } from '../../src/process/tree/process-table.ts';
 
 /** Unlike `process.kill(pid, 0)`, it does not take a zombie for a live process. */
 export async function isAlive(pid: number | undefined): Promise<boolean> {
   return (await listProcesses(TABLE_SOURCE)).some((entry) => entry.pid === pid);
+}
+
+/** The ids of the processes that run this user's races. */
+export async function raceProcesses({ home }: { home: string }): Promise<number[]> {
+  const { stdout } = await execa('ps', ['axww', '-o', 'pid=', '-o', 'command=']);
+  return stdout.split('\n').flatMap((line) => (line.includes(`race.js ${home}/`) ? Number.parseInt(line, 10) : []));
 }
 
 /** The id that a process writes to `name` once it is ready. */

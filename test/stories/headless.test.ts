@@ -126,7 +126,10 @@ test('a task past a limit is refused, with the limit', async () => {
   expect(await send(2_000_000)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('longer than 1 MiB') });
 });
 
-test.each(['SIGINT', 'SIGHUP'] as const)('%s cancels the lanes, keeps their work and exits 130', async (signal) => {
+test.each([
+  ['SIGINT', 'cancelled'],
+  ['SIGHUP', 'interrupted'],
+] as const)('%s leaves the lanes %s, keeps their work and exits 130', async (signal, reason) => {
   const started = join(folderWith(), 'started');
   const { chimera } = storyWith({
     slow: [{ write: { path: 'half.txt', content: 'x' } }, { shell: `touch ${started}` }, { hang: true }],
@@ -138,7 +141,7 @@ test.each(['SIGINT', 'SIGHUP'] as const)('%s cancels the lanes, keeps their work
 
   const { stdout, exitCode } = await running;
   expect(exitCode).toBe(130);
-  expect(JSON.parse(stdout).lanes).toMatchObject([{ reason: 'cancelled', files: ['half.txt'] }]);
+  expect(JSON.parse(stdout).lanes).toMatchObject([{ reason, files: ['half.txt'] }]);
 });
 
 test('a race whose reader has gone stops, and is saved', async () => {

@@ -25,6 +25,7 @@ export interface CodeFlags extends CheckFlags, OutputFlags {
   attach?: string[];
   issue?: string;
   tui?: boolean;
+  detach?: boolean;
   inline?: boolean;
   mouse: boolean;
   resume?: string;
@@ -81,6 +82,11 @@ const GROUPS: Record<string, Option[]> = {
     new Option('--issue <number|url>', 'take the task from a GitHub issue, through gh; a task of yours is added to it'),
     new Option('--attach <file...>', 'files for every lane, such as a screenshot or a log'),
     new Option('--tui', 'race in the multiplexer').conflicts(['json', 'events']),
+    new Option('--detach', 'start the race in the background, print its id and return').conflicts([
+      'tui',
+      'events',
+      'export',
+    ]),
     new Option('--inline', "with --tui: stay on the terminal's normal screen"),
     new Option('--no-mouse', 'with --tui: leave the mouse to the terminal'),
     new Option('--json', 'print one report as JSON').conflicts('events'),
@@ -98,10 +104,11 @@ export function addCodeOptions(command: Command): Command {
 }
 
 export function raceOptionsFrom(flags: CodeFlags): RaceOptions {
-  const { workdir, isolation, preset, maxTurns, laneCap, laneBudget, budget, writeRegion, sandbox } = flags;
+  const { models, workdir, isolation, preset, maxTurns, laneCap, laneBudget, budget, writeRegion, sandbox } = flags;
   const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge, examiner, effort } = flags;
   const checking = { check, checkTimeoutS, junit, hiddenTests, judge, examiner };
   return {
+    models,
     effort,
     workdir,
     isolation,

@@ -1,5 +1,6 @@
 import type { RaceClient } from '../../lanes/race/client.ts';
 import type { RaceCommand } from '../../lanes/race/command.ts';
+import { notifyDesktop } from '../../lanes/race/process/notify.ts';
 import type { ReleasedRaceEvent } from '../../lanes/race/released-events.ts';
 import { runRound } from '../../lanes/race/run-race.ts';
 import { hasFitLane } from '../../lanes/results/report.ts';
@@ -14,13 +15,33 @@ export interface OutputFlags {
 }
 
 /** Runs one round with no screen: progress on stderr, and on stdout the report or the events. */
-export async function runHeadless(
-  race: RaceClient,
-  command: RaceCommand,
-  { json, events }: OutputFlags,
-): Promise<void> {
+export async function runHeadless(race: RaceClient, command: RaceCommand, flags: OutputFlags): Promise<void> {
+  let isDetached = false;
+  const goOn = (): void => {
+    isDetached = true;
+  };
+  sayLaunchNotices(race);
+  await interruptible(
+    async (signal) => {
+      await runRound(race, command, { onEvent: progressPrinter(flags), signal });
+      await printOutcome(race, flags);
+      if (isDetached && !signal.aborted) await notifyDesktop(race.state, race.config.env);
+    },
+    race.config.race.onHangup === 'detach' ? goOn : undefined,
+  );
+}
+
+export function sayLaunchNotices({ state: { notices, lanes } }: RaceClient): void {
+  for (const notice of notices) say(notice);
+  for (const posture of new Set(lanes.map((lane) => lane.posture))) {
+    const ids = lanes.filter((lane) => lane.posture === posture).map(({ id }) => id);
+    say(`${ids.join(', ')}: ${posture}`);
+  }
+}
+
+export function progressPrinter({ events }: OutputFlags): (event: ReleasedRaceEvent) => void {
   let shown: string | null = null;
-  const onEvent = (event: ReleasedRaceEvent): void => {
+  return (event) => {
     if (events && event.lane !== null) process.stdout.write(`${jsonText(event)}\n`);
     const line = progressLine(event);
     const isRepeat = event.type === 'check_progress' && line === shown;
@@ -28,16 +49,10 @@ export async function runHeadless(
     shown = line;
     say(line);
   };
-  const { notices, lanes } = race.state;
-  for (const notice of notices) say(notice);
-  for (const posture of new Set(lanes.map((lane) => lane.posture))) {
-    const ids = lanes.filter((lane) => lane.posture === posture).map(({ id }) => id);
-    say(`${ids.join(', ')}: ${posture}`);
-  }
+}
 
-  await interruptible(async (signal) => {
-    await runRound(race, command, { onEvent, signal });
-    if (!events) await printReport(race, json);
-    process.exitCode = hasFitLane(race.report()) ? EXIT.ok : EXIT.failed;
-  });
+/** Prints the report and sets the exit status. */
+export async function printOutcome(race: RaceClient, { json, events }: OutputFlags): Promise<void> {
+  if (!events) await printReport(race, json);
+  process.exitCode = hasFitLane(race.report()) ? EXIT.ok : EXIT.failed;
 }

@@ -4,6 +4,7 @@ import { hasFitLane } from '../../lanes/results/report.ts';
 import type { runTui } from '../../tui/run.ts';
 import { EXIT } from '../exit-status.ts';
 import { printReport } from '../print.ts';
+import { sayStillRunning } from './detached.ts';
 
 export function hasTerminal(): boolean {
   return process.stdin.isTTY && process.stdout.isTTY;
@@ -24,9 +25,10 @@ export function refuseApprovals(): void {
 /** Opens the multiplexer. When it closes, the scoreboard stays in the terminal. Gives the last race that ran a turn. */
 export async function runOnScreen(start: Parameters<typeof runTui>[0]): Promise<RaceClient | null> {
   const tui = await import('../../tui/run.ts');
-  const { race, interrupted } = await tui.runTui(start);
-  const played = race?.state.lanes.some(({ state }) => state.turns > 0) ? race : null;
+  const { race, goingOn, interrupted } = await tui.runTui(start);
+  const played = race && !race.isBusy && race.state.lanes.some(({ state }) => state.turns > 0) ? race : null;
   if (played) await printReport(played);
+  for (const { state } of goingOn) sayStillRunning(state.id);
   if (interrupted) process.exitCode = EXIT.interrupted;
   else process.exitCode = !played || hasFitLane(played.report()) ? EXIT.ok : EXIT.failed;
   return played;

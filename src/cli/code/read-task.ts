@@ -12,7 +12,10 @@ export async function readTask(argument: string | undefined, flags: CodeFlags): 
 }
 
 /** The task from the argument, from `-p`, or with `-p -` from stdin. */
-async function readOwnTask(argument: string | undefined, print: string | undefined): Promise<string | undefined> {
+export async function readOwnTask(
+  argument: string | undefined,
+  print: string | undefined,
+): Promise<string | undefined> {
   if (argument !== undefined && print !== undefined) {
     throw new UsageError('there are two tasks: one after -p and one on its own', ['give one, in quotes']);
   }

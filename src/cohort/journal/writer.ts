@@ -5,6 +5,8 @@ import { TranscriptText } from './transcript-text.ts';
 
 /** Streamed text is written in batches: this often, or sooner when this much is waiting. */
 const FLUSH_MS = 200;
+/** For a screen in another process, which sees nothing until it is written. */
+const WATCHED_FLUSH_MS = 20;
 /** Small enough to keep a batch out of V8's large-object space. */
 const FLUSH_CHARS = 32 * 1024;
 /** How much stays in memory, so that a viewer in this process need not read back what was just written. */
@@ -20,6 +22,7 @@ interface Line {
 export class JournalWriter {
   /** Why the latest write failed, as on a full disk. What it held is tried again with the next. */
   failure: unknown = null;
+  isWatched = false;
   readonly #dir: string;
   readonly #onFailure: (error: unknown) => void;
   readonly #transcripts = new Map<string, TranscriptText>();
@@ -51,7 +54,7 @@ export class JournalWriter {
     this.#unwrittenChars += line.text.length;
     const isDue = !STREAMED.has(event.type) || (this.#unwrittenChars > FLUSH_CHARS && !this.failure);
     if (isDue) this.flush();
-    else this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS);
+    else this.#timer ??= setTimeout(() => this.flush(), this.isWatched ? WATCHED_FLUSH_MS : FLUSH_MS);
   }
 
   /** The events after the one numbered `seq`. Null if the next one is only on disk. */

@@ -106,7 +106,10 @@ export const laneEventSchema: z.ZodType<LaneEvent> = z.discriminatedUnion('type'
   event(z.literal('tool_use'), toolCall),
   event(z.literal('tool_result'), z.tuple([toolCall.nullable(), toolOutcome])),
   event(z.literal('result'), result),
-  event(z.literal('waiting'), z.object({ on: z.enum(['queue', 'setup']) })),
+  event(
+    z.literal('waiting'),
+    z.object({ on: z.enum(['queue', 'setup']), task: z.string().optional(), doing: z.string().optional() }),
+  ),
   event(z.literal('turn_start'), z.object({ task: text, attachments })),
   event(z.literal('message'), z.object({ text, as: z.enum(['steer', 'follow_up']), attachments })),
   event(

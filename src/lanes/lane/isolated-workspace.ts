@@ -161,6 +161,8 @@ export class IsolatedWorkspace implements Workspace {
     const folder = await LaneFolder.create(project, { ...options, dependenciesFrom }).finally(() => shared);
     Object.assign(this.env, folder.env);
     try {
+      if (setup && this.#settings.state.activity?.kind === 'setup')
+        record.addToLane(this.lane, { type: 'waiting', data: { on: 'setup', doing: `running ${setup}` } });
       if (setup) await runSetup(setup, this.#context, folder, { env: this.env, signal });
       await markSetUp(this.path);
       await this.#markReady(tree, setup ? await folder.snapshot() : tree);

@@ -115,9 +115,10 @@ export class Lane<Folder extends TurnWorkspace = Workspace> {
     const { signal } = this.#stop;
     let task = joinMessages(this.#inbox.splice(0));
     try {
-      if (slots.full) this.#add({ type: 'waiting', data: { on: 'queue' } });
+      if (slots.full) this.#add({ type: 'waiting', data: { on: 'queue', task: task.text } });
       await slots.use(signal, async () => {
-        this.#add({ type: 'waiting', data: { on: 'setup' } });
+        const doing = this.recorded.ready ? 'getting ready' : 'copying the project and its dependencies';
+        this.#add({ type: 'waiting', data: { on: 'setup', task: task.text, doing } });
         await this.workspace.prepare(signal);
         const driver = await this.#readyDriver();
         // What came while the lane waited joins its task, unless the user had stopped that task.

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readHistory } from '../../cohort/history.ts';
 import { historyFile, lanesDir, lockFolder } from '../../cohort/race-files.ts';
@@ -15,6 +16,7 @@ import { endKeptAgents } from '../lane/conversation-worker.ts';
 import { Diffs } from '../results/diffs.ts';
 import { landLane } from '../results/landing.ts';
 import { isAtItsProject } from '../results/relocate.ts';
+import { removeRace } from '../results/removal.ts';
 import { type Report, reportOf } from '../results/report.ts';
 import { takeBack } from '../results/take-back.ts';
 import type { CommandOf, OwnerCommand, RaceCommand, ReplyTo } from './command.ts';
@@ -22,8 +24,10 @@ import { configFor, openProject, type RaceContext, type RaceProject } from './co
 import { RaceFollower } from './follower.ts';
 import { newRace, planAgain } from './new-race.ts';
 import { type OwnerOptions, RaceOwner } from './owner.ts';
-import { localOwners } from './owners.ts';
-import { claimRace, sendToOwner } from './reach-owner.ts';
+import { localOwners, type StopReason } from './owners.ts';
+import type { Lifetime } from './process/messages.ts';
+import { RaceProcess } from './process/race-process.ts';
+import { claimRace, sendToOwner, untilReleased } from './reach-owner.ts';
 import { ClosedError } from './rounds.ts';
 
 export interface ClientOptions extends OwnerOptions {
@@ -51,6 +55,13 @@ const NEEDS_PROJECT = new Set<RaceCommand['type']>([
   'race_again',
 ]);
 
+/** These leave nothing running once they are answered, so they need no process of the race's own. */
+const STARTS_NO_WORK = new Set<RaceCommand['type']>([
+  ...(['cancel', 'stop', 'clear', 'set_budget', 'configure', 'answer', 'open_folder'] as const),
+  ...(['preflight', 'relocate', 'refresh', 'land', 'undo', 'redo', 'race_again'] as const),
+  ...(['comment', 'remove_comment', 'try', 'cancel_try'] as const),
+]);
+
 /**
  * All that a view has of a race: its state, its events, and a way to send it commands. The race may be running in
  * this process or in another, or be only on disk. A view cannot tell which.
@@ -66,6 +77,8 @@ export class RaceClient {
   readonly #inOrder = new Slots(1);
   #release: (() => Promise<void>) | null = null;
   #located: { source: string; opening: Promise<RaceProject> } | null = null;
+  #process: RaceProcess | null = null;
+  #isNew = false;
   #isRelocated = false;
   #closing: Promise<void> | null = null;
 
@@ -84,7 +97,7 @@ export class RaceClient {
     const release = new RaceOwner(context, null, drivers).keep();
     const client = new RaceClient(record.dir, { config, drivers }, await RaceFollower.open(record.dir, config));
     client.#release = release;
-    client.#isRelocated = true;
+    client.#isNew = client.#isRelocated = true;
     return client;
   }
 
@@ -108,6 +121,16 @@ export class RaceClient {
     return this.state.phase !== 'idle';
   }
 
+  /** What runs of the race would end with this process. */
+  get isTethered(): boolean {
+    return this.#process?.isTethered || this.#release !== null;
+  }
+
+  /** Brings `state` up to date. While there is a subscriber, it is anyway. */
+  catchUp(): Promise<void> {
+    return this.#follower.catchUp();
+  }
+
   report(): Report {
     return reportOf(this.state, this.dir);
   }
@@ -118,6 +141,7 @@ export class RaceClient {
    */
   async *subscribe(after: number, signal: AbortSignal): AsyncGenerator<RaceEvent[]> {
     for await (const events of this.#follower.subscribe(after, signal)) {
+      if (this.isBusy && !this.#follower.owner) void this.#process?.attachIfShown();
       yield events;
       if (events.length === 0 && this.#follower.isAbandoned) await this.#refreshIfUnowned();
     }
@@ -174,17 +198,54 @@ export class RaceClient {
     }
   }
 
+  /** The command `race_again`, for a view that will show the new race. That runs where this one's work would. */
+  async raceAgain({ text, attachments }: Omit<CommandOf<'race_again'>, 'type'>): Promise<RaceClient> {
+    if (this.state.kind !== 'race') throw new UsageError('only a race can be run again');
+    const context = newRace(await this.#project(), planAgain(this.state));
+    const next = await RaceClient.ofNewRace(context, this.#options.drivers);
+    if (this.#process) next.useOwnProcess(this.#process.lifetime);
+    await next.send({ type: 'send', text, attachments }).catch(async (error) => {
+      await next.close();
+      throw error;
+    });
+    return next;
+  }
+
   /** Resolves when no lane and no check is running. */
   async idle(): Promise<void> {
     for await (const _events of this.subscribe(this.state.seq, new AbortController().signal)) {
       if (this.state.phase === 'idle') break;
     }
     await this.#follower.owner?.closing;
+    await untilReleased(this.dir, this.config.storageRoot);
   }
 
   /** Has this process run the race, on its keys and agents, until `leave` or `close`. Refuses if another does. */
   async claim(): Promise<void> {
     this.#release ??= (await claimRace(this.dir, this.#options)).release;
+  }
+
+  /**
+   * From now on, work that this client starts runs in a process of its own, with this process's environment. That
+   * process ends when the race is idle and on no screen.
+   */
+  useOwnProcess(lifetime: Lifetime): this {
+    this.#process ??= new RaceProcess(this.dir, this.config, lifetime);
+    return this;
+  }
+
+  /** Says whether the race is on a screen. If it is, its process stays between rounds and sends no notification. */
+  async setShown(isShown: boolean): Promise<void> {
+    await this.#process?.setShown(isShown);
+  }
+
+  get canDetach(): boolean {
+    return this.#process !== null;
+  }
+
+  /** Lets the work that is running outlive this process. */
+  async detach(): Promise<void> {
+    await this.#inOrder.use(undefined, async () => this.#process?.detach());
   }
 
   /** Lets the race go. A round that is running goes on to its end. */
@@ -194,18 +255,28 @@ export class RaceClient {
     await release?.();
   }
 
-  /** For a race that this client has claimed: cancels what is running, saves it, and ends every child. */
-  async close(): Promise<void> {
-    if (this.#release) this.#closing ??= this.#follower.owner?.close() ?? null;
+  /** For a race that is tethered to this client: cancels what is running, saves it, and ends every child. */
+  async close(reason: StopReason = 'cancelled'): Promise<void> {
+    if (this.#process) await this.#inOrder.use(undefined, async () => this.#process?.close(reason));
+    if (this.#release) this.#closing ??= this.#follower.owner?.close(reason) ?? null;
     await this.#closing;
     [this.#release, this.#closing] = [null, null];
+    if (!this.#process || !existsSync(this.dir)) return;
+    await this.#follower.catchUp();
+    if (!this.#isNew || this.state.base || this.isBusy) return;
+    // It was put on disk only for its process, which then refused the task.
+    await this.#toOwner({ type: 'stop' });
+    await removeRace(this.dir, this.config);
   }
 
   async #carryOut(command: RaceCommand): Promise<unknown> {
     const isAway = command.type === 'open_folder' && (!this.state.base || this.#options.workdir !== undefined);
-    await this.#inOrder.use(undefined, async () => {
+    const process = STARTS_NO_WORK.has(command.type) ? null : this.#process;
+    const reply = await this.#inOrder.use(undefined, async () => {
       if (NEEDS_PROJECT.has(command.type) || isAway) await this.#relocate();
+      return process && this.#toProcess(process, command as OwnerCommand);
     });
+    if (process) return reply;
     switch (command.type) {
       case 'land': {
         if (this.#hasFolders) await this.#toOwner({ type: 'refresh' }).catch(unlessOwnedElsewhere);
@@ -215,7 +286,7 @@ export class RaceClient {
         );
       }
       case 'race_again':
-        return this.#raceAgain(command);
+        return this.#runAgain(command);
       case 'undo':
       case 'redo':
         return takeBack(command, (await this.#project()).project, this.config);
@@ -225,19 +296,26 @@ export class RaceClient {
   }
 
   /** This process runs the new race until its round has ended. */
-  async #raceAgain(command: CommandOf<'race_again'>): Promise<ReplyTo<'race_again'>> {
-    if (this.state.kind !== 'race') throw new UsageError('only a race can be run again');
-    const next = await RaceClient.ofNewRace(
-      newRace(await this.#project(), planAgain(this.state)),
-      this.#options.drivers,
-    );
-    await next.send({ ...command, type: 'send' }).finally(() => next.leave());
+  async #runAgain(command: CommandOf<'race_again'>): Promise<ReplyTo<'race_again'>> {
+    const next = await this.raceAgain(command);
+    await next.leave();
     return { id: next.state.id };
   }
 
   async #toOwner(command: OwnerCommand): Promise<unknown> {
     if (this.#closing) throw new ClosedError();
     return sendToOwner(this.dir, this.#options, command);
+  }
+
+  /** A race that this client has claimed is first put on disk and given up. */
+  async #toProcess(process: RaceProcess, command: OwnerCommand): Promise<unknown> {
+    const { owner } = this.#follower;
+    if (this.#release && owner instanceof RaceOwner) {
+      await owner.store();
+      await owner.close();
+    }
+    this.#release = null;
+    return process.send(command);
   }
 
   get #hasFolders(): boolean {

@@ -63,6 +63,7 @@ export const ownerCommandSchema = z.discriminatedUnion('type', [
   command('cancel', 'Stops these lanes’ turns. With none named, it stops all turns and the checks.', {
     lanes: z.array(lane).optional(),
   }),
+  command('stop', 'Cancels the race and keeps its work. It answers once no agent and no check of the race runs.', {}),
   command('clear', 'Makes a lane forget its conversation. Its files stay.', { lane }),
   command('set_budget', 'Replaces one lane’s budget, or that of all lanes together.', {
     budget: budgetSchema,
@@ -161,6 +162,7 @@ export interface Landed extends Landing {
 
 interface Replies {
   cancel: { wasBusy: boolean };
+  stop: { wasBusy: boolean };
   open_folder: LaneFolderReply;
   land: Landed;
   race_again: { id: string };

@@ -42,8 +42,17 @@ export async function findRace(
   ]);
 }
 
+/** Tells the races of the project that `folder` is in from all others. */
+export async function projectFilter(
+  storageRoot: string,
+  folder: string,
+): Promise<(race: { source: string }) => boolean> {
+  const here = await Project.open(folder, storageRoot);
+  return (race) => isIn(here, race);
+}
+
 /** Outside git a project has no top, so a folder in it counts too. */
-function isIn(here: Project, { source }: Manifest): boolean {
+function isIn(here: Project, { source }: { source: string }): boolean {
   return here.isGit ? here.root === source : isWithin(source, here.root);
 }
 

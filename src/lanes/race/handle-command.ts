@@ -37,8 +37,11 @@ export interface OwnedRace {
   drivers: Record<string, DriverFactory>;
 }
 
+/** `stop` ends the owner, so the owner carries it out itself. */
+export type HandledCommand = Exclude<OwnerCommand, { type: 'stop' }>;
+
 type Handlers = {
-  [Type in OwnerCommand['type']]: (
+  [Type in HandledCommand['type']]: (
     race: OwnedRace,
     command: CommandOf<Type>,
   ) => ReplyTo<Type> extends null ? unknown : ReplyTo<Type> | Promise<ReplyTo<Type>>;
@@ -147,7 +150,7 @@ const HANDLERS: Handlers = {
   },
 };
 
-export async function handleCommand(race: OwnedRace, command: OwnerCommand): Promise<unknown> {
+export async function handleCommand(race: OwnedRace, command: HandledCommand): Promise<unknown> {
   const handle = HANDLERS[command.type] as (race: OwnedRace, command: OwnerCommand) => unknown;
   return (await handle(race, command)) ?? null;
 }

@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs';
+import { noteInterruption } from '../../cohort/interrupted.ts';
 import { lockFolder } from '../../cohort/race-files.ts';
 import type { RaceRecord } from '../../cohort/race-record.ts';
 import { isInPlace } from '../../cohort/state/race-state.ts';
@@ -16,9 +17,9 @@ import { removeExpired } from '../results/retention.ts';
 import { Budgets } from './budgets.ts';
 import type { OwnerCommand } from './command.ts';
 import { openContext, type RaceContext } from './context.ts';
-import { handleCommand, type OwnedRace } from './handle-command.ts';
+import { type HandledCommand, handleCommand, type OwnedRace } from './handle-command.ts';
 import type { DriverFactory } from './options.ts';
-import { type LocalOwner, localOwners } from './owners.ts';
+import { type LocalOwner, localOwners, type StopReason } from './owners.ts';
 import { ClosedError, Rounds } from './rounds.ts';
 import { listenForCommands, type Outcome } from './socket.ts';
 
@@ -54,8 +55,9 @@ export class RaceOwner implements LocalOwner {
   readonly #queue = new Slots(1);
   readonly #commands = new Set<Promise<unknown>>();
   #lock: Lock | null;
-  #socket: Promise<(() => Promise<void>) | null> | undefined;
+  #socket: Promise<() => Promise<void>> | undefined;
   #keepers = 0;
+  #viewers = 0;
   #hasWorked = false;
   /** On a full disk every write fails, and the user hears of it once a round. */
   #toldOfWriteError = false;
@@ -98,6 +100,11 @@ export class RaceOwner implements LocalOwner {
 
   /** Null if the owner is closing. The sender then looks for the next one. */
   async send(command: OwnerCommand): Promise<Outcome> {
+    if (command.type === 'stop') {
+      const wasBusy = this.record.state.phase !== 'idle';
+      await this.close();
+      return { reply: { wasBusy } };
+    }
     if (this.closing) return null;
     const work = this.#carryOut(command);
     this.#commands.add(work);
@@ -112,11 +119,38 @@ export class RaceOwner implements LocalOwner {
   /** Keeps the race, its agents and its lanes' folders between rounds. Gives the way to take that back. */
   keep(): () => Promise<void> {
     this.#keepers++;
-    if (this.#lock) void this.#listen();
+    if (this.#lock) this.listening().catch(() => {});
+    let isKept = true;
     return () => {
-      this.#keepers--;
+      if (isKept) this.#keepers--;
+      isKept = false;
       return this.#closeIfUnused();
     };
+  }
+
+  /** Some screen in another process shows the race. */
+  get hasViewers(): boolean {
+    return this.#viewers > 0;
+  }
+
+  /** Resolves once other processes can send commands. */
+  async listening(): Promise<void> {
+    const { record, config } = this.#race.context;
+    this.#socket ??= listenForCommands(config.storageRoot, record.dir, {
+      send: (command) => this.send(command),
+      attach: () => this.#attach(),
+    });
+    await this.#socket;
+  }
+
+  /** Puts a new race on disk. */
+  async store(): Promise<void> {
+    if (this.#lock) return;
+    const { dir, state } = this.record;
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    this.#lock = await tryLock(lockFolder(dir));
+    if (!this.#lock) throw new RefusedError(`${state.id} was started in another Chimera at the same moment`);
+    this.record.store();
   }
 
   onChange(listener: () => void): () => void {
@@ -124,12 +158,12 @@ export class RaceOwner implements LocalOwner {
     return () => this.#listeners.delete(listener);
   }
 
-  close(): Promise<void> {
-    this.closing ??= this.#close();
+  close(reason: StopReason = 'cancelled'): Promise<void> {
+    this.closing ??= this.#close(reason);
     return this.closing;
   }
 
-  async #carryOut(command: OwnerCommand): Promise<unknown> {
+  async #carryOut(command: HandledCommand): Promise<unknown> {
     const handle = (): Promise<unknown> => {
       if (this.closing) throw new ClosedError();
       this.#recordProjectEvents();
@@ -156,26 +190,21 @@ export class RaceOwner implements LocalOwner {
   }
 
   async #beginRound(): Promise<void> {
-    const { dir, state } = this.record;
     [this.#hasWorked, this.#toldOfWriteError] = [true, false];
-    if (!this.#lock) {
-      mkdirSync(dir, { recursive: true, mode: 0o700 });
-      this.#lock = await tryLock(lockFolder(dir));
-      if (!this.#lock) throw new RefusedError(`${state.id} was started in another Chimera at the same moment`);
-      this.record.store();
-    }
+    await this.store();
     this.record.journal.flush();
     this.record.assertSaved();
-    await this.#listen();
+    // A race runs without its socket too. Other processes can then watch it, but not steer it.
+    await this.listening().catch(() => {});
   }
 
-  /** A race runs without its socket too. Other processes can then watch it, but not steer it. */
-  #listen(): Promise<unknown> {
-    const { record, config } = this.#race.context;
-    this.#socket ??= listenForCommands(config.storageRoot, record.dir, (command) => this.send(command)).catch(
-      () => null,
-    );
-    return this.#socket;
+  #attach(): () => void {
+    const release = this.keep();
+    this.record.journal.isWatched = ++this.#viewers > 0;
+    return () => {
+      this.record.journal.isWatched = --this.#viewers > 0;
+      release().catch(() => {});
+    };
   }
 
   #stopForWriteError(error: unknown): void {
@@ -194,13 +223,15 @@ export class RaceOwner implements LocalOwner {
     if (this.#keepers === 0 && this.#commands.size === 0 && this.record.state.phase === 'idle') await this.close();
   }
 
-  async #close(): Promise<void> {
+  async #close(reason: StopReason): Promise<void> {
     const { context, lanes, rounds } = this.#race;
     const { record, config } = context;
     try {
-      await rounds.close();
+      if (reason === 'interrupted' && record.state.phase !== 'idle')
+        noteInterruption(config.storageRoot, record.state.id);
+      await rounds.close(reason);
       await Promise.allSettled(this.#commands);
-      await (await this.#socket)?.();
+      await (await this.#socket?.catch(() => null))?.();
       for (const outcome of await Promise.allSettled(lanes.map((lane) => lane.close()))) {
         if (outcome.status === 'rejected') record.warn(`a lane's folder was kept: ${describeError(outcome.reason)}`);
       }

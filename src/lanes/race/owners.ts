@@ -1,5 +1,8 @@
 import type { RaceRecord } from '../../cohort/race-record.ts';
 
+/** Why a race's turns are cut short: the user asked for that, or the terminal or the system did. */
+export type StopReason = 'cancelled' | 'interrupted';
+
 /** What a viewer needs of a race's owner in the same process. */
 export interface LocalOwner {
   readonly record: RaceRecord;
@@ -8,7 +11,7 @@ export interface LocalOwner {
   /** Calls `listener` after each event, and when the race has been given up. Gives the way to stop. */
   onChange(listener: () => void): () => void;
   /** Cancels what is running, saves it, and ends every child. */
-  close(): Promise<void>;
+  close(reason?: StopReason): Promise<void>;
 }
 
 /** The races that this process owns, by their folder. */

@@ -5,17 +5,22 @@ import { basename } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { lockFolder } from '../../cohort/race-files.ts';
 import { UsageError } from '../../events/errors.ts';
-import { tryLock } from '../../workspace/lock.ts';
+import { isHeld, tryLock } from '../../workspace/lock.ts';
 import type { OwnerCommand } from './command.ts';
 import { type OwnerOptions, RaceOwner } from './owner.ts';
 import { ownerHere } from './owners.ts';
-import { connectToOwner, type RemoteOwner } from './socket.ts';
+import { connectToOwner, hasAddress, type RemoteOwner } from './socket.ts';
 
 /** How long a lock's holder that takes no commands is waited for. It is usually about to let go. */
 const PATIENCE_MS = 10_000;
 const PAUSE_MS = 25;
 
-export async function sendToOwner(dir: string, options: OwnerOptions, command: OwnerCommand): Promise<unknown> {
+interface ReachOptions extends OwnerOptions {
+  /** Starts an owner in another process. With this, the sender never becomes the owner itself. */
+  wake?(): Promise<void>;
+}
+
+export async function sendToOwner(dir: string, options: ReachOptions, command: OwnerCommand): Promise<unknown> {
   for (;;) {
     const outcome = await withOwner(dir, options, (owner) => owner.send(command));
     if (outcome) return outcome.reply;
@@ -31,19 +36,32 @@ export function claimRace(dir: string, options: OwnerOptions): Promise<{ owner: 
   });
 }
 
+/** Waits for an owner in another process that is giving the race up, so that the next command finds it free. */
+export async function untilReleased(dir: string, storageRoot: string): Promise<void> {
+  const start = Date.now();
+  while (!ownerHere(dir) && !hasAddress(storageRoot, dir) && Date.now() - start < PATIENCE_MS) {
+    if (!(await isHeld(lockFolder(dir)))) return;
+    await setTimeout(PAUSE_MS);
+  }
+}
+
 /** `use` is called at once, so an owner in this process cannot have begun to close. */
 async function withOwner<Value>(
   dir: string,
-  options: OwnerOptions,
+  options: ReachOptions,
   use: (owner: RaceOwner | RemoteOwner) => Promise<Value>,
 ): Promise<Value> {
   const race = basename(dir);
-  for (const start = Date.now(); Date.now() - start < PATIENCE_MS || ownerHere(dir); await setTimeout(PAUSE_MS)) {
+  for (let start = Date.now(); Date.now() - start < PATIENCE_MS || ownerHere(dir); await setTimeout(PAUSE_MS)) {
     const here = ownerHere(dir);
-    if (here instanceof RaceOwner && !here.closing) return use(here);
+    if (here instanceof RaceOwner && !here.closing && !options.wake) return use(here);
     if (here) continue;
     if (!existsSync(dir)) throw new UsageError(`cohort ${race} has been removed`);
-    const lock = await tryLock(lockFolder(dir), 1);
+    if (options.wake && !(await isHeld(lockFolder(dir)))) {
+      await options.wake();
+      start = Date.now();
+    }
+    const lock = options.wake ? null : await tryLock(lockFolder(dir), 1);
     const owner = lock
       ? await RaceOwner.open(dir, lock, options)
       : await connectToOwner(options.config.storageRoot, dir, race);
@@ -53,8 +71,12 @@ async function withOwner<Value>(
 }
 
 function openElsewhere(race: string): UsageError {
-  return new UsageError(`cohort ${race} is open in another Chimera`, ['use it there, or quit that one first'], {
-    code: 'owned_elsewhere',
-    race,
-  });
+  return new UsageError(
+    `cohort ${race} is open in another Chimera`,
+    [`use it there, or from here with \`chimera attach ${race}\` or \`chimera send\``],
+    {
+      code: 'owned_elsewhere',
+      race,
+    },
+  );
 }

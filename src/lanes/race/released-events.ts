@@ -18,6 +18,7 @@ export type ReleasedRaceEvent = (LaneEvent & { lane: string }) | (CohortEvent & 
 export function releasedEvent(race: RaceClient, event: RaceEvent): ReleasedRaceEvent | null {
   if (event.lane !== null) {
     const { seq: _seq, masked: _masked, ...released } = event;
+    if (released.type === 'waiting') return { ...released, data: { on: released.data.on } };
     const { roundStart } = race.state;
     if (released.type !== 'result' || roundStart === 0 || event.seq < roundStart) return released;
     // The journal leaves out the worker's history, which has a file of its own. That is of the latest round.

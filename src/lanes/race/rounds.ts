@@ -10,6 +10,7 @@ import { checkTurn } from '../results/check-turn.ts';
 import { Checks } from '../results/checks.ts';
 import { hideTests } from '../results/hidden-tests.ts';
 import type { RaceContext } from './context.ts';
+import type { StopReason } from './owners.ts';
 
 export class ClosedError extends RefusedError {
   constructor() {
@@ -43,7 +44,7 @@ export class Rounds {
   /** The lane whose closing snapshot ended the round, so that its folder needs no other. */
   #lastToEnd: Lane | null = null;
   #isFollowed = false;
-  #isClosed = false;
+  #closedFor: StopReason | undefined;
 
   constructor(context: RaceContext, workspaces: Workspaces, lanes: readonly Lane[], hooks: RoundHooks) {
     this.#context = context;
@@ -71,7 +72,7 @@ export class Rounds {
    * `task` is null for a round that only checks. If this throws, `assign` was not called.
    */
   async start(task: string | null, assign: () => void = () => {}): Promise<void> {
-    if (this.#isClosed) throw new ClosedError();
+    if (this.#closedFor) throw new ClosedError();
     if (this.#phase === 'running') {
       if (this.#stop.signal.aborted) this.#stop = new AbortController();
       assign();
@@ -99,7 +100,7 @@ export class Rounds {
 
   /** Runs `work` beside whatever round there is. A cancel stops it too. */
   async beside<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    if (this.#isClosed) throw new ClosedError();
+    if (this.#closedFor) throw new ClosedError();
     const { signal } = this.#stopBeside;
     return work(signal).catch((error) => {
       throw signal.aborted ? new RefusedError('the command was cancelled') : error;
@@ -112,13 +113,13 @@ export class Rounds {
   }
 
   async #begin(task: string | null, work: RoundWork): Promise<void> {
-    if (this.#isClosed) throw new ClosedError();
+    if (this.#closedFor) throw new ClosedError();
     // The checks of the round before are out of date, and the race does not go idle in between.
     this.#isFollowed = true;
     this.#stop.abort();
     await this.#round;
     [this.#isFollowed, this.#stop] = [false, new AbortController()];
-    if (this.#isClosed) this.#stop.abort();
+    if (this.#closedFor) this.#stop.abort();
     const preparing = this.#prepare(task);
     this.#round = preparing.then(
       (endRound) => this.#finish(work, endRound),
@@ -128,15 +129,15 @@ export class Rounds {
   }
 
   /** Stops the turns and the checks. What the lanes have done is kept. */
-  cancel(): void {
+  cancel(reason: StopReason = 'cancelled'): void {
     this.#stop.abort();
     this.cancelBeside();
-    for (const lane of this.#lanes) lane.stop('cancelled');
+    for (const lane of this.#lanes) lane.stop(reason);
   }
 
-  async close(): Promise<void> {
-    this.#isClosed = true;
-    this.cancel();
+  async close(reason: StopReason): Promise<void> {
+    this.#closedFor = reason;
+    this.cancel(reason);
     while (this.#phase !== 'idle') await this.#round;
     await this.#checks?.close();
     await this.#workspaces.dependencies?.remove();
@@ -188,7 +189,7 @@ export class Rounds {
     this.#slots = new Slots(record.state.settings.laneCap ?? Infinity);
     this.#lastToEnd = null;
     assign();
-    if (this.#stop.signal.aborted) this.cancel();
+    if (this.#stop.signal.aborted) this.cancel(this.#closedFor);
     this.#enter('running');
     this.#startLanes();
     // A turn in the user's own folder may only answer a question, which calls for no check.

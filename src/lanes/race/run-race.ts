@@ -34,7 +34,8 @@ export async function runRound(
       if (released) onEvent(released);
     });
   // A fault in closing is thrown below, where `close` is awaited.
-  const close = (): void => void race.close().catch(() => {});
+  const close = (): void =>
+    void race.close(signal?.reason === 'interrupted' ? 'interrupted' : 'cancelled').catch(() => {});
   signal?.addEventListener('abort', close);
   try {
     if (signal?.aborted) return;

@@ -3,83 +3,119 @@
 
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
 import { connect, createServer, type Socket } from 'node:net';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
-import { ChimeraError, RefusedError, UsageError } from '../../events/errors.ts';
-import type { Refusal } from '../../events/refusal.ts';
+import { ChimeraError, RefusedError } from '../../events/errors.ts';
 import { temporaryFolder } from '../../process/temporary-folder.ts';
 import { socketsFolder } from '../../profiles/config/paths.ts';
 import { nameFor, removeFolder } from '../../workspace/disk/files.ts';
 import { readStored, writeStored } from '../../workspace/disk/stored-json.ts';
 import { type OwnerCommand, ownerCommandSchema } from './command.ts';
+import { errorOf, type Failure, failureOf } from './failure.ts';
 
 /** Rises when a command or a reply changes so that an earlier Chimera would misread it. */
-const PROTOCOL = 1;
+const PROTOCOL = 2;
 const GREETING_WAIT_MS = 5000;
-const ERRORS = { ChimeraError, RefusedError, UsageError };
+/** macOS allows 103 bytes in a socket's path, and Node cuts a longer one without a word. */
+const MAX_TMPDIR_BYTES = 75;
+const OTHER_VERSION =
+  '`chimera wait` waits until it has ended; to steer or stop it now, use the Chimera that started it';
 
 /** The socket's folder keeps out other users. The token keeps out a sandboxed command, which cannot read this file. */
 const addressSchema = z.object({ protocol: z.number(), socket: z.string(), token: z.string() });
-const requestSchema = z.object({ token: z.string(), command: ownerCommandSchema });
+/** A request with no command attaches a viewer, for as long as the connection lasts. */
+const requestSchema = z.object({ token: z.string(), command: z.unknown().optional() });
 
 type Address = z.infer<typeof addressSchema>;
-type Failure = { kind: keyof typeof ERRORS; message: string; hints: readonly string[]; refusal: Refusal | null };
 
 /** Null from an owner that is closing and has not carried the command out. */
 export type Outcome = { reply: unknown } | null;
+
+export interface SocketHandlers {
+  send(command: OwnerCommand): Promise<Outcome>;
+  /** Gives what to call when the viewer has gone. */
+  attach(): () => void;
+}
 
 function addressFile(storageRoot: string, raceDir: string): string {
   return join(socketsFolder(storageRoot), `${nameFor(raceDir.slice(storageRoot.length))}.json`);
 }
 
-/** Takes commands for the race in `raceDir`. Gives the way to stop. */
+/** Whether the race's owner takes commands. One that has stopped taking them is about to give the race up. */
+export function hasAddress(storageRoot: string, raceDir: string): boolean {
+  return existsSync(addressFile(storageRoot, raceDir));
+}
+
+/** Takes commands and viewers for the race in `raceDir`. Gives the way to stop. */
 export async function listenForCommands(
   storageRoot: string,
   raceDir: string,
-  handle: (command: OwnerCommand) => Promise<Outcome>,
+  handlers: SocketHandlers,
 ): Promise<() => Promise<void>> {
-  const [file, folder] = [addressFile(storageRoot, raceDir), await temporaryFolder()];
+  const file = addressFile(storageRoot, raceDir);
+  const folder = await (Buffer.byteLength(tmpdir()) > MAX_TMPDIR_BYTES ? mkdtemp('/tmp/chimera-') : temporaryFolder());
   const address: Address = { protocol: PROTOCOL, socket: join(folder, 's'), token: randomBytes(16).toString('hex') };
-  const server = createServer({ allowHalfOpen: true }, (socket) => void answer(socket, address.token, handle));
+  /** The connections that wait for no reply. */
+  const idle = new Set<Socket>();
+  const server = createServer((socket) => void answer(socket, address.token, handlers, idle));
   await once(server.unref().listen(address.socket), 'listening');
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   await writeStored(file, address);
   return async () => {
     server.close();
     rmSync(file, { force: true });
+    for (const socket of idle) socket.destroy();
     await removeFolder(folder);
   };
 }
 
-async function answer(
-  socket: Socket,
-  token: string,
-  handle: (command: OwnerCommand) => Promise<Outcome>,
-): Promise<void> {
-  socket.on('error', () => {}).write('\n');
+async function answer(socket: Socket, token: string, handlers: SocketHandlers, idle: Set<Socket>): Promise<void> {
+  idle.add(socket.on('error', () => {}).on('close', () => idle.delete(socket)));
+  socket.write('\n');
   try {
-    const request = requestSchema.parse(JSON.parse(await text(socket.iterator({ destroyOnReturn: false }))));
+    const request = requestSchema.parse(JSON.parse(await nextLine(socket)));
     if (request.token !== token) throw new RefusedError('the command came with the wrong token');
-    socket.end(JSON.stringify({ outcome: await handle(request.command) }));
+    if (request.command === undefined) {
+      if (!socket.destroyed) socket.on('close', handlers.attach()).resume().write('{}\n');
+      return;
+    }
+    const { data: command } = ownerCommandSchema.safeParse(request.command);
+    if (!command) {
+      throw new RefusedError('the race is open in a Chimera of another version, which does not know that command', [
+        OTHER_VERSION,
+      ]);
+    }
+    idle.delete(socket);
+    respond(socket, { outcome: await handlers.send(command) });
   } catch (error) {
-    socket.end(JSON.stringify({ failure: failureOf(error) }));
+    respond(socket, { failure: failureOf(error) });
   }
 }
 
-function failureOf(error: unknown): Failure {
-  const { message, hints, refusal } = error instanceof ChimeraError ? error : new ChimeraError(String(error));
-  const kind =
-    error instanceof UsageError ? 'UsageError' : error instanceof RefusedError ? 'RefusedError' : 'ChimeraError';
-  return { kind, message, hints, refusal };
+function respond(socket: Socket, response: { outcome?: Outcome; failure?: Failure }): void {
+  socket.end(`${JSON.stringify(response)}\n`, () => socket.destroy());
 }
 
+/** Each side sends one line and then waits. Empty if the connection ends before the line does. */
+async function nextLine(socket: Socket): Promise<string> {
+  let line = '';
+  for await (const chunk of socket.setEncoding('utf8').iterator({ destroyOnReturn: false })) {
+    line += chunk;
+    if (chunk.endsWith('\n')) return line;
+  }
+  return '';
+}
+
+/** One connection, which is good for one of these. */
 export interface RemoteOwner {
-  /** One command a connection. */
   send(command: OwnerCommand): Promise<Outcome>;
+  /** Counts as a viewer until `hangUp`. `onEnd` is called when the connection is over, whoever ended it. */
+  attach(onEnd: () => void): Promise<void>;
   hangUp(): void;
 }
 
@@ -103,16 +139,30 @@ export async function connectToOwner(storageRoot: string, raceDir: string, race:
   const state = await Promise.race([greeting, setTimeout(GREETING_WAIT_MS, 'silent', { ref: false })]);
   if (state === 'gone') return null;
   if (state === 'silent') refuse('does not answer', 'if it is suspended, bring it back to the foreground');
-  if (address.protocol !== PROTOCOL) refuse('is of another version', 'use it there, or quit that one first');
-  return { send: (command) => request(socket, { token: address.token, command }), hangUp: () => void socket.destroy() };
-}
+  if (address.protocol !== PROTOCOL) refuse('is of another version', OTHER_VERSION);
 
-async function request(socket: Socket, body: z.infer<typeof requestSchema>): Promise<Outcome> {
-  const response = await text(socket.end(JSON.stringify(body))).catch(() => '');
-  if (!response) throw new ChimeraError('the Chimera that had this race ended before it answered');
-  const { outcome = null, failure }: { outcome?: Outcome; failure?: Failure } = JSON.parse(response);
-  if (failure) throw new ERRORS[failure.kind](failure.message, failure.hints, failure.refusal);
-  return outcome;
+  const request = (command?: OwnerCommand): Promise<string> => {
+    socket.write(`${JSON.stringify({ token: address.token, command })}\n`);
+    return nextLine(socket).catch(() => '');
+  };
+  return {
+    async send(command) {
+      const response = await request(command);
+      socket.destroy();
+      // An owner removes its address before it hangs up on those whose commands it has not read.
+      if (!response && readAddress(addressFile(storageRoot, raceDir))?.token !== address.token) return null;
+      if (!response) throw new ChimeraError('the Chimera that had this race ended before it answered');
+      const { outcome = null, failure }: { outcome?: Outcome; failure?: Failure } = JSON.parse(response);
+      if (failure) throw errorOf(failure);
+      return outcome;
+    },
+    async attach(onEnd) {
+      socket.once('close', onEnd);
+      await request();
+      socket.resume().unref();
+    },
+    hangUp: () => void socket.destroy(),
+  };
 }
 
 /** A power cut can leave the file empty. Its owner is gone then too. */

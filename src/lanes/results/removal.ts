@@ -25,10 +25,14 @@ export async function removeRace(
   if (!isKept) await ownerHere(dir)?.closing;
   const lock = await tryLock(lockFolder(dir));
   if (!lock && kind === 'race') {
-    throw new RefusedError(`cohort ${id} is open in another Chimera`, ['quit that one first'], {
-      code: 'owned_elsewhere',
-      race: id,
-    });
+    throw new RefusedError(
+      `cohort ${id} is open in another Chimera`,
+      [`quit that one first, or end it with \`chimera stop ${id}\``],
+      {
+        code: 'owned_elsewhere',
+        race: id,
+      },
+    );
   }
   if (!lock)
     throw new RefusedError('a turn of this conversation is running', ['wait for it, or cancel it'], {

@@ -53,6 +53,7 @@ const race = z.strictObject({
   copy: z.array(pathInProject),
   pass_env: z.array(variableName),
   sandbox_check: z.boolean(),
+  on_hangup: oneOf(['stop', 'detach']),
 });
 
 const tui = z.strictObject({

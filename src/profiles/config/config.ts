@@ -57,6 +57,8 @@ export interface Config {
     copy: string[];
     passEnv: string[];
     sandboxCheck: boolean;
+    /** What becomes of a running race when its terminal is lost. By default it stops. */
+    onHangup?: 'stop' | 'detach';
   };
   laneBudget: Budget;
   cohortBudget: Budget;
@@ -95,6 +97,7 @@ export function loadConfig({ projectDir, env: shell = userEnvironment() }: Confi
     pass_env: passEnv = [],
     sandbox_check: sandboxCheck = true,
     probe_timeout: probeTimeoutS = 30,
+    on_hangup: onHangup,
     copy = [],
     ...race
   } = settings.race ?? {};
@@ -111,7 +114,7 @@ export function loadConfig({ projectDir, env: shell = userEnvironment() }: Confi
     savedEnv,
     secretNames: [...new Set([...keyVariables(providers), ...passEnv])],
     warnings: [...unreadFormats([sharedFolder, folder]), ...(project?.warnings ?? [])],
-    race: { ...race, probeTimeoutS, checkJobs, copy, passEnv, sandboxCheck },
+    race: { ...race, probeTimeoutS, checkJobs, copy, passEnv, onHangup, sandboxCheck },
     laneBudget: tighter(user.tui?.budget, project?.settings.tui?.budget),
     cohortBudget: tighter(user.tui?.budget?.cohort, project?.settings.tui?.budget?.cohort),
     retention: retentionOf(settings),

@@ -15,6 +15,7 @@ const USER_ONLY = [
   'race.pass_env',
   'race.sandbox_check',
   'race.examiner',
+  'race.on_hangup',
   'tui.keybinds',
   'tui.cohorts',
 ];

@@ -3,18 +3,24 @@ import { RefusedError } from '../../events/errors.ts';
 import { findRace } from '../../lanes/race/find-race.ts';
 import { resumeRace } from '../../lanes/race/open-race.ts';
 import { CohortPicker } from '../dialogs/cohort-picker.ts';
+import { askToQuit } from '../dialogs/quit-question.ts';
 import type { RaceViewState } from '../race/view-state.ts';
 import type { SlashCommand } from './command.ts';
 
-/** The open race stays open until the other one is known to work. */
+/** The open race stays on screen until the other one is known to work. If it is running, it goes on. */
 async function resume({ app, race, options, switchTo }: RaceViewState, name: string): Promise<void> {
-  if (race.isBusy) throw new RefusedError(`this race is still ${race.state.phase}`, ['wait for it, or /cancel it']);
   const { id } = await findRace(app.config.storageRoot, name, race.state.source, 'write');
   if (id === race.state.id) throw new RefusedError('that is the race on screen');
-  const next = await resumeRace(id, options);
+  const found = await app.races.open(id);
+  const next = found.isBusy || found.isTethered ? found : (await resumeRace(id, options)).useOwnProcess('tethered');
   if (app.quitting.aborted) return next.close();
-  app.messages.dismiss();
   switchTo(next);
+}
+
+async function detach({ app, race }: RaceViewState): Promise<void> {
+  if (!race.canDetach) throw new RefusedError('this race runs inside this command, so it cannot be detached');
+  await race.detach();
+  await askToQuit(app);
 }
 
 async function pick(view: RaceViewState): Promise<void> {
@@ -24,6 +30,8 @@ async function pick(view: RaceViewState): Promise<void> {
 }
 
 export const COHORT_COMMANDS: readonly SlashCommand[] = [
+  { name: 'detach', does: 'quit, and leave the race running; `chimera attach` comes back', run: detach },
+  { name: 'races', does: "the list of this project's races; this one goes on", run: (view) => view.switchTo('list') },
   { name: 'cohorts', does: 'filter, preview and resume past races', run: pick },
   {
     name: 'resume',

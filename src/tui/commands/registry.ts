@@ -1,6 +1,7 @@
 import { UsageError } from '../../events/errors.ts';
 import { closest } from '../../profiles/config/suggest.ts';
 import { showHelp } from '../dialogs/help.ts';
+import { askToQuit } from '../dialogs/quit-question.ts';
 import type { RaceViewState } from '../race/view-state.ts';
 import { budget } from './budget.ts';
 import { COHORT_COMMANDS } from './cohorts.ts';
@@ -22,8 +23,8 @@ export const COMMANDS: readonly SlashCommand[] = [
   ...COHORT_COMMANDS,
   ...FACT_COMMANDS,
   ...SCREEN_COMMANDS,
-  { name: 'quit', does: 'save and quit', run: ({ app }) => app.quit() },
-  { name: 'exit', does: 'the same as /quit', run: ({ app }) => app.quit() },
+  { name: 'quit', does: 'save and quit', run: ({ app }) => askToQuit(app) },
+  { name: 'exit', does: 'the same as /quit', run: ({ app }) => askToQuit(app) },
 ];
 
 /** A task may begin with a path, such as /etc/hosts. */

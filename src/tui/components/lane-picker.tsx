@@ -31,7 +31,7 @@ export function LanePicker({ height, choices, chosen, models }: LanePickerProps)
       head={<Row line={[span('Who should race?', theme.heading), span('  This machine can run these.', theme.dim)]} />}
       list={<List items={choices} chosen={chosen} cells={cells} />}
       detail={<Paragraph line={[span(outcome)]} />}
-      hints="space tick · enter start · esc quit"
+      hints="space tick · enter start · esc back"
     />
   );
 }

@@ -14,7 +14,7 @@ const RIGHT = { alignItems: 'flex-end' } as const;
 
 type ListedRace = CohortSummary & { outcome: string };
 
-function Preview({ title, source, lanes, landed }: ListedRace): ReactNode {
+export function RacePreview({ id, title, source, lanes, landed }: CohortSummary): ReactNode {
   const theme = useTheme();
   const rows = lanes.map(({ id, label, reason, totals }) =>
     [`${id} ${label}`, reason ?? '–', showCost(totals.costUsd), showSeconds(totals.elapsedS)]
@@ -24,7 +24,7 @@ function Preview({ title, source, lanes, landed }: ListedRace): ReactNode {
   return (
     <>
       <Paragraph line={[span(oneLine(title ?? '', 200), theme.strong)]} />
-      <Row line={[span(oneLine(source, 200), theme.dim)]} />
+      <Row line={[span(oneLine(`${id} in ${source}`, 200), theme.dim)]} />
       <Table rows={rows} columns={[{ flexShrink: 1 }, {}, RIGHT, RIGHT, {}]} />
     </>
   );
@@ -58,7 +58,7 @@ export function RacePicker({
       height={height}
       head={head}
       list={<List items={races} chosen={chosen} cells={cells} />}
-      detail={race ? <Preview {...race} /> : <Row line={[span('No cohort matches.', theme.dim)]} />}
+      detail={race ? <RacePreview {...race} /> : <Row line={[span('No cohort matches.', theme.dim)]} />}
       hints="type to filter · enter resume · esc back"
     />
   );

@@ -11,6 +11,7 @@ import { LanePicker } from './lane-picker.tsx';
 import { Menu } from './menu.tsx';
 import { PaneGrid } from './pane-grid.tsx';
 import { Question } from './question.tsx';
+import { RaceList } from './race-list.tsx';
 import { RacePicker } from './race-picker.tsx';
 import { Scoreboard } from './scoreboard.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -48,6 +49,7 @@ const COMPONENTS = {
   Menu,
   PaneGrid,
   Question,
+  RaceList,
   RacePicker,
   Scoreboard,
   Sidebar,

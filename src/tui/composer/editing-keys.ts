@@ -28,7 +28,7 @@ export const EDITING_KEYS: readonly EditingKey[] = [
 ];
 
 /** These are also keys of the race. While there is text to edit, they edit it. */
-export const EDITING_FIRST: readonly string[] = ['ctrl+d', 'ctrl+e', 'ctrl+f'];
+export const EDITING_FIRST: readonly string[] = ['ctrl+d', 'ctrl+e', 'ctrl+f', 'left'];
 
 export function edit(editor: Editor, { name, text }: Key): void {
   if (text) editor.insert(text);

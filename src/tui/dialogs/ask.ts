@@ -4,7 +4,7 @@ import { ListDialog } from './list-dialog.ts';
 
 const MAX_HEIGHT = 16;
 
-/** Asks a question. Gives the key of the choice, or null when the user goes back. */
+/** Asks a question. Gives the key of the choice, or null when the user goes back. A number or an initial chooses at once. */
 export function ask<Name extends string>(
   app: App,
   text: string,
@@ -23,7 +23,8 @@ export function ask<Name extends string>(
       },
       onKey(key) {
         if (list.move(key)) return;
-        const name = names[key.name === 'enter' ? list.chosen : Number(key.name) - 1];
+        const [initial, rival] = names.filter((each) => options[each][0][0]?.toLowerCase() === key.name);
+        const name = names[key.name === 'enter' ? list.chosen : Number(key.name) - 1] ?? (rival ? null : initial);
         if (name) resolve(name);
         if (name || app.keys.goesBack(key.name)) app.close(view);
       },

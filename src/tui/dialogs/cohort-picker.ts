@@ -1,5 +1,6 @@
 import type { CohortSummary } from '../../cohort/listing.ts';
 import { oneLine } from '../../events/plain-text.ts';
+import { outcomeOf } from '../../report/race/outcome.ts';
 import type { App } from '../app.ts';
 import { edit } from '../composer/editing-keys.ts';
 import { Editor } from '../composer/editor.ts';
@@ -8,11 +9,6 @@ import { type Frame, type Size, slotOf } from '../terminal/frame.ts';
 import type { Key } from '../terminal/input.ts';
 import type { View } from '../view.ts';
 import { ListDialog } from './list-dialog.ts';
-
-function outcomeOf({ state, verdict, winner }: CohortSummary): string {
-  if (state !== 'idle') return state;
-  return winner ? `winner ${winner}` : verdict.replace('_', ' ');
-}
 
 function matches(cohort: CohortSummary, filter: string): boolean {
   const { id, title, task, source, lanes } = cohort;

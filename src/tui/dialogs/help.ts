@@ -7,7 +7,12 @@ import type { KeyMap } from '../keys/key-map.ts';
 import { renderedDocument } from '../scroll/document.ts';
 import { showPage } from './pager.ts';
 
-const TITLES: Record<Scope, string> = { race: 'Keys', review: 'In the review', pager: 'In the review and any pager' };
+const TITLES: Record<Scope, string> = {
+  race: 'Keys',
+  review: 'In the review',
+  pager: 'In the review and any pager',
+  list: 'In the list of races',
+};
 
 function showSections(app: App, title: string, sections: HelpSection[]): void {
   showPage(
@@ -46,11 +51,12 @@ export function showHelp(app: App, commands: readonly SlashCommand[]): void {
     { title: 'Commands', terms: usages },
     keySection(keys, 'review', false),
     keySection(keys, 'pager', false),
+    keySection(keys, 'list', false),
     composerSection(keys),
   ]);
 }
 
-export function showKeys(app: App, scopes: readonly Scope[] = ['race', 'review', 'pager']): void {
+export function showKeys(app: App, scopes: readonly Scope[] = ['race', 'review', 'pager', 'list']): void {
   showSections(
     app,
     'Keys, with their names for [tui.keybinds]',

@@ -38,7 +38,7 @@ class LanePicker implements View {
     const spec = this.#choices[this.#list.chosen]?.spec;
     if (key.name === 'space' && spec && !this.#ticked.delete(spec)) this.#ticked.add(spec);
     if (key.name === 'enter' && spec) this.#start(this.#models());
-    if (this.#app.keys.goesBack(key.name)) this.#app.quit();
+    if (this.#app.keys.goesBack(key.name)) this.#app.close(this);
   }
 
   #models(): string {
@@ -52,7 +52,7 @@ export function pickRace(app: App, options: RaceOptions): Promise<RaceClient | n
     const start = (models: string): void =>
       app.attempt(async () => {
         app.messages.dismiss();
-        resolve(await createRace({ ...options, models }));
+        resolve((await createRace({ ...options, models })).useOwnProcess('tethered'));
         app.close(picker);
         rememberModels(app.config, models);
       });

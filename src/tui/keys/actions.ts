@@ -6,7 +6,8 @@ interface ActionSpec {
 
 const RACE = {
   cancel_all: { keys: ['ctrl+c'], does: 'cancel every lane; twice quits' },
-  quit: { keys: ['ctrl+d'], does: 'save and quit' },
+  quit: { keys: ['ctrl+d'], does: 'save and quit; asks whether to detach or stop running lanes' },
+  show_races: { keys: ['alt+l', 'left'], does: 'back to the list of races; this one goes on' },
   cancel_focused: { keys: ['ctrl+g'], does: 'cancel the focused lane' },
   show_results: { keys: ['ctrl+r'], does: 'review the diffs and the verdict' },
   toggle_broadcast: { keys: ['ctrl+b'], does: 'write to all lanes, or to the focused one' },
@@ -61,8 +62,15 @@ const REVIEW = {
   undo: { keys: ['U'], does: 'take back the last landing' },
 } satisfies Record<string, ActionSpec>;
 
+const LIST = {
+  open_race: { keys: ['enter', 'right'], does: 'open the race' },
+  new_race: { keys: ['n'], does: 'start another race' },
+  pick_lanes: { keys: ['m'], does: 'start one with other agents' },
+  toggle_projects: { keys: ['a'], does: 'every project, or this one' },
+} satisfies Record<string, ActionSpec>;
+
 /** Every action that `[tui.keybinds]` can move, by where it works. The review also has the pager's. */
-export const ACTIONS = { race: RACE, pager: PAGER, review: REVIEW };
+export const ACTIONS = { race: RACE, pager: PAGER, review: REVIEW, list: LIST };
 
 export type Scope = keyof typeof ACTIONS;
 export type ActionIn<S extends Scope> = S extends Scope ? keyof (typeof ACTIONS)[S] : never;

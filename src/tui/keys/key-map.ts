@@ -8,7 +8,7 @@ const ALIASES: Record<string, string> = { esc: 'escape', return: 'enter', pgup: 
 const SENT_AS = new Map(
   Object.entries({ 'ctrl+h': 'backspace', 'ctrl+i': 'tab', 'ctrl+m': 'enter', 'ctrl+[': 'escape' }),
 );
-const SPECS = { ...ACTIONS.race, ...ACTIONS.pager, ...ACTIONS.review };
+const SPECS = { ...ACTIONS.race, ...ACTIONS.pager, ...ACTIONS.review, ...ACTIONS.list };
 const DEFAULTS: Bindings = new Map(Object.entries(SPECS).map(([action, { keys }]) => [action as Action, keys]));
 
 /** A key as the decoder names it, or null if there is no such key. */
@@ -24,7 +24,7 @@ function normalise(written: string): string | null {
 }
 
 function shareKeys(a: Action, b: Action): boolean {
-  return a in ACTIONS.race === b in ACTIONS.race;
+  return [ACTIONS.race, ACTIONS.list].every((scope) => a in scope === b in scope);
 }
 
 function readBinding(name: string, value: Keybinds[string]): [Action, string[]] | string {

@@ -14,6 +14,7 @@ const MAX_ROWS = 2;
 function progress({ app, race }: RaceViewState): Line {
   const checking = race.state.checkProgress;
   const mark = span(`${busyMark(app.config.tui.animations)} `, app.theme.accent);
+  if (!race.isBusy) return [mark, span('starting')];
   if (race.state.phase === 'preparing') return [mark, span('taking a snapshot of your files')];
   if (!checking) return [mark, span('checking')];
   const { done, total, doing } = checking;
@@ -29,6 +30,7 @@ export function banner(view: RaceViewState, width: number): Line[] {
   const lead = [span('  ')];
   if (race.state.phase === 'preparing' || race.state.phase === 'checking')
     return [clip([...lead, ...progress(view)], width)];
+  if (view.isSending && !race.isBusy) return [clip([...lead, ...progress(view)], width)];
   if (!verdict) return [];
   const report = race.report();
   const line = [

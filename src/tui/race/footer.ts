@@ -1,3 +1,4 @@
+import { isInPlace } from '../../cohort/state/race-state.ts';
 import type { Composer } from '../composer/composer.ts';
 import { editorRows } from '../composer/editor-rows.ts';
 import type { Block, Point, Size } from '../terminal/frame.ts';
@@ -18,6 +19,7 @@ function promptOf({ app: { theme }, panes, targets, focused }: RaceViewState): L
 
 function placeholderOf({ race }: RaceViewState): string {
   if (race.state.phase === 'running') return 'Steer the running lanes, or / for commands';
+  if (isInPlace(race.state)) return 'Type a task for your own folder. / for commands, @ for files';
   return race.state.title === null
     ? 'Type a task. / for commands, @ for files'
     : 'Type the next task, or / for commands';

@@ -46,7 +46,7 @@ function silenceOf(state: LaneState, theme: Theme): Line {
 
 function doingOf({ activity }: LaneState, workdir: string): string {
   if (!activity) return '';
-  return activity.kind === 'tool' ? callLine(activity.call, workdir) : DOING[activity.kind];
+  return activity.kind === 'tool' ? callLine(activity.call, workdir) : safeLine(activity.doing ?? DOING[activity.kind]);
 }
 
 /** What a lane is doing now, how long it has been silent, and the files that it has changed so far. */

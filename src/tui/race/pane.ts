@@ -44,7 +44,7 @@ export class Pane {
 
   add(event: LaneEvent): void {
     this.transcript.add(event);
-    if (event.type === 'turn_start') this.viewport.follow();
+    if (event.type === 'waiting' || event.type === 'turn_start') this.viewport.follow();
   }
 
   /** The latest calls, oldest first. */

@@ -2,6 +2,7 @@ import { COMMANDS } from '../commands/registry.ts';
 import type { Composer } from '../composer/composer.ts';
 import { editInEditor } from '../composer/external-editor.ts';
 import { showHelp } from '../dialogs/help.ts';
+import { askToQuit } from '../dialogs/quit-question.ts';
 import { showTranscript } from '../dialogs/transcript-pager.ts';
 import type { ActionIn } from '../keys/actions.ts';
 import { openReview } from '../review/open-review.ts';
@@ -32,7 +33,8 @@ export const RACE_KEYS: Record<
     app.say(race.isBusy ? `cancelling; ${again}` : again);
     return race.isBusy ? race.send({ type: 'cancel' }) : composer.set('');
   },
-  quit: ({ app }) => app.quit(),
+  quit: ({ app }) => askToQuit(app),
+  show_races: (view) => view.switchTo('list'),
   cancel_focused: ({ race, focused }) => race.send({ type: 'cancel', lanes: [focused.lane.id] }),
   show_results: (view) => openReview(view),
   toggle_broadcast: ({ race }) =>

@@ -1,4 +1,5 @@
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
+import { isInPlace } from '../../cohort/state/race-state.ts';
 import type { AttachedFile } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import type { RaceOptions } from '../../lanes/race/options.ts';
@@ -20,6 +21,8 @@ import { statusItems } from './status-line.ts';
 import { RaceViewState } from './view-state.ts';
 import { notifyUser, showTitle } from './window-title.ts';
 
+const IN_PLACE =
+  'This is not a race: one model edits your own folder. /undo takes a turn back; `chimera race` gives each agent a copy.';
 const TICK_MS = 1000;
 /** These come many times a second. The figures that they change can wait for the next whole frame. */
 const STREAMED = new Set<RaceEvent['type']>(['assistant_chunk', 'thinking_chunk', 'assistant', 'progress', 'system']);
@@ -38,6 +41,7 @@ class RaceView implements View {
   /** Keeps the clocks on screen moving. It runs only while the race is busy. */
   #tick: NodeJS.Timeout | undefined;
   #cancelledLast = false;
+  #isClosed = false;
 
   constructor(view: RaceViewState, inline: boolean, onClosed: () => void) {
     this.#view = view;
@@ -51,6 +55,7 @@ class RaceView implements View {
     );
     this.#lastPast = view.race.state.seq;
     this.#stopListening = view.race.listen((event) => this.#onEvent(event), 0);
+    this.#keepTicking();
   }
 
   draw(size: Size): Frame {
@@ -89,6 +94,7 @@ class RaceView implements View {
   }
 
   onClose(): void {
+    this.#isClosed = true;
     clearInterval(this.#tick);
     void this.#stopListening().catch(() => {});
     this.#onClosed();
@@ -122,9 +128,13 @@ class RaceView implements View {
     if (event.type === 'notice' || event.type === 'warning') app.say(event.data, 'warn');
     if (event.type !== 'phase') return;
     showTitle(app, race);
+    this.#keepTicking();
+    if (event.data === 'idle') notifyUser(app, race);
+  }
+
+  #keepTicking(): void {
     clearInterval(this.#tick);
-    if (event.data !== 'idle') this.#tick = setInterval(() => this.#onTick(), TICK_MS);
-    else notifyUser(app, race);
+    if (this.#view.race.isBusy && !this.#isClosed) this.#tick = setInterval(() => this.#onTick(), TICK_MS);
   }
 
   #onTick(): void {
@@ -140,20 +150,23 @@ interface RaceViewOptions {
   inline: boolean;
 }
 
-/** Shows a race until the user quits, which gives null, or turns to another. */
+/** Shows a race until the user quits, which gives null, or turns to another or to the list. */
 export function showRace(
   app: App,
   race: RaceClient,
   { options, task, attachments = [], inline }: RaceViewOptions,
-): Promise<RaceClient | null> {
+): Promise<RaceClient | 'list' | null> {
   return new Promise((resolve) => {
     const view = new RaceViewState(app, race, options, (next) => {
+      app.messages.dismiss();
       resolve(next);
       app.close(raceView);
     });
     view.attachments = attachments;
     const raceView = new RaceView(view, inline, () => resolve(null));
-    for (const notice of race.state.notices) app.say(notice);
+    if (!race.isBusy) for (const notice of race.state.notices) app.say(notice);
+    if (isInPlace(race.state)) app.say(IN_PLACE);
+    void race.setShown(true);
     app.open(raceView);
     if (app.quitting.aborted) return;
     if (task !== undefined) app.attempt(() => raceView.submit(task, 'task'));

@@ -59,7 +59,9 @@ export const STATUS_TEXTS: Record<StatusItem, (view: RaceViewState) => string> =
   mode: ({ race }) => race.state.routing,
   hint: ({ app: { keys }, race }) =>
     keys.hints(
-      race.isBusy ? { cancel_all: 'cancel', show_help: 'help' } : { show_results: 'review', show_help: 'help' },
+      race.isBusy
+        ? { cancel_all: 'cancel', show_races: 'races', show_help: 'help' }
+        : { show_results: 'review', show_help: 'help' },
     ),
   version: () => `v${manifest.version}`,
 };

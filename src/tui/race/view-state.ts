@@ -4,7 +4,6 @@ import { RefusedError, refusalOf } from '../../events/errors.ts';
 import type { AttachedFile } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import type { CommandOf } from '../../lanes/race/command.ts';
-import { openRace } from '../../lanes/race/open-race.ts';
 import type { RaceOptions } from '../../lanes/race/options.ts';
 import type { App } from '../app.ts';
 import { ask } from '../dialogs/ask.ts';
@@ -16,8 +15,8 @@ export class RaceViewState {
   readonly race: RaceClient;
   readonly options: RaceOptions;
   readonly panes: readonly Pane[];
-  /** Leaves this race for another. */
-  readonly switchTo: (next: RaceClient) => void;
+  /** Leaves this race for another, or for the list. */
+  readonly switchTo: (next: RaceClient | 'list') => void;
   /** The race as it was last drawn. A landing or an answer names the results in this. */
   shown: RaceState;
   focus = 0;
@@ -27,10 +26,12 @@ export class RaceViewState {
   branch: string | null = null;
   /** The disputed tests that have been on screen. */
   readonly seenDisputes = new Set<string>();
+  /** A message is on its way, and the race's process may still be starting. */
+  isSending = false;
   /** They go with the next message. */
   attachments: AttachedFile[] = [];
 
-  constructor(app: App, race: RaceClient, options: RaceOptions, switchTo: (next: RaceClient) => void) {
+  constructor(app: App, race: RaceClient, options: RaceOptions, switchTo: RaceViewState['switchTo']) {
     this.app = app;
     this.race = race;
     this.options = options;
@@ -57,7 +58,11 @@ export class RaceViewState {
   async send(text: string, as: 'steer' | 'follow_up' = 'steer', lanes = this.targets): Promise<void> {
     const { attachments } = this;
     const command = { type: 'send', text, attachments, as, lanes } as const;
-    await this.race.send({ ...command, ifNotLanded: true }).catch((error) => this.#sendAfterLanding(command, error));
+    this.isSending = true;
+    await this.race
+      .send({ ...command, ifNotLanded: true })
+      .catch((error) => this.#sendAfterLanding(command, error))
+      .finally(() => (this.isSending = false));
     this.attachments = this.attachments.filter((file) => !attachments.includes(file));
   }
 
@@ -73,9 +78,7 @@ export class RaceViewState {
     });
     if (choice === null) throw new RefusedError('nothing was sent');
     if (choice === 'again') {
-      const { id } = await race.send({ type: 'race_again', text: command.text, attachments: command.attachments });
-      const next = await openRace(id, { ...this.options, config: race.config, workdir: undefined });
-      await next.claim();
+      const next = await race.raceAgain(command);
       return app.quitting.aborted ? next.close() : this.switchTo(next);
     }
     await race.send({ ...command, lanes: choice === 'alone' ? [lane] : race.state.lanes.map(({ id }) => id) });

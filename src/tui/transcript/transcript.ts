@@ -23,6 +23,8 @@ export class Transcript implements Document<TranscriptItem> {
   readonly #running = new Map<string, number>();
   #stream: TextStream | null = null;
   #state = NEW_TRANSCRIPT;
+  /** The task that was shown while the lane waited, so that the start of its turn need not show it again. */
+  #taskShown: string | undefined;
 
   constructor(limit: number, workdir: string) {
     this.#list = new ItemList(limit);
@@ -53,6 +55,7 @@ export class Transcript implements Document<TranscriptItem> {
   }
 
   add(event: LaneEvent): void {
+    if (event.type === 'waiting' && event.data.task !== undefined) this.#showTask(event.data.task);
     this.#state = foldTranscript(this.#state, event, this.#show);
   }
 
@@ -91,7 +94,8 @@ export class Transcript implements Document<TranscriptItem> {
         this.#showTool(update);
         break;
       case 'task':
-        this.say('user', update.text);
+        this.#showTask(update.text);
+        this.#taskShown = undefined;
         break;
       case 'result':
         this.#showResult(update.result);
@@ -109,6 +113,11 @@ export class Transcript implements Document<TranscriptItem> {
         break;
     }
   };
+
+  #showTask(task: string): void {
+    if (task !== this.#taskShown) this.say('user', task);
+    this.#taskShown = task;
+  }
 
   #closeStream(): void {
     this.#stream?.close();

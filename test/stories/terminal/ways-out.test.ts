@@ -35,8 +35,14 @@ function isAlive(pid: number): boolean {
   }
 }
 
-const WAYS_OUT: [way: string, status: number, leave: (screen: Terminal, pid: number) => void][] = [
-  ['/quit', 1, (screen) => screen.submit('/quit')],
+async function quitAndStop(screen: Terminal): Promise<void> {
+  screen.submit('/quit');
+  await screen.sees('Detach or stop?');
+  screen.press('s');
+}
+
+const WAYS_OUT: [way: string, status: number, leave: (screen: Terminal, pid: number) => unknown][] = [
+  ['/quit', 1, quitAndStop],
   ['Ctrl+C twice', 130, (screen) => screen.press('ctrl+c', 'ctrl+c')],
   ['SIGTERM', 130, (_, pid) => process.kill(pid, 'SIGTERM')],
   ['SIGKILL', 137, (_, pid) => process.kill(pid, 'SIGKILL')],
@@ -45,7 +51,7 @@ const WAYS_OUT: [way: string, status: number, leave: (screen: Terminal, pid: num
 test.each(WAYS_OUT)('after %s the terminal is as it was and the agent is gone', async (_, status, leave) => {
   const { screen, chimera, agent } = await racingInShell();
 
-  leave(screen, chimera);
+  await leave(screen, chimera);
 
   await expect.poll(() => screen.output).toContain(`status ${status}>`);
   await expectRestored(screen);

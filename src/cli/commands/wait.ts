@@ -1,0 +1,20 @@
+import { Command } from 'commander';
+import { releasedEvent } from '../../lanes/race/released-events.ts';
+import { type OutputFlags, printOutcome, progressPrinter } from '../code/headless.ts';
+import { openNamedRace } from '../named-race.ts';
+import { COHORT_ARGUMENT } from '../option-values.ts';
+
+export const command = new Command('wait')
+  .description('wait until a race is idle or has a question, and print its report; Ctrl+C leaves the race running')
+  .argument('<id>', COHORT_ARGUMENT)
+  .option('--json', 'print the report as JSON')
+  .action(async (name: string, flags: OutputFlags) => {
+    const race = await openNamedRace(name, 'read');
+    const show = progressPrinter(flags);
+    const stopListening = race.listen((event) => {
+      const released = releasedEvent(race, event);
+      if (released) show(released);
+    });
+    await race.idle().finally(stopListening);
+    await printOutcome(race, flags);
+  });

@@ -1,0 +1,85 @@
+import { basename } from 'node:path';
+import { refusalOf } from '../../../events/errors.ts';
+import type { Config } from '../../../profiles/config/config.ts';
+import type { OwnerCommand } from '../command.ts';
+import { sendToOwner } from '../reach-owner.ts';
+import { connectToOwner, type RemoteOwner } from '../socket.ts';
+import type { Lifetime } from './messages.ts';
+import { type StartedProcess, startRaceProcess } from './start.ts';
+
+/** A client's way to a race that runs in a process of its own. It starts one when there is work and no owner. */
+export class RaceProcess {
+  readonly lifetime: Lifetime;
+  readonly #dir: string;
+  readonly #config: Config;
+  #started: StartedProcess | null = null;
+  #isShown = false;
+  #viewing: Promise<RemoteOwner | null> | null = null;
+
+  constructor(dir: string, config: Config, lifetime: Lifetime) {
+    this.#dir = dir;
+    this.#config = config;
+    this.lifetime = lifetime;
+  }
+
+  /** The race's process was started here, and would end with this one. */
+  get isTethered(): boolean {
+    return this.#started?.isTethered ?? false;
+  }
+
+  async send(command: OwnerCommand): Promise<unknown> {
+    const before = this.#started;
+    try {
+      return await sendToOwner(this.#dir, { config: this.#config, wake: () => this.#start() }, command);
+    } finally {
+      await this.attachIfShown();
+      if (this.#started !== before) this.#started?.release();
+    }
+  }
+
+  /** While the race is on a screen, its process keeps the agents and their folders between rounds. */
+  async setShown(isShown: boolean): Promise<void> {
+    this.#isShown = isShown;
+    if (isShown) return;
+    const viewing = this.#viewing;
+    this.#viewing = null;
+    (await viewing)?.hangUp();
+  }
+
+  /** An owner that cannot be reached is still watched through the journal, so this never rejects. */
+  async attachIfShown(): Promise<void> {
+    if (!this.#isShown || this.#viewing) return void (await this.#viewing);
+    const forget = (): void => {
+      if (this.#viewing === viewing) this.#viewing = null;
+    };
+    const viewing = connectToOwner(this.#config.storageRoot, this.#dir, basename(this.#dir)).then(
+      async (owner) => {
+        await (owner ? owner.attach(forget) : forget());
+        return owner;
+      },
+      () => null,
+    );
+    this.#viewing = viewing;
+    await viewing;
+  }
+
+  async detach(): Promise<void> {
+    await this.#started?.detach();
+  }
+
+  /** Stops the race if it is tethered to this process. */
+  async close(reason: 'cancelled' | 'interrupted'): Promise<void> {
+    if (this.isTethered) await this.#started?.stop(reason);
+    await this.setShown(false);
+  }
+
+  async #start(): Promise<void> {
+    this.#started?.release();
+    this.#started = startRaceProcess(this.#dir, this.#config.storageRoot, this.lifetime);
+    await this.#started.ready.catch((error) => {
+      // Another Chimera woke the race at the same moment, and the command goes to that one.
+      if (refusalOf(error)?.code !== 'owned_elsewhere') throw error;
+    });
+    await this.attachIfShown();
+  }
+}

@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { packageRoot } from '#root';
+import { ChimeraError } from '../../../events/errors.ts';
+import { alsoSuspend } from '../../../process/suspend.ts';
+import { errorOf } from '../failure.ts';
+import type { Lifetime, ReadyMessage, StarterMessage } from './messages.ts';
+
+/** A race's process, as the Chimera that started it has it. */
+export interface StartedProcess {
+  /** Resolves when it takes commands. */
+  readonly ready: Promise<void>;
+  /** It is running, and would end with this process. */
+  readonly isTethered: boolean;
+  /** Until this is called, it stays even if the race is idle. */
+  release(): void;
+  detach(): Promise<void>;
+  /** Stops the race for this reason, and resolves when the process has ended. */
+  stop(reason: 'cancelled' | 'interrupted'): Promise<void>;
+}
+
+/** Starts the process of a stored race that has no owner, in a session of its own. */
+export function startRaceProcess(dir: string, storageRoot: string, lifetime: Lifetime): StartedProcess {
+  const child = execa(process.execPath, [join(packageRoot, 'bin', 'race.js'), dir, storageRoot, lifetime], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    ipc: true,
+    detached: true,
+    buffer: false,
+    reject: false,
+  });
+  let isTethered = lifetime === 'tethered';
+  const tell = (message: StarterMessage): Promise<void> => child.sendMessage(message).catch(() => {});
+  const forgetSuspend = alsoSuspend(async () => {
+    if (!isTethered) return () => {};
+    await tell('suspend');
+    return () => void child.stdin.write('\n');
+  });
+  child.stdin.on('error', () => {});
+  const exited = child.then(({ exitCode, signal }) => {
+    isTethered = false;
+    forgetSuspend();
+    return signal ?? `exit status ${exitCode ?? 'none'}`;
+  });
+  const letGo = (): void => {
+    isTethered = false;
+    if (child.connected) child.disconnect();
+    child.stdin.destroy();
+    child.unref();
+  };
+
+  const ready = Promise.race([once(child, 'message') as Promise<[ReadyMessage]>, exited]).then((first) => {
+    if (typeof first === 'string') throw new ChimeraError(`the race's process ended as it started (${first})`);
+    if (first[0].failure) throw errorOf(first[0].failure);
+  });
+  return {
+    ready,
+    get isTethered() {
+      return isTethered;
+    },
+    release: () => void (isTethered ? tell('release') : letGo()),
+    detach: () => tell('detach').then(letGo),
+    async stop(reason) {
+      await ready.catch(() => {});
+      await tell(reason);
+      await exited;
+    },
+  };
+}
