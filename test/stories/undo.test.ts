@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, renameSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { survivors } from '../../scripts/chaos/leftovers.ts';
@@ -21,7 +21,7 @@ test.for(['SIGINT', 'SIGKILL'] as const)(
       ],
     });
     onTestFinished(() => model.close());
-    const { chimera, repo, user } = storyWith({}, { repo: repoWith(FILES), env: model.env });
+    const { chimera, report, repo, user } = storyWith({}, { repo: repoWith(FILES), env: model.env });
     writeFiles(repo, { '.env': 'KEY=old\n' });
     const running = chimera('code', '--model', 'glm-5.2', '--json', '-p', 'go');
     await expect.poll(() => model.requests.length).toBe(3);
@@ -31,6 +31,11 @@ test.for(['SIGINT', 'SIGKILL'] as const)(
     running.kill(signal);
     await running;
     expect(await survivors(user.home, [])).toEqual([]);
+
+    if (signal === 'SIGKILL') writeFiles(repo, { 'later.md': 'notes\n' });
+    const { files } = (await report(['cohorts', 'show', 'last'])).lanes[0] ?? {};
+    expect(files).not.toContain(signal === 'SIGKILL' ? 'later.md' : 'mine.md');
+    rmSync(join(repo, 'later.md'), { force: true });
 
     expect(JSON.parse((await chimera('undo', '--json')).stdout).files).toEqual(['a.txt', 'command.txt', 'tool.txt']);
     expect(readdirSync(repo).sort()).toEqual(['.env', '.git', '.gitignore', 'a.txt', 'mine.md']);
@@ -71,4 +76,29 @@ test('a landing counts as landed until its undo is spent and again after a redo,
   writeFiles(dir, { 'landings.json': '' });
   expect((await user.run(moved, ['undo', token])).exitCode).toBe(0);
   expect(existsSync(join(moved, 'b.txt'))).toBe(false);
+});
+
+test("an in-place race's files, diff and branch hold nothing that the user saved during or between its turns", async () => {
+  const model = await startModel({
+    '*': [{ write: { path: 'tool.txt', content: 'tool\n' } }, { hang: true }],
+  });
+  onTestFinished(() => model.close());
+  const { chimera, report, repo } = storyWith({}, { repo: repoWith(FILES), env: model.env });
+  const turnWhileSaving = async (file: string, ...flags: string[]): Promise<void> => {
+    const asked = model.requests.length;
+    const running = chimera('code', ...flags, '-p', 'go');
+    await expect.poll(() => model.requests.length).toBe(asked + 2);
+    writeFiles(repo, { [file]: 'mine\n' });
+    running.kill('SIGINT');
+    await running;
+  };
+
+  await turnWhileSaving('during.md', '--model', 'glm-5.2');
+  writeFiles(repo, { 'between.md': 'mine\n' });
+  await turnWhileSaving('a.txt', '--resume', 'last');
+
+  expect((await report(['cohorts', 'show', 'last'])).lanes[0]).toMatchObject({ turns: 2, files: ['tool.txt'] });
+  expect((await chimera('diff', 'last', 'A')).stdout).not.toContain('mine');
+  await chimera('land', 'last', 'A', '--branch', 'work');
+  expect(git(repo, 'diff', '--name-only', 'main', 'work')).toBe('tool.txt');
 });

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
+import { pinOwnerOf } from '../../cohort/state/race-state.ts';
 import type { WriteLog } from '../../events/driver.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import type { Env } from '../../process/environment.ts';
 import { Slots } from '../../process/slots.ts';
 import { beginTurn, type FinishedTurn, type OpenTurn } from '../../workspace/in-place-turn.ts';
+import { carry } from '../../workspace/store/carry.ts';
 import { baseOf, type RaceContext } from '../race/context.ts';
 import type { TurnFolder } from './turn.ts';
 import { savedTree, saveResult, type Workspace, type Workspaces } from './workspace.ts';
@@ -17,6 +19,8 @@ class InPlaceWorkspace implements Workspace {
   readonly #context: RaceContext;
   readonly #oneAtATime = new Slots(1);
   #open: OpenTurn | null = null;
+  /** Null while that is the base. */
+  #resultBeforeTurn: string | null = null;
 
   constructor(context: RaceContext) {
     this.#context = context;
@@ -33,6 +37,7 @@ class InPlaceWorkspace implements Workspace {
   /** Takes the folder and its opening snapshot, unless the round has done so already. */
   async before(task: string): Promise<void> {
     this.lastTurn = null;
+    this.#resultBeforeTurn = this.#context.record.lane(this.lane).state.tree;
     const description = `the turn "${oneLine(this.#context.record.masker.text(task), 60)}"`;
     this.#open ??= await beginTurn(this.#context.project, description);
   }
@@ -45,7 +50,8 @@ class InPlaceWorkspace implements Workspace {
     const turn = await this.letGo();
     this.lastTurn = turn;
     // The token must reach the user even if the result cannot be stored, as on a full disk.
-    if (turn) await this.#save(async () => turn.after).catch(this.#context.record.onWriteError);
+    if (turn)
+      await this.#inOrder(() => this.#settle(this.#resultBeforeTurn, turn)).catch(this.#context.record.onWriteError);
     return {
       changed: turn?.changes.map(({ path }) => path) ?? [],
       ignored: turn?.ignored,
@@ -60,13 +66,18 @@ class InPlaceWorkspace implements Workspace {
     return (await open?.finish()) ?? null;
   }
 
-  captureWork(): Promise<boolean> {
-    return this.#save(async () => (await this.#context.project.snapshot()).tree);
+  /** After a kill the last snapshot stands, since the user may have worked in the folder for days by now. */
+  async captureWork(): Promise<void> {
+    if (this.#open) await this.#inOrder(async () => saveResult(this.#context, this.lane, await this.#snapshot()));
   }
 
   /** The user's folder goes on changing after the race has closed, and none of that is the lane's work. */
   async captureEdits(): Promise<boolean> {
-    if (this.lastTurn) await this.captureWork();
+    if (!this.lastTurn) return false;
+    await this.#inOrder(async () => {
+      const now = await this.#snapshot();
+      await this.#settle(savedTree(this.#context, this.lane), { before: now, after: now });
+    });
     return false;
   }
 
@@ -81,8 +92,28 @@ class InPlaceWorkspace implements Workspace {
   async handOver(): Promise<void> {}
   async close(): Promise<void> {}
 
-  #save(tree: () => Promise<string>): Promise<boolean> {
-    return this.#oneAtATime.use(undefined, async () => saveResult(this.#context, this.lane, await tree()));
+  /**
+   * Makes `after` the lane's result. What the user changed between the result `last` and `before` goes into the base,
+   * so that it is not shown or committed as the worker's. A file that both have changed stays the lane's.
+   */
+  async #settle(last: string | null, { before, after }: { before: string; after: string }): Promise<void> {
+    const { record, project } = this.#context;
+    const base = baseOf(record.state);
+    const from = last ?? base.tree;
+    const tree = from === before ? base.tree : await carry(project.store, base.tree, from, before);
+    if (tree !== base.tree) {
+      await project.store.pin(pinOwnerOf(record.state), 'base', tree);
+      record.add({ type: 'base', data: { ...base, tree } });
+    }
+    await saveResult(this.#context, this.lane, after);
+  }
+
+  async #snapshot(): Promise<string> {
+    return (await this.#context.project.snapshot()).tree;
+  }
+
+  #inOrder<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.#oneAtATime.use(undefined, work);
   }
 }
 

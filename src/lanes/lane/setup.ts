@@ -6,6 +6,7 @@ import type { Env } from '../../process/environment.ts';
 import { commandEnvironment } from '../../profiles/config/command-environment.ts';
 import { SETUP_TIMEOUT_S } from '../../verdict/check.ts';
 import type { LaneFolder } from '../../workspace/lane-folder.ts';
+import { carry } from '../../workspace/store/carry.ts';
 import type { Store } from '../../workspace/store.ts';
 import type { RaceContext } from '../race/context.ts';
 
@@ -40,16 +41,6 @@ export async function runSetup(
     ...(withheld.length > 0 ? [`withheld from it: ${withheld.join(', ')}; [race] pass_env lets a secret through`] : []),
     ...(sandboxed ? [SANDBOX_HINT] : []),
   ]);
-}
-
-/** `tree` with the change from `from` to `to` made in every file that is still as in `from`. */
-async function carry(store: Store, tree: string, from: string, to: string): Promise<string> {
-  const [paths, touched] = await Promise.all([store.changedPaths(from, to), store.changedPaths(from, tree)]);
-  const [edited, present] = [new Set(touched), new Set(await store.list(to))];
-  const edits = paths
-    .filter((path) => !edited.has(path))
-    .map((path) => ({ path, from: present.has(path) ? to : null }));
-  return store.compose(tree, edits);
 }
 
 /** A lane's files as its result: without what the set-up wrote. */

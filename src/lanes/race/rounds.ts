@@ -43,6 +43,8 @@ export class Rounds {
   #round: Promise<unknown> = Promise.resolve();
   /** The lane whose closing snapshot ended the round, so that its folder needs no other. */
   #lastToEnd: Lane | null = null;
+  /** In the user's own folder, the base takes in their edits from one round to the next. */
+  #checkedBase: Base | null = null;
   #isFollowed = false;
   #closedFor: StopReason | undefined;
 
@@ -217,6 +219,9 @@ export class Rounds {
     }
     signal.throwIfAborted();
     for (const workspace of all) if (workspace !== this.#lastToEnd?.workspace) await workspace.captureEdits();
+    const { state } = this.#context.record;
+    if (isInPlace(state) && this.#checkedBase && this.#checkedBase !== state.base) await this.renewChecks();
+    this.#checkedBase = state.base;
     if (this.#workspaces.needVerdict()) await this.checks.conclude(all, signal);
   }
 
