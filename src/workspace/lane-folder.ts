@@ -15,7 +15,7 @@ import { Copier } from './lane/copier.ts';
 import { findDependencies } from './lane/dependencies.ts';
 import { MAX_LINKED_MIB } from './lane/link-target.ts';
 import { afterReset, pendingResetSchema, planReset } from './lane/pending-reset.ts';
-import { attachRepository } from './lane/private-repository.ts';
+import { attachRepository, hasRefAside } from './lane/private-repository.ts';
 import { hideFromGit, linksOut, redirectSchema, writeRedirects } from './lane/redirects.ts';
 import { movesOf, relocateEnvironment } from './lane/relocate.ts';
 import { keepSpare, type Spare, takeSpare } from './lane/spares.ts';
@@ -98,6 +98,10 @@ export class LaneFolder {
     return lane;
   }
 
+  get projectRoot(): string {
+    return this.#project.root;
+  }
+
   /** What to add to a child's environment, so that its tools find the lane's files and none of the user's. */
   get env(): Record<string, string> {
     // Once an agent has deleted .git, its git would go on to a repository above, such as the home folder's dotfiles.
@@ -155,13 +159,14 @@ export class LaneFolder {
     return removeTouched(this.path, this.#filledAt());
   }
 
-  /** Whether the folder has work that no result holds: a stash, or an ignored file written after `time`. */
+  /** Whether the folder has work that no result holds: a stash, or another branch or an ignored file written after `time`. */
   async hasUnsavedWork(time: number): Promise<boolean> {
     const { tree, isWhole } = await this.capture();
     if (!isWhole || existsSync(join(this.gitDir, 'refs', 'stash'))) return true;
     const saved = new Set(await this.#project.store.list(tree));
     const isMadeByTools = (path: string): boolean => ['.git/', ...USUALLY_IGNORED].includes(`${basename(path)}/`);
     const since = Math.max(time, this.#filledAt() || (statOf(this.#state('copied'))?.mtimeMs ?? 0));
+    if (await hasRefAside(this.gitDir, since)) return true;
     const touched = await touchedSince(this.path, since, isMadeByTools);
     return [...touched].some(([path, stats]) => stats.isFile() && stats.ctimeMs > since && !saved.has(path));
   }

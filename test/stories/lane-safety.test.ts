@@ -1,5 +1,5 @@
 // What a race does with work that it cannot read, cannot hold, or may not delete.
-import { existsSync, mkdtempSync, readdirSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runInSteps } from '../../scripts/chaos/stepped-run.ts';
@@ -8,7 +8,7 @@ import { writes } from '../kit/agents.ts';
 import { contentsOf, folderWith, read, writeFiles } from '../kit/files.ts';
 import { needs } from '../kit/needs.ts';
 import { runUnprivileged } from '../kit/ordinary-user.ts';
-import { repoWith } from '../kit/repo.ts';
+import { commit, git, repoWith } from '../kit/repo.ts';
 import { type Story, storyWith } from '../kit/story.ts';
 
 const RACE = ['code', '--models', 'ext:agent', 'go'];
@@ -75,7 +75,13 @@ test('retention keeps each edit by hand until it has been landed', async () => {
   await story.chimera('code', '--resume', 'last', 'more');
   const ignored = await raceAndEdit('notes.private');
   const afterLanding = await raceAndEdit('two', 'land', 'last');
-  await raceAndEdit('three');
+  const onAnotherBranch = await raceAndEdit('idea', 'land', 'last');
+  const folder = await folderOf(story, onAnotherBranch);
+  git(folder, 'switch', '-qc', 'idea');
+  git(folder, 'add', 'idea');
+  git(folder, 'commit', '-qm', 'idea');
+  git(folder, 'switch', '-q', 'main');
+  commit(await folderOf(story, await raceAndEdit('three')), {});
   await story.chimera('land', 'last');
 
   const config = '.chimera/config.toml';
@@ -83,7 +89,39 @@ test('retention keeps each edit by hand until it has been landed', async () => {
   const newest = await story.report(RACE);
 
   const kept = readdirSync(join(story.user.home, '.chimera/cohorts'));
-  expect(kept.sort()).toEqual([beforeTurn, ignored, afterLanding, newest.id].sort());
+  expect(kept.sort()).toEqual([beforeTurn, ignored, afterLanding, onAnotherBranch, newest.id].sort());
+});
+
+test("an open folder stays the user's when the race follows its project to a new place", async () => {
+  const story = storyWith({ agent: writes({ a: 'a' }) }, { repo: repoWith({ '.gitignore': '*.private' }) });
+  await story.report(RACE);
+  const folder = await folderOf(story, 'last');
+  writeFiles(folder, { before: 'mine', 'notes.private': 'mine' });
+  const moved = join(folderWith(), 'moved');
+  renameSync(story.repo, moved);
+  await story.user.run(moved, ['land', 'last']);
+
+  writeFiles(folder, { after: 'mine' });
+  await story.user.run(moved, ['code', '--resume', 'last', 'more']);
+  await story.user.run(moved, ['land', 'last']);
+
+  expect(Object.keys(contentsOf(moved))).toEqual(['.gitignore', 'a', 'after', 'before']);
+  expect(read(folder, 'notes.private')).toBe('mine');
+});
+
+test('an open folder whose record is lost is neither made again nor retired, until the user moves it away', async () => {
+  const story = storyWith({ agent: writes({ a: 'a' }) }, { config: '[storage.cohorts]\nretain = 1' });
+  const { id } = await story.report(RACE);
+  const folder = await folderOf(story, id);
+  writeFiles(folder, { mine: 'mine' });
+  rmSync(`${folder}.state`, { recursive: true });
+
+  expect((await story.chimera('path', id, 'A')).stderr).toContain('move the folder away');
+  await story.report(RACE);
+
+  expect(read(folder, 'mine')).toBe('mine');
+  renameSync(folder, join(folderWith(), 'kept'));
+  expect(read(await folderOf(story, id), 'a')).toBe('a');
 });
 
 test('a fork that is killed in an open folder is finished, and keeps what the user wrote there since', async () => {

@@ -1,8 +1,9 @@
-import { appendFileSync, existsSync } from 'node:fs';
+import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { laneFiles, lanesDir } from '../../cohort/race-files.ts';
 import type { LaneSettings } from '../../cohort/state/definition.ts';
 import type { RaceLane } from '../../cohort/state/race-state.ts';
+import { RefusedError } from '../../events/errors.ts';
 import type { Env } from '../../process/environment.ts';
 import { Slots } from '../../process/slots.ts';
 import { temporaryFolder } from '../../process/temporary-folder.ts';
@@ -113,13 +114,14 @@ export class IsolatedWorkspace implements Workspace {
 
   async handOver(): Promise<void> {
     baseOf(this.#context.record.state);
-    appendFileSync(this.#holdFile, '');
     await this.prepare();
+    appendFileSync(this.#holdFile, '');
   }
 
   /** Whether its folder has work that its result lacks. */
   async hasUnsavedWork(): Promise<boolean> {
-    return (await (await this.#attach())?.hasUnsavedWork(statOf(this.#holdFile)?.mtimeMs ?? Infinity)) ?? false;
+    const folder = await this.#attach();
+    return folder ? folder.hasUnsavedWork(statOf(this.#holdFile)?.mtimeMs ?? Infinity) : this.#isUsersFolder;
   }
 
   /** Saves a folder that was worked in and gives it up, unless the user has asked for it. If saving fails, it stays. */
@@ -150,7 +152,18 @@ export class IsolatedWorkspace implements Workspace {
     return laneFiles(this.#context.record.dir, this.lane).hold;
   }
 
+  /** The user has been given the folder, and it is still there. Only `cohorts rm` and retention may remove it. */
+  get #isUsersFolder(): boolean {
+    return existsSync(this.#holdFile) && existsSync(this.path);
+  }
+
   async #create(signal?: AbortSignal): Promise<void> {
+    if (this.#isUsersFolder) {
+      throw new RefusedError(`Chimera's record of ${this.path} is damaged, and the folder may hold edits of yours`, [
+        "move the folder away; Chimera then makes it again from the lane's last saved result",
+      ]);
+    }
+    rmSync(this.#holdFile, { force: true });
     const { record, project, config } = this.#context;
     const { sealed, setup = config.race.setup } = record.state.settings;
     const tree = this.#tree;
@@ -201,7 +214,9 @@ export class IsolatedWorkspace implements Workspace {
   async #attach(): Promise<LaneFolder | null> {
     const { record, project } = this.#context;
     if (!this.#settings.ready || !existsSync(this.path)) return null;
-    this.#folder ??= await LaneFolder.open(project, { path: this.path, base: baseOf(record.state) });
+    // The race may have followed its project to another place.
+    if (this.#folder?.projectRoot !== project.root)
+      this.#folder = await LaneFolder.open(project, { path: this.path, base: baseOf(record.state) });
     return this.#folder;
   }
 

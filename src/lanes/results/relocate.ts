@@ -55,7 +55,9 @@ async function moveTrees(context: RaceContext, to: Project, isNamed: boolean): P
     await to.store.unpack(join(temporary, 'pack'));
   });
   for (const [name, tree] of trees) await to.store.pin(owner, name, tree);
-  for (const { id } of record.state.lanes) record.add({ type: 'lane_configured', data: { id, ready: false } });
+  // A folder's git and its dependencies lead to the old place, so it is made again, unless the user has it open.
+  for (const { id } of record.state.lanes.filter(({ id }) => !existsSync(laneFiles(record.dir, id).hold)))
+    record.add({ type: 'lane_configured', data: { id, ready: false } });
   await tieTo(context, to);
   await from.store.unpin(owner);
   return true;

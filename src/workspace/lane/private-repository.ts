@@ -1,14 +1,15 @@
 // Worktrees of one repository share its stash, branches and config, so agents would pop each other's work, or the
 // user's. Each lane is the one worktree of a bare repository of its own, written here file by file: that takes no
 // process and no lock.
-import { existsSync, linkSync, mkdirSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeFolder, writeFilesIn } from '../disk/files.ts';
+import { ifPresent, removeFolder, writeFilesIn } from '../disk/files.ts';
 import { splitFields } from '../git/paths.ts';
 import { GitError, git, line, orNull } from '../git/run.ts';
 import { USUALLY_IGNORED } from '../snapshot/folder-names.ts';
 import { RAW_BYTES } from '../store/home.ts';
 import type { Store } from '../store.ts';
+import { touchedSince } from './clean.ts';
 import type { Origin } from './origin.ts';
 import { privateConfig } from './private-config.ts';
 
@@ -29,6 +30,16 @@ export async function attachRepository(store: Store, worktree: Worktree, origin:
   // A filter may need what only the user's repository has, as git-crypt needs its key. The lane then has no history.
   if (origin && (await orNull(withHistory(worktree, origin))) !== null) return;
   await withoutHistory(store, worktree);
+}
+
+/**
+ * Whether a branch or a tag that is not checked out was written after `time`. It reads files and starts no git, which
+ * would obey a config that the worker may have written.
+ */
+export async function hasRefAside(gitDir: string, time: number): Promise<boolean> {
+  const head = ifPresent(() => readFileSync(join(gitDir, OWN, 'HEAD'), 'utf8').trim());
+  const touched = await touchedSince(join(gitDir, 'refs'), time, (path) => path === 'remotes');
+  return [...touched].some(([path, stats]) => stats.isFile() && stats.ctimeMs > time && head !== `ref: refs/${path}`);
 }
 
 async function withHistory(worktree: Worktree, origin: Origin): Promise<void> {
