@@ -7,7 +7,8 @@ import { MASK, secretSpellings } from './mask.ts';
  */
 const KEPT_TEXT = new Set(
   `type kind role reason stopped_reason state status liveness verdict basis flags isolation routing as id call_id key
-  token revert_token tree result path oldPath file file_path files files_changed source workspace dir subdir branch
+  token revert_token tree result path oldPath file file_path files files_changed ignored_files_changed
+  refused_writes setAside source workspace dir subdir branch
   model label worker name names tool_names tools test passed failed`.split(/\s+/),
 );
 const KEPT_WHOLE = new Set(['spec', 'origin', 'settings', 'base']);

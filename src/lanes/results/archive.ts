@@ -12,12 +12,14 @@ import { jsonText, readJson, writeJson } from '../../cohort/stored-file.ts';
 import { zipStream } from '../../cohort/write-zip.ts';
 import { PACK, readCohortZip, TRAVELS } from '../../cohort/zip.ts';
 import { describeError, RefusedError, UsageError } from '../../events/errors.ts';
+import { MASK } from '../../process/mask.ts';
 import { type Chunks, replaceInStream, streamMasker } from '../../process/mask-stream.ts';
 import { Masker } from '../../process/masker.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { typedPath } from '../../profiles/config/paths.ts';
 import { writeStreamed } from '../../workspace/disk/write-stream.ts';
 import { filteredFileWarnings } from '../../workspace/filtered-files.ts';
+import { namePaths } from '../../workspace/name-paths.ts';
 import { Project } from '../../workspace/project.ts';
 import { maskedTree } from '../../workspace/store/masked-tree.ts';
 import { maskedPatch } from '../../workspace/store/patches.ts';
@@ -53,8 +55,14 @@ export async function exportCohort(id: string, config: Config, zipPath: string):
   await restoreLostTrees(state, dir, located.project);
   const trees = [...new Set(treesOf(state).values())];
   const warnings = await filteredFileWarnings(located.project, trees);
-  await writeStreamed(typedPath(zipPath), zipStream(filesOf(state, dir, located, trees)));
-  return warnings;
+  const { store } = located.project;
+  const masked = new Map<string, string>();
+  for (const tree of trees) masked.set(tree, await maskedTree(store, tree, located.config));
+  await writeStreamed(typedPath(zipPath), zipStream(filesOf(state, dir, located, masked)));
+  const altered = new Set((await Promise.all([...masked].map(([from, to]) => store.changedPaths(from, to)))).flat());
+  if (altered.size === 0) return warnings;
+  const paths = namePaths([...altered].sort());
+  return [...warnings, `these files hold a secret's value, and the export has ${MASK} in its place: ${paths}`];
 }
 
 /** The journal stays behind. The manifest and the files beside it are enough to rebuild it, in any release. */
@@ -62,10 +70,8 @@ async function* filesOf(
   race: RaceState,
   dir: string,
   { project: { store }, config }: RaceProject,
-  trees: string[],
+  masked: Map<string, string>,
 ): AsyncGenerator<[string, Chunks]> {
-  const masked = new Map<string, string>();
-  for (const tree of trees) masked.set(tree, await maskedTree(store, tree, config));
   const from = masked.get(race.base?.tree ?? '');
   const results = new Map(race.lanes.map(({ id, state }) => [laneFiles(dir, id).diff, masked.get(state.tree ?? '')]));
 
