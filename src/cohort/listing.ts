@@ -1,4 +1,4 @@
-// Lists read each race's manifest, and no journal.
+// Lists read each race's manifest, and its journal only if that is damaged.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeError } from '../events/errors.ts';
@@ -10,9 +10,9 @@ import { isHeld } from '../workspace/lock.ts';
 import { cohortIds } from './id.ts';
 import { oldConversationFile, readOldConversation } from './import/conversation.ts';
 import { readLandings } from './landings.ts';
+import { loadManifest } from './load-race.ts';
 import type { Manifest } from './manifest.ts';
 import { CONVERSATIONS, cohortDir, conversationDir, lockFolder, manifestFile } from './race-files.ts';
-import { readManifest } from './read-manifest.ts';
 import { titleOf } from './state/fold-race.ts';
 import { activityOf, isAtWork, landedLanes, type RaceActivity } from './state/race-state.ts';
 
@@ -55,15 +55,15 @@ export async function listCohorts(
   return summaries;
 }
 
-function manifestIn(dir: string, cache: SummaryCache): Manifest {
+async function manifestIn(dir: string, cache: SummaryCache): Promise<Manifest> {
   const [known, changedAt] = [cache.get(dir), statOf(manifestFile(dir))?.ctimeMs];
-  const manifest = known && known.changedAt === changedAt ? known.manifest : readManifest(dir);
+  const manifest = known && known.changedAt === changedAt ? known.manifest : await loadManifest(dir);
   cache.set(dir, { changedAt, manifest });
   return manifest;
 }
 
 async function summarizeCohort(dir: string, cache?: SummaryCache): Promise<CohortSummary> {
-  const manifest = cache ? manifestIn(dir, cache) : readManifest(dir);
+  const manifest = await (cache ? manifestIn(dir, cache) : loadManifest(dir));
   const { cohort_id: id, task, created_at, source, verdict, winner, origin, scripted, lanes } = manifest;
   const state = await activityIn(dir, manifest);
   return {
@@ -113,7 +113,7 @@ export async function summarizeConversation(config: Config, id: string): Promise
     const { title, workspace, turns, updated_at } = readOldConversation(dir, new Masker(config));
     return { id, title, workspace, turns: turns.length, updated_at: Date.parse(updated_at) / 1000, running: false };
   }
-  const manifest = readManifest(dir);
+  const manifest = await loadManifest(dir);
   return {
     id,
     title: manifest.title ?? '',

@@ -3,15 +3,17 @@ import { basename, dirname } from 'node:path';
 import { UsageError } from '../events/errors.ts';
 import type { Masker } from '../process/masker.ts';
 import { eventsOfConversation, oldConversationFile, readOldConversation } from './import/conversation.ts';
+import { readLaneEvents } from './import/lane-events.ts';
 import { eventsOfManifest } from './import/released-files.ts';
 import { JournalReader } from './journal/reader.ts';
 import type { Manifest } from './manifest.ts';
-import { CONVERSATIONS, journalFile, manifestFile } from './race-files.ts';
+import { CONVERSATIONS, journalFile, laneFiles, manifestFile } from './race-files.ts';
 import { readManifest } from './read-manifest.ts';
 import { foldRace } from './state/fold-race.ts';
 import { JOURNAL_FORMAT, type RaceEvent, type UnnumberedEvent } from './state/race-event.ts';
 import type { RaceState } from './state/race-state.ts';
 import { assertKnownFormat, NewerFormatError } from './stored-file.ts';
+import { manifestOf } from './summaries.ts';
 
 export interface LoadedRace {
   state: RaceState;
@@ -24,9 +26,12 @@ export interface LoadedRace {
 /** Reads a stored race or conversation of any release. It takes no lock and writes nothing. */
 export async function loadRace(dir: string, masker: Masker): Promise<LoadedRace> {
   // The manifest first: it is written after the journal, so the journal cannot then be behind it unless it was cut.
-  const { manifest, fault } = tryManifest(dir);
-  const { state, isWhole } = manifest && !manifest.journal ? { state: null, isWhole: false } : await foldJournal(dir);
-  if (state && (!manifest || (isWhole && state.seq >= (manifest.journal?.seq ?? 0)))) {
+  const { manifest: stored, fault } = tryManifest(dir);
+  const { state, isWhole } = stored && !stored.journal ? { state: null, isWhole: false } : await foldJournal(dir);
+  const isCut = !stored && state && (await isBehindItsLanes(dir, state));
+  // The cut journal's last task and verdict are out of date. The lanes' files and the evidence have the later ones.
+  const manifest: Manifest | null = isCut ? { ...manifestOf(state, dir), task: null, verdict: 'unverified' } : stored;
+  if (state && (!manifest || (!isCut && isWhole && state.seq >= (manifest.journal?.seq ?? 0)))) {
     return { state: { ...state, id: basename(dir) }, rebuilt: null, isDamaged: !manifest };
   }
 
@@ -44,6 +49,15 @@ export async function loadRace(dir: string, masker: Masker): Promise<LoadedRace>
   let folded: RaceState | null = null;
   for await (const event of rebuilt()) folded = foldRace(folded, event);
   return { state: folded as RaceState, rebuilt, isDamaged: manifest?.journal !== undefined };
+}
+
+/** The race's manifest. If that is missing or damaged, what the journal says that it should be. */
+export async function loadManifest(dir: string): Promise<Manifest> {
+  const { manifest, fault } = tryManifest(dir);
+  if (manifest) return manifest;
+  const { state } = await foldJournal(dir);
+  if (!state) throw fault;
+  return manifestOf({ ...state, id: basename(dir) }, dir);
 }
 
 /** Gives a race a journal of these events, whole or not at all. The caller holds its lock. */
@@ -74,6 +88,17 @@ function tryManifest(dir: string): { manifest: Manifest | null; fault: unknown }
     const hint = existsSync(manifestFile(dir)) ? [`no journal is left to rebuild it from; remove ${dir}`] : [];
     return { manifest: null, fault: new UsageError(error.message, hint) };
   }
+}
+
+/** With no manifest to say how long the journal should be, the lanes' copies of it tell whether it was cut. */
+async function isBehindItsLanes(dir: string, { lanes }: RaceState): Promise<boolean> {
+  for (const { id, state } of lanes) {
+    let lastAt = 0;
+    for await (const { timestamp } of readLaneEvents(laneFiles(dir, id).events)) lastAt = timestamp;
+    // A race that is running may have moved on since its journal was read. Then it has a manifest again.
+    if (lastAt > state.lastEventAt) return !tryManifest(dir).manifest;
+  }
+  return false;
 }
 
 async function foldJournal(dir: string): Promise<{ state: RaceState | null; isWhole: boolean }> {

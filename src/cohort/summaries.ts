@@ -14,12 +14,13 @@ export function writeSummaries(dir: string, state: RaceState, before: RaceState 
     const findings: Findings = { format: COHORT_FORMAT, evidence, answers, opinion };
     writeWhole(evidenceFile(dir), `${JSON.stringify(findings)}\n`);
   }
-  const manifest = manifestOf(state, lanesDir(dirname(dirname(dir)), basename(dir)));
+  const manifest = manifestOf(state, dir);
   writeJson(manifestFile(dir), manifest);
   writeJson(join(dir, 'summary.json'), summaryOf(manifest.lanes));
 }
 
-function manifestOf(state: RaceState, lanesFolder: string): Manifest {
+export function manifestOf(state: RaceState, dir: string): Manifest {
+  const lanesFolder = lanesDir(dirname(dirname(dir)), basename(dir));
   const { source, subdir, isolation, routing, budget, base, settings, warnings, origin, imported, scripted } = state;
   const pathOf = ({ id }: RaceLane): string => (isInPlace(state) ? source : join(lanesFolder, id));
   return {

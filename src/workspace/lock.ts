@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { namesIn } from './disk/files.ts';
+import { ChimeraError, describeError } from '../events/errors.ts';
+import { hasCode, namesIn } from './disk/files.ts';
 import { createOwnerFile, isOwnerRunning, sweepOwnerFiles } from './disk/owner.ts';
 
 export interface Lock {
@@ -24,8 +25,8 @@ export async function isHeld(path: string): Promise<boolean> {
  */
 export async function tryLock(path: string, attempts = 6): Promise<Lock | null> {
   for (let attempt = 0; attempt < attempts; attempt++) {
-    if ((await sweepOwnerFiles(path)).length === 0) {
-      const own = await createOwnerFile(path);
+    if ((await sweepOwnerFiles(path).catch(explainReadOnly)).length === 0) {
+      const own = await createOwnerFile(path).catch(explainReadOnly);
       const present = await sweepOwnerFiles(path);
       if (present.length === 1 && present[0] === basename(own.path)) return { release: async () => own.remove() };
       own.remove();
@@ -33,6 +34,14 @@ export async function tryLock(path: string, attempts = 6): Promise<Lock | null> 
     await setTimeout(2 * PAUSE_MS * Math.random());
   }
   return null;
+}
+
+/** A lock is the first thing that a command writes. */
+function explainReadOnly(error: unknown): never {
+  if (!hasCode(error, 'EACCES', 'EPERM', 'EROFS')) throw error;
+  throw new ChimeraError(`Chimera's storage cannot be written: ${describeError(error)}`, [
+    'make it writable, or get a lane as a patch with "chimera diff"',
+  ]);
 }
 
 export function waitForLock(path: string, patienceMs: number): Promise<Lock | null> {

@@ -62,7 +62,7 @@ export class Store {
   }
 
   async git(args: string[], options: StoreOptions = {}): Promise<Buffer> {
-    await this.home.prepare();
+    await this.home.prepareIfWritable();
     return git(args, this.#gitOptions(options)).catch((error) => {
       throw explainLoss(this.#dir, error);
     });
@@ -70,7 +70,7 @@ export class Store {
 
   /** Like `git`, for output of any size. */
   async *stream(args: string[], options: StoreOptions = {}): AsyncGenerator<Buffer> {
-    await this.home.prepare();
+    await this.home.prepareIfWritable();
     try {
       yield* streamGit(args, this.#gitOptions(options));
     } catch (error) {
@@ -80,7 +80,7 @@ export class Store {
 
   /** Whether every object that `file`, an index or a pin, named when it was written should still be here. */
   async isSound(file: string): Promise<boolean> {
-    this.#repaired ??= this.home.prepare().then(() => removeEmptyObjects(this.#dir));
+    this.#repaired ??= this.home.prepareIfWritable().then(() => removeEmptyObjects(this.#dir));
     await this.#repaired;
     return !predatesLoss(this.#dir, file);
   }

@@ -41,7 +41,7 @@ export interface UndoOptions {
 }
 
 /** Gives the ledger as it is to read afterwards. An undo asks for it only when it is spent. */
-export type LedgerFor = (source: string, token: string) => Ledger | undefined;
+export type LedgerFor = (source: string, token: string) => Promise<Ledger | undefined>;
 
 /** Takes back a landing or an in-place turn, by default the last. Later edits stay; one to the same lines refuses. */
 export function undo(project: Project, token?: string, ledgerFor?: LedgerFor, options?: UndoOptions): Promise<Undone> {
@@ -82,7 +82,9 @@ function takeBack(
     const { description, landed, leftAlone } = record;
     if (spent || files.length > 0) {
       const ledger =
-        landed && (spent || action === 'redo') ? readable(() => ledgerFor?.(landed.source, record.token)) : undefined;
+        landed && (spent || action === 'redo')
+          ? await ledgerFor?.(landed.source, record.token).catch(unlessDamaged)
+          : undefined;
       await transact(project, { action, record, plan, ledger });
     }
     const notFound = remaining.filter((path) => !shared.includes(path));
@@ -165,13 +167,8 @@ async function overwriting(project: Project, wanted: Plan, files: string[]): Pro
 }
 
 /** The ledger only reports what is landed, so a damaged one does not hold up the user's files. */
-function readable(ledger: () => Ledger | undefined): Ledger | undefined {
-  try {
-    return ledger();
-  } catch (error) {
-    if (error instanceof ChimeraError) return undefined;
-    throw error;
-  }
+function unlessDamaged(error: unknown): undefined {
+  if (!(error instanceof ChimeraError)) throw error;
 }
 
 function notesOnTurn({ leftAlone, earlierParts = [] }: UndoRecord): string[] {

@@ -1,8 +1,9 @@
-import { cpSync, existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { beginTurn } from '../../src/workspace/in-place-turn.ts';
 import { Project } from '../../src/workspace/project.ts';
+import { openTurn } from '../../src/workspace/turn/turn-record.ts';
 import { projectOfToken, recover, redo, undo } from '../../src/workspace/undo.ts';
 import { folderWith, read, writeFiles } from '../kit/files.ts';
 import { commit, git, repoWith } from '../kit/repo.ts';
@@ -182,5 +183,21 @@ test.for(['pending.json', 'turn.json'])('an empty %s is set aside, and blocks no
   expect(await recover(project)).toContain('damaged');
   expect(existsSync(project.store.home.path(name))).toBe(false);
   await undo(project);
+  expect(everythingIn(repo)).toEqual(before);
+});
+
+test.for(['turn.json', 'turn-work.json'])('a killed turn whose %s is damaged is still undone', async (name) => {
+  const repo = repoWith({ 'a.txt': lines(), '.gitignore': '.env\n' });
+  writeFiles(repo, { '.env': 'old' });
+  const [project, before] = [await Project.open(repo, folderWith()), everythingIn(repo)];
+  await openTurn(project, 'a turn');
+  writeFiles(repo, { 'a.txt': 'agent', 'b.txt': 'agent', '.env': 'agent' });
+  writeFileSync(project.store.home.path(name), '{"format": 1, "tok');
+  // A turn's record is touched for as long as the turn lives.
+  utimesSync(project.store.home.path('turn.json'), new Date(), new Date(Date.now() + 1000));
+
+  expect(await recover(project)).toContain('interrupted after changing 3 files');
+  await undo(project);
+
   expect(everythingIn(repo)).toEqual(before);
 });

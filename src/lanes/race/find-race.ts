@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { cohortIds, findCohortId } from '../../cohort/id.ts';
+import { loadManifest } from '../../cohort/load-race.ts';
 import type { Manifest } from '../../cohort/manifest.ts';
 import { cohortDir } from '../../cohort/race-files.ts';
-import { readManifest } from '../../cohort/read-manifest.ts';
 import { ChimeraError, UsageError } from '../../events/errors.ts';
 import { isWithin } from '../../profiles/config/paths.ts';
 import { isSameProject } from '../../workspace/identity.ts';
@@ -26,16 +26,17 @@ export async function findRace(
 ): Promise<FoundRace> {
   const [id, here] = [findCohortId(storageRoot, name), await Project.open(folder, storageRoot)];
   const isLast = name.trim().toLowerCase() === 'last';
-  const manifestOf = (each: string): Manifest | null => tryManifest(cohortDir(storageRoot, each));
+  const manifestOf = (each: string): Promise<Manifest | null> =>
+    loadManifest(cohortDir(storageRoot, each)).catch(() => null);
   const moved = new Map<string, boolean>();
   for (const candidate of isLast ? cohortIds(storageRoot) : [id]) {
-    const manifest = manifestOf(candidate);
+    const manifest = await manifestOf(candidate);
     if (!manifest && isLast && use === 'write') throw unreadable(candidate);
     if (!manifest || isIn(here, manifest)) return { id: candidate, elsewhere: null };
     if (!moved.has(manifest.source)) moved.set(manifest.source, await hasMovedTo(here, manifest, storageRoot));
     if (moved.get(manifest.source)) return { id: candidate, elsewhere: null };
   }
-  const elsewhere = manifestOf(id)?.source ?? null;
+  const elsewhere = (await manifestOf(id))?.source ?? null;
   if (!isLast || use === 'read') return { id, elsewhere };
   throw new UsageError(`there is no race in ${here.root}, so \`last\` names none`, [
     `the newest, ${id}, is in ${elsewhere}: go there, or give that id`,
@@ -71,16 +72,8 @@ async function hasMovedTo(here: Project, manifest: Manifest, storageRoot: string
   }
 }
 
-function tryManifest(dir: string): Manifest | null {
-  try {
-    return readManifest(dir);
-  } catch {
-    return null;
-  }
-}
-
 function unreadable(id: string): UsageError {
-  return new UsageError(`the manifest of ${id} cannot be read, so it is not known whether \`last\` means it`, [
-    `give the race's id; \`chimera cohorts show ${id}\` repairs the manifest if it can`,
+  return new UsageError(`cohort ${id} cannot be read, so it is not known whether \`last\` means it`, [
+    `give the race's id; \`chimera cohorts show ${id}\` says what is wrong`,
   ]);
 }

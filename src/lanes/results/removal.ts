@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import { loadManifest } from '../../cohort/load-race.ts';
 import { COHORTS, journalFile, lanesDir, lockFolder, manifestFile } from '../../cohort/race-files.ts';
-import { readManifest } from '../../cohort/read-manifest.ts';
 import { pinOwnerOf } from '../../cohort/state/race-state.ts';
 import { RefusedError } from '../../events/errors.ts';
 import type { Config } from '../../profiles/config/config.ts';
@@ -52,10 +52,10 @@ export async function removeRace(
   }
 }
 
-/** Null for a manifest that cannot be read, which must not keep the race from being removed. */
+/** Null for a race that cannot be read, which must not keep it from being removed. */
 async function storeOf(dir: string, storageRoot: string): Promise<Store | null> {
   try {
-    const { source, base } = readManifest(dir);
+    const { source, base } = await loadManifest(dir);
     return base && (await Project.open(source, storageRoot)).store;
   } catch {
     return null;

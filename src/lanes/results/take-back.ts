@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { COHORT_ID, cohortIds } from '../../cohort/id.ts';
 import { oldConversationFile } from '../../cohort/import/conversation.ts';
-import { ledgerOf, readLandings } from '../../cohort/landings.ts';
+import { ledgerOf, readLandings, standingLandings } from '../../cohort/landings.ts';
 import { conversationIds } from '../../cohort/listing.ts';
+import { loadRace } from '../../cohort/load-race.ts';
 import { cohortDir, conversationDir, manifestFile } from '../../cohort/race-files.ts';
+import { Masker } from '../../process/masker.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { ifPresent } from '../../workspace/disk/files.ts';
 import type { Project } from '../../workspace/project.ts';
@@ -19,11 +21,13 @@ export async function takeBack(
   config: Config,
 ): Promise<Undone> {
   const { storageRoot } = config;
-  const ledgerFor = (source: string, taken: string): Ledger | undefined => {
+  const ledgerFor = async (source: string, taken: string): Promise<Ledger | undefined> => {
     const [id = '', lane = ''] = source.split('/');
     if (!COHORT_ID.test(id)) return undefined;
     const dir = cohortDir(storageRoot, id);
-    const others = (readLandings(dir) ?? []).filter((landing) => landing.token !== taken);
+    const standing =
+      readLandings(dir) ?? standingLandings(dir, (await loadRace(dir, new Masker(config))).state.landings);
+    const others = standing.filter((landing) => landing.token !== taken);
     return ledgerOf(dir, type === 'undo' ? others : [...others, { lane, token: taken, branch: null }]);
   };
   const done = await (type === 'undo' ? undo : redo)(project, token, ledgerFor, { force });

@@ -54,7 +54,7 @@ export async function holdingLock<T>(project: Project, work: () => Promise<T>): 
       'if it has moved, "chimera undo" and "chimera redo" work in its new folder',
     ]);
   }
-  await project.store.home.prepare();
+  await project.store.home.prepareIfWritable();
   const path = project.store.home.path('locks', 'files');
   const lock = await waitForLock(path, LOCK_TIMEOUT_MS);
   if (!lock) throw new RefusedError(`another Chimera is changing ${project.root}`, [`its process id is in ${path}`]);

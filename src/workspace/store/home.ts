@@ -70,6 +70,14 @@ export class Home {
     return this.#prepared;
   }
 
+  /** The same before git runs. On a full or read-only disk, a store that is there can be read as it is. */
+  async prepareIfWritable(): Promise<void> {
+    await this.prepare().catch((error) => {
+      const cannotWrite = hasCode(error, 'EACCES', 'EPERM', 'EROFS', 'ENOSPC', 'EDQUOT');
+      if (!cannotWrite || !existsSync(this.path('store.git'))) throw error;
+    });
+  }
+
   /** A name that is not in use. If this process ends without removing what it puts there, the next one does. */
   async temporaryPath(): Promise<string> {
     await this.prepare();
