@@ -107,7 +107,7 @@ test('the deciding test comes before a landing, which every tab shows until it i
   expect(await verdict.innerText()).not.toContain('Landed');
 
   git(repo, 'branch', 'taken');
-  await button(page, 'Commit to a branch').click();
+  await button(page, 'Commit').click();
   await dialog.getByLabel('New branch').fill('taken');
   await page.keyboard.press('Enter');
   await textOf(dialog.getByRole('alert')).toBe('The branch taken already exists. Choose another name.');

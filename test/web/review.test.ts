@@ -28,7 +28,7 @@ test('the review opens on what decides; files are ticked, and a failed lane land
 
   await changes.getByRole('radio', { name: 'ext:wrong' }).check();
   await button(changes, 'Land B').click();
-  await textOf(dialog).toContain('Lane B did not pass');
+  await textOf(dialog).toContain('Lane B has failed');
   expect(read(repo, 'answer.txt')).toBe('0\n');
   await button(dialog, 'Land B anyway').click();
   await button(changes, 'Undo').click();

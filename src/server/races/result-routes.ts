@@ -13,6 +13,8 @@ const against = z.strictObject({ against: text.optional().describe('Another lane
 const landBody = z.strictObject({
   lane: text.nullish().describe('By default the winner.'),
   only: z.array(text).nullish().describe('Only these files or folders.'),
+  except: z.array(text).nullish().describe('All but these files or folders.'),
+  message: text.nullish().describe('The commit’s, with `branch`.'),
   branch: text.nullish().describe('Commit to this new branch, and leave the files alone.'),
   result: text.nullish().describe('The lane’s result as it was shown. If it is another now, nothing lands.'),
 });

@@ -45,7 +45,7 @@ function describeRefusal(refusal: Refusal): string {
     case 'worked_in_place':
       return 'This lane worked in your own folder, so its changes are already there.';
     case 'landing_conflict':
-      return `The lane’s changes conflict with your files in ${nameFiles(refusal.files)}. Nothing was changed. Untick those files, or commit the lane to a branch.`;
+      return `The lane’s changes conflict with your files in ${nameFiles(refusal.files)}. Nothing was changed.`;
     case 'lane_unfit':
       return `Lane ${refusal.lane} ${refusal.why}.`;
     case 'already_landed':

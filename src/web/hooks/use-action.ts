@@ -11,6 +11,7 @@ export interface Failure {
 export interface Action extends Failure {
   run(work: () => Promise<unknown>): void;
   pending: boolean;
+  dismiss(): void;
 }
 
 export const NO_FAILURE: Failure = { error: null, refusal: null };
@@ -26,6 +27,7 @@ export function useAction(): Action {
   return {
     pending,
     ...failure,
+    dismiss: () => setFailure(NO_FAILURE),
     run(work) {
       if (pending) return;
       setPending(true);

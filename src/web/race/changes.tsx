@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react';
-import { type RaceLane, type RaceState, resultsOf } from '../../cohort/state/race-state.ts';
+import { type RaceLane, type RaceState, resultsOf, SINCE_REVIEW } from '../../cohort/state/race-state.ts';
 import { type Reply, send } from '../api/client.ts';
 import { ChangedFiles } from '../diff/changed-files.tsx';
-import { Patch } from '../diff/patch.tsx';
 import { useAction } from '../hooks/use-action.ts';
 import { useResource } from '../hooks/use-resource.ts';
 import { Alert } from '../ui/alert.tsx';
 import { Button } from '../ui/button.tsx';
 import { Choices } from '../ui/choices.tsx';
+import { CommentedPatch } from './comments.tsx';
 import { Land, type Unticked } from './land.tsx';
 import { LaneName } from './lane-name.tsx';
 
@@ -25,14 +25,14 @@ interface ChangesProps {
 /** One lane's result: against the files that the race started from, against another lane's, or beside that. */
 export function Changes({ race, unticked, onUntick }: ChangesProps): ReactNode {
   const [picked, setPicked] = useState<string>();
-  const [comparison, setComparison] = useState('');
+  const [comparison, setComparison] = useState(SINCE_REVIEW);
   const forking = useAction();
   const lane = race.lanes.find(({ id }) => id === (picked ?? race.verdict?.pick)) ?? race.lanes[0];
   if (!lane) return null;
   const rivals = race.lanes.filter((other) => other !== lane);
-  const [against, beside] = ['against', 'beside'].map((how) =>
-    rivals.find(({ id }) => comparison === `${how} lane ${id}`),
-  );
+  const rival = (how: string): RaceLane | undefined => rivals.find(({ id }) => comparison === `${how} lane ${id}`);
+  const isSinceReview = comparison === SINCE_REVIEW && lane.reviewed;
+  const [against, beside] = [isSinceReview ? SINCE_REVIEW : rival('against')?.id, rival('beside')];
   const left = unticked[lane.id] ?? [];
   const tick = ({ path, oldPath = path }: Change, wanted: boolean): void => {
     const others = left.filter((each) => each !== path && each !== oldPath);
@@ -69,6 +69,7 @@ export function Changes({ race, unticked, onUntick }: ChangesProps): ReactNode {
           onChange={({ target }) => setComparison(target.value)}
         >
           <option value="">against the start</option>
+          {lane.reviewed && <option value={SINCE_REVIEW}>since your comments</option>}
           {rivals
             .flatMap(({ id }) => [`beside lane ${id}`, `against lane ${id}`])
             .map((text) => (
@@ -77,9 +78,13 @@ export function Changes({ race, unticked, onUntick }: ChangesProps): ReactNode {
         </select>
         <div className="actions landing">
           {rivals.length > 0 && (
-            <Button icon="fork" look="quiet" pending={forking.pending} onClick={() => forking.run(fork)}>
-              Fork from {lane.id}
-            </Button>
+            <Button
+              icon="fork"
+              look="quiet"
+              label={`Fork from ${lane.id}`}
+              pending={forking.pending}
+              onClick={() => forking.run(fork)}
+            />
           )}
           <Land key={lane.id} race={race} lane={lane} unticked={unticked} offersBranch />
         </div>
@@ -87,9 +92,9 @@ export function Changes({ race, unticked, onUntick }: ChangesProps): ReactNode {
       </header>
       {/* The key drops the diffs as soon as a result changes, so that what is shown is what would land. */}
       <Files
-        key={JSON.stringify([lane.id, comparison, resultsOf(race)])}
+        key={JSON.stringify([lane.id, comparison, resultsOf(race), lane.start?.tree])}
         {...{ race, lane, against, beside }}
-        tickOf={against ? undefined : tickOf}
+        tickOf={rival('against') ? undefined : tickOf}
       />
     </section>
   );
@@ -98,20 +103,20 @@ export function Changes({ race, unticked, onUntick }: ChangesProps): ReactNode {
 interface FilesProps {
   race: RaceState;
   lane: RaceLane;
-  against?: RaceLane;
+  against?: string;
   beside?: RaceLane;
   tickOf?(change: Change): ReactNode;
 }
 
 function Files({ race, lane, against, beside, tickOf }: FilesProps): ReactNode {
-  const query = { against: against?.id };
+  const query = { against };
   const own = useResource(CHANGES, { params: { id: race.id, lane: lane.id }, query });
   const other = useResource(CHANGES, beside ? { params: { id: race.id, lane: beside.id }, query } : null);
   if (!own.data || (beside && !other.data)) return <Alert text={own.error ?? other.error} />;
   const changes = [...own.data, ...(other.data ?? []).filter(({ path }) => !lane.state.files.includes(path))];
   if (changes.length === 0) return <p className="output muted">No file differs.</p>;
-  const patchOf = (change: Change, { id }: RaceLane): ReactNode => (
-    <FilePatch race={race.id} lane={id} against={against?.id} change={change} />
+  const patchOf = (change: Change, of: RaceLane): ReactNode => (
+    <FilePatch race={race} lane={of} against={against} change={change} />
   );
   return (
     <ChangedFiles
@@ -141,14 +146,21 @@ function FilePatch({
   against,
   change: { path, oldPath },
 }: {
-  race: string;
-  lane: string;
+  race: RaceState;
+  lane: RaceLane;
   against?: string;
   change: Change;
 }): ReactNode {
   const { data, error } = useResource('get /api/races/{id}/lanes/{lane}/patch', {
-    params: { id: race, lane },
+    params: { id: race.id, lane: lane.id },
     query: { against, path, old_path: oldPath },
   });
-  return data ? <Patch path={path} patch={data.patch || 'Not changed.'} /> : <Alert text={error} />;
+  if (!data) return <Alert text={error} />;
+  return (
+    <CommentedPatch
+      {...{ race, lane, path }}
+      patch={data.patch || 'Not changed.'}
+      oldPath={against ? null : (oldPath ?? path)}
+    />
+  );
 }

@@ -1,20 +1,15 @@
 import { type ReactNode, useState } from 'react';
-import { type RaceLane, type RaceState, resultOf, waitingLanes } from '../../cohort/state/race-state.ts';
+import { type RaceState, waitingLanes } from '../../cohort/state/race-state.ts';
 import { send } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
-import { useDraft } from '../hooks/use-draft.ts';
+import { type Message, useDraft } from '../hooks/use-draft.ts';
+import { goTo } from '../hooks/use-place.ts';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Form } from '../ui/form.tsx';
 import { Prompt } from '../ui/prompt.tsx';
 import { BudgetButton, RaceAlert } from './budget.tsx';
-
-/** The lane whose present result is landed, while other lanes still hold other code. */
-function landedAhead(race: RaceState): RaceLane | undefined {
-  const landing = race.landings.findLast(({ undone }) => !undone);
-  const lane = race.lanes.find((each) => each.id === landing?.lane && resultOf(race, each) === landing.result);
-  return race.lanes.some((other) => resultOf(race, other) !== landing?.result) ? lane : undefined;
-}
+import { UnsentComments } from './comments.tsx';
 
 function placeholderFor(race: RaceState | null): string {
   if (race && waitingLanes(race).length > 0) return 'Answer the question';
@@ -25,24 +20,22 @@ function placeholderFor(race: RaceState | null): string {
 export function NextMessage({ id, race }: { id: string; race: RaceState | null }): ReactNode {
   const draft = useDraft(id);
   const [to, setTo] = useState('');
-  const [landed, setLanded] = useState<string | null>(null);
   const sending = useAction();
   const name = { kind: 'race', id } as const;
   const isBusy = race !== null && race.phase !== 'idle';
 
-  const sendTo = (lane: string, forkFrom?: string): void => {
-    setLanded(null);
+  const landed = sending.refusal?.code === 'already_landed' ? sending.refusal.lane : null;
+
+  const sendTo = (lane: string): void =>
     sending.run(() =>
-      draft.send(async (message) => {
-        if (forkFrom) await send(name, { type: 'fork', lane: forkFrom });
-        await send(name, { type: 'send', ...message, lanes: lane ? [lane] : undefined });
-      }),
+      draft.send((message) =>
+        send(name, { type: 'send', ...message, lanes: lane ? [lane] : undefined, ifNotLanded: !isBusy }),
+      ),
     );
-  };
-  const submit = (): void => {
-    const ahead = race && !to && !isBusy && draft.text.trim() ? landedAhead(race) : undefined;
-    if (ahead) setLanded(ahead.id);
-    else sendTo(to);
+  const raceAgain = async (message: Message): Promise<void> => {
+    const next = await send(name, { type: 'race_again', ...message });
+    draft.moveTo(next.id);
+    goTo({ screen: 'race', id: next.id });
   };
   const goOnAlone = (lane: string): void => {
     setTo(lane);
@@ -51,8 +44,9 @@ export function NextMessage({ id, race }: { id: string; race: RaceState | null }
 
   return (
     <div className="composer next-message">
-      {race && <RaceAlert race={race} failure={sending} />}
-      <Form onSubmit={submit}>
+      {race && <UnsentComments race={race} />}
+      {race && !landed && <RaceAlert race={race} failure={sending} />}
+      <Form onSubmit={() => sendTo(to)}>
         <Prompt
           label="Message"
           placeholder={placeholderFor(race)}
@@ -78,13 +72,10 @@ export function NextMessage({ id, race }: { id: string; race: RaceState | null }
         </Prompt>
       </Form>
       {landed && (
-        <Dialog title={`Lane ${landed} is landed`} onClose={() => setLanded(null)}>
-          <p>
-            The other lanes still hold their own code. If they start from {landed}’s files, their work is kept as
-            patches.
-          </p>
+        <Dialog title={`Lane ${landed} is landed`} onClose={sending.dismiss}>
+          <p>The other lanes do not have its work. A new race starts every lane from your files as they are now.</p>
           <div className="actions">
-            <Button onClick={() => sendTo('', landed)}>Race again from {landed}’s files</Button>
+            <Button onClick={() => sending.run(() => draft.send(raceAgain))}>Race again from your files</Button>
             <Button look="primary" onClick={() => goOnAlone(landed)}>
               Go on with {landed} alone
             </Button>

@@ -66,7 +66,7 @@ function caretAfterDraft({ currentTarget: box }: FocusEvent<HTMLTextAreaElement>
   if (box.selectionEnd === 0) box.setSelectionRange(box.value.length, box.value.length);
 }
 
-function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+export function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
   // While an input method is composing, Enter picks a candidate.
   if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
   event.preventDefault();
