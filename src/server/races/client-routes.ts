@@ -70,7 +70,7 @@ function journal(race: RaceClient, closing: AbortSignal, after = 0): Response {
 }
 
 async function carryOut(race: RaceClient, command: RaceCommand): Promise<z.output<typeof COMMANDS.reply>> {
-  return { reply: await race.send(command), seq: race.state.seq };
+  return { reply: race.masker.data(await race.send(command)), seq: race.state.seq };
 }
 
 /** False if nothing was running. */

@@ -1,13 +1,13 @@
-import { Fragment, type ReactNode } from 'react';
-import { type RaceState, resultsOf } from '../../cohort/state/race-state.ts';
-import { plainText, showControls } from '../../events/plain-text.ts';
+import type { ReactNode } from 'react';
+import type { RaceState } from '../../cohort/state/race-state.ts';
+import { plainText } from '../../events/plain-text.ts';
 import { describeDispute, disputeKind, disputeValues } from '../../report/race/cross-tests.ts';
-import type { Answer, Dispute as DisputedTest } from '../../verdict/verdict.ts';
-import { send } from '../api/client.ts';
-import { useAction } from '../hooks/use-action.ts';
-import { highlightLines, languageOf } from '../transcript/highlight.tsx';
-import { Alert } from '../ui/alert.tsx';
+import type { Dispute as DisputedTest } from '../../verdict/verdict.ts';
+import { useAnswer } from '../hooks/use-answer.ts';
+import { Code, languageOf } from '../transcript/highlight.tsx';
+import { Alert, withCode } from '../ui/alert.tsx';
 import { Button } from '../ui/button.tsx';
+import { type Output, Outputs } from './outputs.tsx';
 
 interface DisputeProps {
   race: RaceState;
@@ -15,52 +15,42 @@ interface DisputeProps {
   onAnswered?(): void;
 }
 
-/** A test that separates the lanes, with the question that settles it. */
+/** A test or a probe that separates the lanes, with the question that settles it. */
 export function Dispute({ race, dispute, onAnswered }: DisputeProps): ReactNode {
-  const { id, test, file, code, answer } = dispute;
-  const { run, error } = useAction();
-  const answerWith = (given: Answer | null): void =>
-    run(() => send(race, { type: 'answer', dispute: id, answer: given, results: resultsOf(race) }).then(onAnswered));
+  const { id, test, file, code, probe } = dispute;
+  const { answer, error } = useAnswer(race, onAnswered);
+  const toneOf = (name: string): Output['tone'] => (name === 'expected' ? 'good' : 'bad');
   return (
     <section className="card dispute" aria-label={disputeKind(dispute)}>
       <header>
-        <h2 className="spacer">Is this test right?</h2>
+        <h2 className="spacer">Is this {probe ? 'probe' : 'test'} right?</h2>
         {(['right', 'wrong'] as const).map((given) => (
           <Button
             key={given}
             icon={given === 'right' ? 'check' : 'cross'}
-            pressed={answer === given}
-            onClick={() => answerWith(given)}
+            pressed={dispute.answer === given}
+            onClick={() => answer(id, given)}
           >
             It is {given}
           </Button>
         ))}
-        {answer && <Button icon="undo" look="quiet" label="Take back your answer" onClick={() => answerWith(null)} />}
+        {dispute.answer && (
+          <Button icon="undo" look="quiet" label="Take back your answer" onClick={() => answer(id, null)} />
+        )}
       </header>
       <Alert text={error} />
       <div className="dispute-body">
         <b>{plainText(test)}</b>
-        <p className="note">{plainText(describeDispute(dispute))}</p>
-        {code && (
-          <pre className="output">
-            {highlightLines(showControls(code.replaceAll('\r\n', '\n')), languageOf(file)).map((line) => [line, '\n'])}
-          </pre>
-        )}
-        <Values dispute={dispute} />
+        <p className="note">{withCode(describeDispute(dispute))}</p>
+        {code && <Code text={code} language={probe ? 'sh' : languageOf(file)} />}
+        <Outputs
+          outputs={disputeValues(dispute).map(([name, text]) => ({
+            name,
+            text,
+            tone: probe ? undefined : toneOf(name),
+          }))}
+        />
       </div>
     </section>
-  );
-}
-
-function Values({ dispute }: { dispute: DisputedTest }): ReactNode {
-  return (
-    <dl>
-      {disputeValues(dispute).map(([name, value]) => (
-        <Fragment key={name}>
-          <dt>{name}</dt>
-          <dd className={`output ${name === 'expected' ? 'good' : 'bad'}`}>{plainText(value)}</dd>
-        </Fragment>
-      ))}
-    </dl>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
-import type { RaceLane, RaceState } from '../../cohort/state/race-state.ts';
+import { lanesAndExaminer, type RaceLane, type RaceState } from '../../cohort/state/race-state.ts';
 import { addToBlocks, type Block, type BlockList, newBlockList } from '../../events/block-list.ts';
 import { isBusy } from '../../events/lane-state.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
@@ -28,10 +28,16 @@ export class LaneLogs {
   }
 }
 
+/** The examiner works alone, and has no part in the lanes' turns. */
+function shownLanes(race: RaceState): RaceLane[] {
+  if (race.phase === 'examining' && race.examiner) return [race.examiner];
+  return race.phase === 'idle' ? lanesAndExaminer(race) : race.lanes;
+}
+
 export function LanePanes({ race, logs, isLive }: { race: RaceState; logs: LaneLogs; isLive: boolean }): ReactNode {
   return (
     <div className={race.phase === 'idle' ? 'panes' : 'panes running'}>
-      {race.lanes.map((lane) => (
+      {shownLanes(race).map((lane) => (
         <Pane
           key={lane.id}
           race={race}
@@ -72,17 +78,23 @@ function Pane({
             {counted(state.files.length, 'file')}
           </span>
         )}
-        {busy ? (
-          <Button
-            key="stop"
-            icon="stop"
-            look="quiet"
-            label={`Stop lane ${id}`}
-            onClick={() => run(() => send(race, { type: 'cancel', lanes: [id] }))}
-          />
-        ) : (
-          <Button icon="trash" look="quiet" label={`Clear the conversation of lane ${id}`} onClick={() => run(clear)} />
-        )}
+        {lane !== race.examiner &&
+          (busy ? (
+            <Button
+              key="stop"
+              icon="stop"
+              look="quiet"
+              label={`Stop lane ${id}`}
+              onClick={() => run(() => send(race, { type: 'cancel', lanes: [id] }))}
+            />
+          ) : (
+            <Button
+              icon="trash"
+              look="quiet"
+              label={`Clear the conversation of lane ${id}`}
+              onClick={() => run(clear)}
+            />
+          ))}
         <Alert text={error} />
       </header>
       <Scroller label={`Lane ${id}`}>

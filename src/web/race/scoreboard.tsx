@@ -1,5 +1,11 @@
 import type { ReactNode } from 'react';
-import { checkOf, type RaceLane, type RaceState, waitingLanes } from '../../cohort/state/race-state.ts';
+import {
+  checkOf,
+  lanesAndExaminer,
+  type RaceLane,
+  type RaceState,
+  waitingLanes,
+} from '../../cohort/state/race-state.ts';
 import { showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { totalsOf } from '../../events/lane-state.ts';
 import { oneLine, plainText } from '../../events/plain-text.ts';
@@ -30,7 +36,8 @@ export function Scoreboard({ race, ticking }: { race: RaceState; ticking: boolea
   const now = useNow(ticking);
   const isIdle = race.phase === 'idle';
   const gates = race.verdict?.gates.map(({ name }) => name) ?? [];
-  const rankOf = ({ id }: RaceLane): number => race.verdict?.lanes.find((lane) => lane.id === id)?.rank ?? 0;
+  const rankOf = ({ id }: RaceLane): number =>
+    race.verdict?.lanes.find((lane) => lane.id === id)?.rank ?? race.lanes.length + 1;
   return (
     <div className="card table-frame">
       <table className="scoreboard" aria-label="Scoreboard">
@@ -42,7 +49,7 @@ export function Scoreboard({ race, ticking }: { race: RaceState; ticking: boolea
           </tr>
         </thead>
         <tbody>
-          {race.lanes
+          {lanesAndExaminer(race)
             .toSorted((a, b) => rankOf(a) - rankOf(b))
             .map((lane) => (
               <tr key={lane.id}>
@@ -58,7 +65,7 @@ export function Scoreboard({ race, ticking }: { race: RaceState; ticking: boolea
                     />
                   </td>
                 ))}
-                <td>{lane.state.lines && <LineCounts {...lane.state.lines} />}</td>
+                <td>{lane !== race.examiner && lane.state.lines && <LineCounts {...lane.state.lines} />}</td>
                 {Object.entries(FIGURES).map(([title, show]) => (
                   <td key={title} data-title={title}>
                     {show(totalsOf(lane.state, now))}
@@ -99,7 +106,7 @@ function Result({ race, lane }: LaneProps): ReactNode {
       {lane.id === verdict?.winner && (
         <span className={`badge ${isUnprovenWin(verdict) ? 'warn' : 'winner'}`}>Winner{winQualifier(verdict)}</span>
       )}
-      <CheckBadge state={checkOf(race, lane) ?? 'none'} />
+      {lane !== race.examiner && <CheckBadge state={checkOf(race, lane) ?? 'none'} />}
       {warnings.map((warning) => (
         <span key={warning} className="badge warn">
           {inWords(warning)}

@@ -13,6 +13,7 @@ import { Icon } from '../ui/icon.tsx';
 import { inPageWords } from '../ui/wording.ts';
 import { RaceAlert } from './budget.tsx';
 import { CheckOutput } from './check-output.tsx';
+import { ExamineButton } from './examine.tsx';
 import { Land, type Unticked } from './land.tsx';
 
 const HEADLINES = { tie: 'A tie', none_passed: 'No lane passed', unverified: 'Not verified' };
@@ -64,6 +65,7 @@ export function VerdictCard({ race, unticked }: { race: RaceState; unticked: Unt
           {withCode(inPageWords(verdict?.summary ?? 'The lanes’ present files have not been checked.'))}
         </p>
         <CheckOutput title="The check’s output" output={verdict?.setupFault?.output ?? ''} />
+        {verdict?.open && <p className="note">The tests leave this open. An examiner may settle it.</p>}
         {scripted && <p className="note">The models’ words in this race came from a script.</p>}
         {opinion && (
           <p className="note">
@@ -72,6 +74,7 @@ export function VerdictCard({ race, unticked }: { race: RaceState; unticked: Unt
         )}
       </div>
       <AnotherRound race={race} />
+      <ExamineButton race={race} />
       {[...landed, ...(winner ? [winner] : [])].map((lane) => (
         <Land key={lane.id} race={race} lane={lane} unticked={unticked} />
       ))}

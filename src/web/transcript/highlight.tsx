@@ -1,5 +1,6 @@
 import { common, createLowlight } from 'lowlight';
 import type { ReactNode } from 'react';
+import { showControls } from '../../events/plain-text.ts';
 
 /** Beyond this, highlighting would hold up the page. */
 const MAX_CHARS = 60_000;
@@ -16,6 +17,11 @@ interface Span {
 /** The highlighter knows most languages by their files' endings too. */
 export function languageOf(path: string): string {
   return path.split(/[./]/).at(-1)?.toLowerCase() ?? '';
+}
+
+export function Code({ text, language }: { text: string; language: string }): ReactNode {
+  const lines = highlightLines(showControls(text.replaceAll('\r\n', '\n').trimEnd()), language);
+  return <pre className="output">{lines.map((line) => [line, '\n'])}</pre>;
 }
 
 /** Each line of `code`, coloured. They are highlighted together, so a comment or string may span several. */

@@ -1,6 +1,6 @@
 import { lexer, type MarkedToken, type Token, type Tokens } from 'marked';
 import { Children, type ReactNode } from 'react';
-import { highlightLines } from './highlight.tsx';
+import { Code } from './highlight.tsx';
 
 /** An agent's Markdown as elements. HTML in it stays text, and an image is only a link, so nothing is ever loaded. */
 export function Markdown({ text }: { text: string }): ReactNode {
@@ -42,7 +42,7 @@ function drawToken(token: MarkedToken): ReactNode {
     case 'checkbox':
       return <input type="checkbox" checked={token.checked} disabled />;
     case 'code':
-      return <pre className="output">{highlightLines(token.text, token.lang ?? '').map((line) => [line, '\n'])}</pre>;
+      return <Code text={token.text} language={token.lang ?? ''} />;
     case 'codespan':
       return <code>{token.text}</code>;
     case 'link':
