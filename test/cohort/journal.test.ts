@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { JournalReader } from '../../src/cohort/journal/reader.ts';
 import { journalFile, laneFiles } from '../../src/cohort/race-files.ts';
 import { RaceRecord } from '../../src/cohort/race-record.ts';
-import { conversationDefinition } from '../../src/cohort/state/definition.ts';
+import { conversationDefinition } from '../../src/cohort/state/new-definition.ts';
 import { Masker } from '../../src/process/masker.ts';
 import { folderWith, read } from '../kit/files.ts';
 

@@ -6,8 +6,8 @@ import type { LaneEventBody } from '../../events/lane-event.ts';
 import { NOTHING_REPORTED, resultWithoutWorker } from '../../events/loop-event.ts';
 import type { Masker } from '../../process/masker.ts';
 import { CHECK_STATES } from '../../verdict/check.ts';
-import { conversationDefinition } from '../state/definition.ts';
 import { receiptSchema, sessionSchema } from '../state/lane-event-schema.ts';
+import { conversationDefinition } from '../state/new-definition.ts';
 import {
   changeWithPatchSchema,
   JOURNAL_FORMAT,

@@ -16,9 +16,6 @@ export const budgetSchema = z.object({
 /** It becomes part of file names, and an imported race may say anything. */
 export const laneIdSchema = z.string().regex(/^[A-Z]\d{0,4}$/);
 
-/** The examiner's turn is recorded as a lane's is, under this name. */
-export const EXAMINER = 'examiner';
-
 /** The flags that a race was started with. A resume keeps each until it is given again. */
 export const settingsSchema = z.object({
   check: z.union([z.string(), z.literal(false)]).optional(),
@@ -88,49 +85,3 @@ export const definitionSchema = raceSettingsSchema.extend({ lanes: z.array(laneS
 export type Settings = z.infer<typeof settingsSchema>;
 export type LaneSettings = z.infer<typeof laneSettingsSchema>;
 export type RaceDefinition = z.infer<typeof definitionSchema>;
-
-export function newLaneSettings(spec: LaneSettings['spec'], custom = false): LaneSettings {
-  const { id, label, budget } = spec;
-  return {
-    id,
-    label,
-    spec,
-    custom,
-    budget,
-    posture: '',
-    tools: [],
-    ready: false,
-    setup: null,
-    worker: '',
-    workers: [],
-  };
-}
-
-/** Someone is waiting for the answer, so this is far less than a race allows. */
-const CONVERSATION_CHECK_TIMEOUT_S = 120;
-
-/** A conversation before its first turn. Each turn then names its worker. */
-export function conversationDefinition(id: string, source: string, subdir: string, createdAt: string): RaceDefinition {
-  const nobody = {
-    kind: 'external',
-    id: 'A',
-    label: '',
-    model: '',
-    preset: 'external',
-    profile: '',
-    budget: {},
-  } as const;
-  return {
-    ...{ id, source, subdir, createdAt },
-    kind: 'conversation',
-    isolation: 'inplace',
-    routing: 'broadcast',
-    settings: { checkTimeoutS: CONVERSATION_CHECK_TIMEOUT_S },
-    budget: {},
-    activeS: 0,
-    origin: null,
-    imported: false,
-    scripted: false,
-    lanes: [newLaneSettings(nobody)],
-  };
-}

@@ -1,8 +1,9 @@
 import { foldLane, NEW_LANE } from '../../events/lane-state.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { decide } from '../../verdict/decide.ts';
-import { EXAMINER, type LaneSettings, newLaneSettings, type RaceDefinition } from './definition.ts';
+import type { LaneSettings, RaceDefinition } from './definition.ts';
 import { foldTurns, reviseTurn } from './fold-turns.ts';
+import { EXAMINER, newLaneSettings } from './new-definition.ts';
 import type { RaceEvent } from './race-event.ts';
 import { activeSeconds, type RaceLane, type RaceState, resultOf, withLanding } from './race-state.ts';
 

@@ -4,8 +4,9 @@ import { CHECK_STATES } from '../../verdict/check.ts';
 import { evidenceSchema } from '../../verdict/evidence.ts';
 import { probeSetSchema } from '../../verdict/probes/probe.ts';
 import { baseSchema } from '../../workspace/base.ts';
-import { definitionSchema, EXAMINER, laneIdSchema, laneSettingsSchema, raceSettingsSchema } from './definition.ts';
+import { definitionSchema, laneIdSchema, laneSettingsSchema, raceSettingsSchema } from './definition.ts';
 import { laneEventSchema, treeId } from './lane-event-schema.ts';
+import { EXAMINER } from './new-definition.ts';
 
 /** The version of a race's journal. It rises when an earlier Chimera could not read one whole. */
 export const JOURNAL_FORMAT = 1;

@@ -1,4 +1,5 @@
-import { EXAMINER, type LaneSettings, newLaneSettings } from '../../cohort/state/definition.ts';
+import type { LaneSettings } from '../../cohort/state/definition.ts';
+import { EXAMINER, newLaneSettings } from '../../cohort/state/new-definition.ts';
 import { isInPlace, type RaceLane, resultsOf, waitingLanes } from '../../cohort/state/race-state.ts';
 import { describeError, RefusedError, UsageError } from '../../events/errors.ts';
 import { NEW_LANE } from '../../events/lane-state.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { EXAMINER } from '../../cohort/state/definition.ts';
+import { EXAMINER } from '../../cohort/state/new-definition.ts';
 import { RefusedError } from '../../events/errors.ts';
 import type { Env } from '../../process/environment.ts';
 import { temporaryFolder } from '../../process/temporary-folder.ts';

@@ -1,5 +1,5 @@
 import type { RaceRecord } from '../../cohort/race-record.ts';
-import { EXAMINER } from '../../cohort/state/definition.ts';
+import { EXAMINER } from '../../cohort/state/new-definition.ts';
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
 import { activeSeconds, lanesAndExaminer, type RaceLane, type RaceState } from '../../cohort/state/race-state.ts';
 import { BUDGET_DIMENSIONS, type BudgetDimension, exhausted, type Spent } from '../../events/budget.ts';

@@ -6,7 +6,7 @@ import { isConversation } from '../../cohort/listing.ts';
 import { numbered, replaceJournal } from '../../cohort/load-race.ts';
 import { conversationDir, historyFile, OWN_LOOP } from '../../cohort/race-files.ts';
 import { RaceRecord } from '../../cohort/race-record.ts';
-import { conversationDefinition } from '../../cohort/state/definition.ts';
+import { conversationDefinition } from '../../cohort/state/new-definition.ts';
 import { type UnnumberedEvent, wholeRaceEvent } from '../../cohort/state/race-event.ts';
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import { Masker } from '../../process/masker.ts';

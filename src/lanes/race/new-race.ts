@@ -1,7 +1,8 @@
 import { newCohortId } from '../../cohort/id.ts';
 import { cohortDir } from '../../cohort/race-files.ts';
 import { RaceRecord } from '../../cohort/race-record.ts';
-import { newLaneSettings, type RaceDefinition } from '../../cohort/state/definition.ts';
+import type { RaceDefinition } from '../../cohort/state/definition.ts';
+import { newLaneSettings } from '../../cohort/state/new-definition.ts';
 import { Masker } from '../../process/masker.ts';
 import type { RaceContext, RaceProject } from './context.ts';
 

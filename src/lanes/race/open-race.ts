@@ -1,5 +1,6 @@
 import { cohortDir } from '../../cohort/race-files.ts';
-import { newLaneSettings, type RaceDefinition } from '../../cohort/state/definition.ts';
+import type { RaceDefinition } from '../../cohort/state/definition.ts';
+import { newLaneSettings } from '../../cohort/state/new-definition.ts';
 import { UsageError } from '../../events/errors.ts';
 import { type Config, loadConfig } from '../../profiles/config/config.ts';
 import { existingFolder } from '../../profiles/config/paths.ts';
