@@ -33,8 +33,8 @@ export async function startDemo({ paced }: { paced: boolean }): Promise<Demo> {
 
   const { url, close } = await serveScripts(paced);
   await writeFile(join(home, 'config.toml'), `[providers.scripted]\nbase_url = "${url}"\nprotocol = "openai"\n`);
-  // Keep the user's theme and storage folder, but none of their budgets, set-up or retention.
-  const own = loadConfig({ env: { ...env, CHIMERA_CONFIG_HOME: home } });
+  // Keep the user's theme and storage folder, but none of their budgets, set-up, retention or proxy.
+  const own = loadConfig({ env: { ...env, CHIMERA_CONFIG_HOME: home, no_proxy: '*' } });
   const config = {
     ...own,
     storageRoot,

@@ -83,7 +83,9 @@ const THINKING: Activity = { kind: 'thinking' };
 const WRITING: Activity = { kind: 'writing' };
 
 export function foldLane(state: LaneState, event: LaneEvent): LaneState {
-  return { ...state, ...changeFor(state, event), lastEventAt: event.timestamp };
+  // A note, such as the one that says that the model is silent, does not end its silence.
+  const lastEventAt = event.type === 'system' ? state.lastEventAt : event.timestamp;
+  return { ...state, ...changeFor(state, event), lastEventAt };
 }
 
 function changeFor(state: LaneState, event: LaneEvent): Partial<LaneState> | null {

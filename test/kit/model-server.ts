@@ -12,6 +12,7 @@ import { gemini } from './model/gemini.ts';
 import { ollama } from './model/ollama.ts';
 import { assertCallsAnswered } from './model/pairing.ts';
 import { responses } from './model/responses.ts';
+import { asServed, modelList, refusalOf } from './model/rules.ts';
 import type { Scripts, Step } from './model/script.ts';
 import { type Answer, type Api, type Prompt, sendJson } from './model/wire.ts';
 
@@ -49,6 +50,10 @@ export async function startModel(scripts: Scripts = {}, { onRequest }: ServerOpt
   async function handle(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const { url = '', headers, method } = incoming;
     const [path = ''] = url.split('?');
+    if (method === 'GET' && /\/(models|api\/tags)$/.test(path)) return sendJson(response, 200, modelList(path));
+    if (path === '/api/show') return sendJson(response, 200, { capabilities: ['completion', 'tools', 'vision'] });
+    if (path.startsWith('/chat-only/') && !chat.path.test(path))
+      return sendJson(response, 404, { detail: 'Not Found' });
     const api = APIS.find((each) => method === 'POST' && each.path.test(path));
     if (!api) return sendJson(response, 404, { error: { message: `mock: no route for ${method} ${path}` } });
     if (/count_?tokens$/i.test(path))
@@ -60,7 +65,7 @@ export async function startModel(scripts: Scripts = {}, { onRequest }: ServerOpt
     requests.push(request);
     onRequest?.(request);
     assertCallsAnswered(request.turns);
-    await perform(await director.stepFor(request), api, request, response);
+    await perform(refusalOf(request) ?? (await director.stepFor(request)), api, request, response);
   }
 
   const server = createServer((incoming, response) => {
@@ -89,7 +94,7 @@ async function perform(step: Step, api: Api<unknown>, request: ModelRequest, res
   }
   const { think = '', say = '', finishReason } = step;
   const reply = { think, say, finishReason, calls: callsFor(step, request), tokens: { ...TOKENS, ...step.tokens } };
-  send(api.answer(reply, request, request.body), step.cut, response);
+  send(api.answer(asServed(reply, request), request, request.body), step.cut, response);
 }
 
 function send(answer: Answer, cut: Step['cut'], response: ServerResponse): void {
@@ -117,6 +122,9 @@ function envFor(url: string): Record<string, string> {
     GEMINI_API_KEY: MODEL_KEY,
     ZAI_BASE_URL: `${url}/api/paas/v4`,
     ZAI_API_KEY: MODEL_KEY,
+    XAI_BASE_URL: `${url}/v1`,
+    DEEPSEEK_BASE_URL: `${url}/v1`,
+    OPENROUTER_BASE_URL: `${url}/openrouter/api/v1`,
     VLLM_BASE_URL: `${url}/v1`,
     OLLAMA_HOST: url,
   };

@@ -70,7 +70,7 @@ test.each([
 
 test('the default model needs its key', () => {
   expect(defaultModel(configOf())).toBeNull();
-  expect(defaultModel(configOf('', { env: EVERY_KEY }))).toBe('claude-sonnet-4-20250514');
+  expect(defaultModel(configOf('', { env: EVERY_KEY }))).toBe('claude-sonnet-5-5');
   expect(defaultModel(configOf('', { env: { ...GATEWAY, ANTHROPIC_MODEL: 'glm-5.2' } }))).toBe('glm-5.2');
 });
 

@@ -8,12 +8,13 @@ import { expect, onTestFinished, test } from 'vitest';
 import { folderWith, read } from '../kit/files.ts';
 import { startModel } from '../kit/model-server.ts';
 import { needs } from '../kit/needs.ts';
+import { startProxy } from '../kit/proxy.ts';
 import { storyWith } from '../kit/story.ts';
 
 const NEW_CERTIFICATE = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN=model
   -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem`;
 
-test('the own loop reaches its model over TLS, and sends no key to a server that it cannot trust', async (context) => {
+test('the own loop reaches its model over TLS and through HTTPS_PROXY, and sends no key to a server that it cannot trust', async (context) => {
   needs(context, 'openssl');
   const dir = folderWith();
   await execa('openssl', NEW_CERTIFICATE.split(/\s+/), { cwd: dir });
@@ -32,6 +33,9 @@ test('the own loop reaches its model over TLS, and sends no key to a server that
   expect(distrusting).toMatchObject({ error: expect.stringContaining('NODE_EXTRA_CA_CERTS'), notes: [] });
   expect(model.requests).toEqual([]);
 
-  const [trusting] = (await report(race, { env: { NODE_EXTRA_CA_CERTS: join(dir, 'cert.pem') } })).lanes;
-  expect(trusting).toMatchObject({ reason: 'completed', files: ['hello.txt'] });
+  const proxy = await startProxy();
+  const env = { NODE_EXTRA_CA_CERTS: join(dir, 'cert.pem'), HTTPS_PROXY: `http://${proxy.host}` };
+  const [trusting] = (await report(race, { env })).lanes;
+  expect(new Set(proxy.asked)).toEqual(new Set([`CONNECT ${new URL(ZAI_BASE_URL).host}`]));
+  expect(trusting).toMatchObject({ error: null, reason: 'completed', files: ['hello.txt'] });
 });

@@ -8,6 +8,7 @@ import { pinned } from '../../bench/new-plan.ts';
 import type { BenchPlan } from '../../bench/plan.ts';
 import { type RaceHost, remainingRaces, runRaces } from '../../bench/schedule.ts';
 import { strayNameNotes } from '../../bench/suite/named-tests.ts';
+import { unknownCostNotes } from '../../drivers/unknown-cost.ts';
 import { UsageError } from '../../events/errors.ts';
 import { collectGarbageSooner } from '../../process/heap.ts';
 import { parseBudget, showBudget } from '../../profiles/config/budget.ts';
@@ -48,12 +49,17 @@ async function openHost(context: BenchContext, url: string | undefined, bar: Pro
 }
 
 /** Throws for a lane that cannot run here. On a queue that is for the workers to say, who have the profiles and keys. */
-function launchNotices({ models, tasks }: BenchPlan, { queue }: BenchFlags, config: Config): string[] {
-  return [
-    ...config.warnings,
-    ...strayNameNotes(tasks),
-    ...(queue === undefined ? planLanes(parseLaneSpecs(models, config), config).notices : []),
-  ];
+async function launchNotices(
+  { models, tasks, laneBudget }: BenchPlan,
+  flags: BenchFlags,
+  config: Config,
+): Promise<string[]> {
+  const notices = [...config.warnings, ...strayNameNotes(tasks)];
+  if (flags.queue !== undefined) return notices;
+  const planned = planLanes(parseLaneSpecs(models, config), config);
+  const allLimited = maxCostOf(flags.budget) || (laneBudget && parseBudget(laneBudget).max_cost);
+  const limited = planned.plans.filter(({ spec }) => allLimited || spec.budget.max_cost);
+  return [...notices, ...planned.notices, ...(await unknownCostNotes(limited, config))];
 }
 
 function exitStatusOf({ races, planned_races: planned }: BenchReport): number {
@@ -70,7 +76,7 @@ export async function runBench(suite: string | undefined, flags: BenchFlags): Pr
 
   const config = loadConfig();
   const chosen = await chooseBench(suite, flags, config);
-  const notices = launchNotices(chosen.plan, flags, config);
+  const notices = await launchNotices(chosen.plan, flags, config);
   const bar = new ProgressBar(chosen.plan.labels, maxCost);
   const repositories = new Repositories(config.storageRoot, bar.say);
   const plan = chosen.ledger?.plan ?? (await pinned(chosen.plan, repositories, { offline: flags.dryRun }));

@@ -18,7 +18,7 @@ export interface Agent {
   /** The share of the window at which the conversation is compacted. */
   compactAt: number;
   /** What the user has said in mid-turn and the model has not yet seen. */
-  steering: string[];
+  steering: LoopMessage[];
   /** Gets the next reply. */
   respond(agent: Agent): Streamed<Reply>;
 }

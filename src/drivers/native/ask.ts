@@ -14,7 +14,7 @@ export interface Question {
 export async function ask(route: Route, question: Question): Promise<{ text: string } & Omit<TurnUse, 'turnCount'>> {
   const { system, prompt, signal = new AbortController().signal } = question;
   const meter = new Meter();
-  const model = await Model.open(route, { meter, signal });
+  const model = await Model.open({ route }, { meter, signal });
   const text = await withoutEvents(model.ask(system, prompt));
   return { text, ...meter.use };
 }

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Driver, SavedConversation, Session, WriteLog } from '../../events/driver.ts';
+import type { Image } from '../../events/attachment.ts';
+import type { Driver, SavedConversation, Session, TurnExtras, WriteLog } from '../../events/driver.ts';
 import { describeError } from '../../events/errors.ts';
 import { type LoopEvent, stamp } from '../../events/loop-event.ts';
 import type { Message } from '../../events/message.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import type { Progress } from '../../events/usage.ts';
 import { Conversation } from './conversation/conversation.ts';
-import { userMessage } from './conversation/message.ts';
+import { type LoopMessage, userMessage } from './conversation/message.ts';
 import type { EarlyEnding } from './conversation/unfinished-turn.ts';
 import type { NativeOptions } from './options.ts';
 import { type Inbox, runAgent } from './run-agent.ts';
@@ -37,26 +38,26 @@ export class NativeDriver implements Driver {
     return this.#conversation.messages;
   }
 
-  send(task: string, writes?: WriteLog): AsyncIterable<LoopEvent> {
+  send(task: string, writes?: WriteLog, extras: TurnExtras = {}): AsyncIterable<LoopEvent> {
     // The turn exists before its first event is read, so that a cancel in between is not lost.
     const turn = new Turn(this.#settings, writes);
     this.#turn?.cancel();
     this.#turn = turn;
     this.#conversation = this.#conversation.continued();
     this.progress = null;
-    return this.#report(turn, this.#take(turn, this.#conversation, task), ++this.#turns);
+    return this.#report(turn, this.#take(turn, this.#conversation, userMessage(task, extras.images)), ++this.#turns);
   }
 
   cancel(): void {
     this.#turn?.cancel();
   }
 
-  steer(text: string): void {
-    if (text.trim()) this.#inbox.steering.push(text);
+  steer(text: string, images?: readonly Image[]): void {
+    if (text.trim()) this.#inbox.steering.push(userMessage(text, images));
   }
 
-  queueFollowUp(text: string): void {
-    if (text.trim()) this.#inbox.followUps.push(text);
+  queueFollowUp(text: string, images?: readonly Image[]): void {
+    if (text.trim()) this.#inbox.followUps.push(userMessage(text, images));
   }
 
   clear(): void {
@@ -85,9 +86,8 @@ export class NativeDriver implements Driver {
     }
   }
 
-  async *#take(turn: Turn, conversation: Conversation, text: string): Streamed {
-    const task = userMessage(text);
-    const isBlank = !text.trim();
+  async *#take(turn: Turn, conversation: Conversation, task: LoopMessage): Streamed {
+    const isBlank = !task.content.trim();
     let reason: 'completed' | EarlyEnding;
     let error: string | null = null;
     if (!isBlank) conversation.startTurn(task);
@@ -104,7 +104,7 @@ export class NativeDriver implements Driver {
     if (reason !== 'completed' && !isBlank) conversation.endTurnEarly(reason);
     if (error) yield { type: 'error', data: error };
     for (const unread of [...this.#inbox.steering.splice(0), ...this.#inbox.followUps.splice(0)]) {
-      yield note(`the turn ended first — message not delivered: ${oneLine(unread, 80)}`);
+      yield note(`the turn ended first — message not delivered: ${oneLine(unread.content, 80)}`);
     }
     yield { type: 'result', data: { ...turn.result(reason, error), messages: [...conversation.messages] } };
   }

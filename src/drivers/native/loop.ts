@@ -1,7 +1,7 @@
 import { ChimeraError } from '../../events/errors.ts';
 import type { Agent } from './agent.ts';
 import { respondWithinWindow } from './conversation/compaction.ts';
-import { type LoopMessage, reminder, userMessage } from './conversation/message.ts';
+import { type LoopMessage, reminder } from './conversation/message.ts';
 import { isEmpty } from './conversation/repair.ts';
 import { Repetition } from './conversation/repetition.ts';
 import type { Reply } from './model/reply.ts';
@@ -24,7 +24,7 @@ export async function* runLoop(agent: Agent): Streamed<LoopEnding> {
   let previous: Reply | undefined;
 
   while (!steps.exhausted) {
-    conversation.add(...steering.splice(0).map(userMessage));
+    conversation.add(...steering.splice(0));
 
     const reply = yield* respondWithinWindow(agent);
     steps.count(reply);

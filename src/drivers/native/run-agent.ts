@@ -13,9 +13,9 @@ import type { Turn } from './turn.ts';
 /** What the user has written in mid-turn. */
 export interface Inbox {
   /** Goes in before the next request. */
-  steering: string[];
+  steering: LoopMessage[];
   /** Each waits until the model has finished. */
-  followUps: string[];
+  followUps: LoopMessage[];
 }
 
 /** Puts the agent together from the settings, and has it work the task and then whatever the user has added. */
@@ -50,7 +50,7 @@ export async function* runAgent(
   let ending = yield* work(agent);
   while (ending === 'completed' && steering.length + followUps.length > 0) {
     if (steps.exhausted) return 'max_turns';
-    const next = userMessage(steering.shift() ?? followUps.shift() ?? '');
+    const next = steering.shift() ?? followUps.shift() ?? userMessage('');
     conversation.add(next);
     ending = yield* work({ ...agent, task: next });
   }

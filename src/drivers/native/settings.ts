@@ -5,7 +5,8 @@ import { type Config, loadConfig } from '../../profiles/config/config.ts';
 import { splitWindow } from '../../profiles/models/model-name.ts';
 import { DEFAULT_PRESET, PRESETS, parseLoop, parsePreset, type ToolName } from '../../profiles/models/presets.ts';
 import { ROLE_NAMES } from '../../profiles/models/roles.ts';
-import { type Route, routeModel } from '../../profiles/models/routing.ts';
+import { routeModel } from '../../profiles/models/routing.ts';
+import type { ModelSetup } from './model/model.ts';
 import type { NativeOptions } from './options.ts';
 
 /** The share of the window at which the conversation is compacted. */
@@ -21,8 +22,8 @@ export interface LoopSettings extends NativeOptions {
   contextBudget: number;
   /** The preset's tools within the posture. A turn that finds no sandbox may have fewer. */
   tools: ToolName[];
-  /** Where a model of this worker is served, and the window that was given for it. */
-  locate(model: string): { route: Route; window: number | null };
+  /** Where a model of this worker is served, and what was given or is known of it. */
+  locate(model: string): ModelSetup;
 }
 
 /** Throws a UsageError for anything that would otherwise fail in mid-turn, such as a role's missing key. */
@@ -37,12 +38,17 @@ export function resolveSettings(options: NativeOptions): LoopSettings {
     throw new UsageError(`the context budget is ${contextBudget}`, ['give a share of the window, above 0 and up to 1']);
   }
 
+  const setups = new Map<string, ModelSetup>();
   const locate: LoopSettings['locate'] = (model) => {
     const own = model === options.model ? options : null;
-    return {
+    const setup = setups.get(model) ?? {
       route: own?.route ?? routeModel(model, config),
       window: own?.contextWindow ?? splitWindow(model).contextWindow,
+      effort: options.effort,
+      memory: { noted: new Set() },
     };
+    setups.set(model, setup);
+    return setup;
   };
   const models = [
     options.model,

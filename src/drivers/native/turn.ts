@@ -64,8 +64,7 @@ export class Turn {
 
   /** The model of that name. Its requests count towards this turn. */
   model(name: string): Promise<Model> {
-    const { route, window } = this.settings.locate(name);
-    const model = this.#models.get(name) ?? Model.open(route, this, window);
+    const model = this.#models.get(name) ?? Model.open(this.settings.locate(name), this);
     this.#models.set(name, model);
     return model;
   }

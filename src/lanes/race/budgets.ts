@@ -2,12 +2,14 @@ import type { RaceRecord } from '../../cohort/race-record.ts';
 import { EXAMINER } from '../../cohort/state/new-definition.ts';
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
 import { activeSeconds, lanesAndExaminer, type RaceLane, type RaceState } from '../../cohort/state/race-state.ts';
+import { unknownCostNotes } from '../../drivers/unknown-cost.ts';
 import { BUDGET_DIMENSIONS, type BudgetDimension, exhausted, type Spent } from '../../events/budget.ts';
 import { RefusedError } from '../../events/errors.ts';
 import { isBusy, type LaneState, totalsOf } from '../../events/lane-state.ts';
 import { showBudget } from '../../profiles/config/budget.ts';
 import type { Lane } from '../lane/lane.ts';
 import type { TurnWorkspace } from '../lane/workspace.ts';
+import type { RaceContext } from './context.ts';
 
 type Worker = Lane<TurnWorkspace>;
 type Budgeted = Pick<RaceLane, 'id' | 'budget' | 'state'>;
@@ -52,6 +54,15 @@ export function assertBudgetLeft(race: RaceState, targets: readonly { recorded: 
       code: 'budget_spent',
       ...{ race: race.id, lane, dimension, budget },
     },
+  );
+}
+
+/** A warning for each lane that is under a cost budget which cannot stop it. */
+export function unboundCostNotes({ record, config }: RaceContext, lanes: readonly Lane[]): Promise<string[]> {
+  const limited = lanes.filter(({ recorded }) => recorded.budget.max_cost || record.state.budget.max_cost);
+  return unknownCostNotes(
+    limited.flatMap(({ worker }) => worker?.plan ?? []),
+    config,
   );
 }
 

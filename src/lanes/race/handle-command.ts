@@ -17,7 +17,7 @@ import { relocate } from '../results/relocate.ts';
 import { EDITED_BY_HAND } from '../results/report.ts';
 import { bringLaneUp } from '../results/resolve.ts';
 import { assertAttachable } from './attachments.ts';
-import { assertBudgetLeft, type Budgets } from './budgets.ts';
+import { assertBudgetLeft, type Budgets, unboundCostNotes } from './budgets.ts';
 import type { CommandOf, OwnerCommand, ReplyTo } from './command.ts';
 import type { RaceContext } from './context.ts';
 import type { DriverFactory } from './options.ts';
@@ -137,10 +137,11 @@ const HANDLERS: Handlers = {
     lane.clear();
   },
 
-  set_budget({ context: { record }, budgets }, { budget, lane }) {
+  async set_budget(race, { budget, lane }) {
+    const { record } = race.context;
     if (lane === undefined) record.add({ type: 'configured', data: { budget } });
     else record.add({ type: 'lane_configured', data: { id: findLane(record.state.lanes, lane).id, budget } });
-    budgets.watchClock();
+    await budgetsChanged(race);
   },
 
   async open_folder(race, { lane }) {
@@ -276,7 +277,11 @@ async function preflight({ context, workspaces, lanes, rounds, examiner, drivers
   }
   record.add({
     type: 'launch',
-    data: [...config.warnings, ...(scripted ? [SCRIPTED] : [...notices, ...examinerNotices]), rounds.checks.describe()],
+    data: [
+      ...config.warnings,
+      ...(scripted ? [SCRIPTED] : [...notices, ...examinerNotices, ...(await unboundCostNotes(context, lanes))]),
+      rounds.checks.describe(),
+    ],
   });
 }
 
@@ -299,7 +304,12 @@ async function configure(race: OwnedRace, command: CommandOf<'configure'>): Prom
   for (const lane of laneBudget ? record.state.lanes : []) {
     record.add({ type: 'lane_configured', data: { id: lane.id, budget: { ...lane.budget, ...laneBudget } } });
   }
-  race.budgets.watchClock();
+  if (budget || laneBudget) await budgetsChanged(race);
+}
+
+async function budgetsChanged({ context, lanes, budgets }: OwnedRace): Promise<void> {
+  budgets.watchClock();
+  for (const data of await unboundCostNotes(context, lanes)) context.record.add({ type: 'notice', data });
 }
 
 async function captureEdits({ context: { record }, lanes }: OwnedRace): Promise<void> {

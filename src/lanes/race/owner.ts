@@ -21,6 +21,7 @@ import { type HandledCommand, handleCommand, type OwnedRace } from './handle-com
 import type { DriverFactory } from './options.ts';
 import { type LocalOwner, localOwners, type StopReason } from './owners.ts';
 import { ClosedError, Rounds } from './rounds.ts';
+import { Silences } from './silences.ts';
 import { listenForCommands, type Outcome } from './socket.ts';
 
 export interface OwnerOptions {
@@ -69,6 +70,7 @@ export class RaceOwner implements LocalOwner {
     const lanes = workspaces.all.map((workspace) => new Lane(context, workspace));
     const examiner = new Examiner(context, workspaces, drivers);
     const budgets = new Budgets(record, [...lanes, examiner.lane]);
+    const silences = new Silences(record);
     const rounds = new Rounds(context, workspaces, lanes, {
       afterTurns: (signal) => examiner.examineIfOpen(rounds.checks, signal),
       onStart: () => this.#beginRound(),
@@ -79,6 +81,7 @@ export class RaceOwner implements LocalOwner {
     this.#lock = lock;
     record.onEvent = (event) => {
       budgets.observe(event);
+      silences.observe(event);
       for (const listener of this.#listeners) listener();
     };
     record.onWriteError = (error) => this.#stopForWriteError(error);

@@ -29,5 +29,6 @@ export interface ExternalProfile {
     mode?: string;
     /** Its token counts leave out all but the turn's last reply. */
     reportsLastReplyOnly?: boolean;
+    reportsNoCost?: boolean;
   };
 }

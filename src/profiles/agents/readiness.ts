@@ -83,7 +83,7 @@ export function providerReports(config: Config): ProviderReport[] {
     const state = readiness(() => {
       const provider = configuredProvider(name, config) ?? (builtIn.get(name) as Provider);
       access.endpoint = showEndpoint(baseUrlOf(provider, config.env));
-      access.key_variable = routeTo(provider, name, config.env).keyVariable;
+      access.key_variable = routeTo(provider, name, config).keyVariable;
       // Nothing is contacted, so a server on its default port cannot be said to be there.
       const { urlVariable } = provider;
       if (!access.key_variable && urlVariable && !config.env[urlVariable]) {

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import { eitherDash, oneOf, variableName, words } from './schema-parts.ts';
+import { isTable } from './toml-line.ts';
 
 export const STATUS_ITEMS = [
   'model',
@@ -38,6 +39,27 @@ const hostName = words
 /** Each of these tables is checked when it is used, so that one bad entry does not stop the others. */
 const namedTables = z.record(z.string(), z.unknown());
 
+const price = z.number().refine((dollars) => dollars >= 0, 'cannot be negative');
+const tokens = z.int().refine((count) => count >= 1000, 'must be a number of tokens, such as 200000');
+const modelFields = z
+  .strictObject({ input_price: price, cached_price: price, output_price: price, window: tokens, max_output: tokens })
+  .partial()
+  .refine(
+    ({ input_price: input, output_price: output, cached_price: cached }) =>
+      (input !== undefined && output !== undefined) || (input ?? output ?? cached) === undefined,
+    'needs both input_price and output_price',
+  );
+const declaredModel = z
+  .unknown()
+  // TOML reads [models.glm-5.1] as the table "1" inside the table "glm-5".
+  .refine(
+    (table) => !isTable(table) || !Object.values(table).some(isTable),
+    'has a table inside it: a name with a dot needs quotes, as in [models."glm-5.1"]',
+  )
+  .pipe(eitherDash(modelFields));
+
+export type DeclaredModel = z.output<typeof modelFields>;
+
 const race = z.strictObject({
   models: z.union([words, z.array(words).transform((specs) => specs.join(','))]),
   check: words,
@@ -72,6 +94,7 @@ export const configSchema = z
   .strictObject({
     external_agents: namedTables,
     lanes: namedTables,
+    models: z.record(z.string(), declaredModel),
     providers: namedTables,
     race: race.partial(),
     storage: z.strictObject({ root: words, cohorts: retention }).partial(),

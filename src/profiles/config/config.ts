@@ -5,7 +5,7 @@ import { parse as parseEnv } from 'dotenv';
 import type { Budget } from '../../events/budget.ts';
 import { type Env, userEnvironment } from '../../process/environment.ts';
 import { tighter } from './budget.ts';
-import { configSchema, type Settings, type STATUS_ITEMS } from './config-schema.ts';
+import { configSchema, type DeclaredModel, type Settings, type STATUS_ITEMS } from './config-schema.ts';
 import { expandHome, shortenHome } from './paths.ts';
 import { findProjectConfig, readProjectConfig } from './project-config.ts';
 import { readTextFile } from './text-file.ts';
@@ -69,6 +69,8 @@ export interface Config {
   agents: Definitions;
   lanes: Definitions;
   providers: Definitions;
+  /** By the model's name in lower case. */
+  models: ReadonlyMap<string, DeclaredModel>;
 }
 
 export interface ConfigOptions {
@@ -124,6 +126,7 @@ export function loadConfig({ projectDir, env: shell = userEnvironment() }: Confi
     agents: definitions(userFiles, 'external_agents'),
     lanes: definitions(userFiles, 'lanes'),
     providers,
+    models: new Map(Object.entries(settings.models ?? {}).map(([name, model]) => [name.toLowerCase(), model])),
   };
 }
 

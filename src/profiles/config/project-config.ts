@@ -8,6 +8,7 @@ import { isTable, valueAt } from './toml-line.ts';
 const USER_ONLY = [
   'external_agents',
   'lanes',
+  'models',
   'providers',
   'tiers',
   'storage',

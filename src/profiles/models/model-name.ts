@@ -1,12 +1,12 @@
 import { UsageError } from '../../events/errors.ts';
 import type { Config } from '../config/config.ts';
+import { CURRENT_MODELS } from './known-models.ts';
 
-const FALLBACK_MODEL = 'claude-sonnet-4-20250514';
 const WINDOW_SUFFIX = /\[(\d{1,6}(?:\.\d{1,3})?)([km])\]$/i;
 
 /** The model of a turn that names none. There may be no key for it. */
 export function defaultModelName(config: Config): string {
-  return config.env.ANTHROPIC_MODEL?.trim() || FALLBACK_MODEL;
+  return config.env.ANTHROPIC_MODEL?.trim() || CURRENT_MODELS.anthropic;
 }
 
 /** Splits `glm-5.2[1m]` into the name that is sent and the context window that it states. */

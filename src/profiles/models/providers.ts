@@ -67,6 +67,14 @@ export const PROVIDERS = {
     keyVariables: ['DEEPSEEK_API_KEY'],
     priceProvider: 'deepseek',
   },
+  openrouter: {
+    name: 'openrouter',
+    protocol: 'openai-compatible',
+    baseUrl: 'https://openrouter.ai/api/v1',
+    urlVariable: 'OPENROUTER_BASE_URL',
+    keyVariables: ['OPENROUTER_API_KEY'],
+    priceProvider: 'openrouter',
+  },
   ollama: {
     name: 'ollama',
     protocol: 'ollama',

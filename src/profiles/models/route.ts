@@ -1,10 +1,15 @@
 import { UsageError } from '../../events/errors.ts';
 import type { Env } from '../../process/environment.ts';
-import { isHttpUrl, type Protocol, type Provider } from './providers.ts';
+import type { Config } from '../config/config.ts';
+import type { DeclaredModel } from '../config/config-schema.ts';
+import { isHttpUrl, PROVIDERS, type Protocol, type Provider } from './providers.ts';
+import { proxyFor } from './proxy.ts';
 
 /** Where a model's requests go, and with which key. */
 export interface Route {
   provider: string;
+  /** The provider, or the known one whose host it names: OPENAI_BASE_URL may lead to OpenRouter or Z.ai. */
+  service: string;
   protocol: Protocol;
   /** As that vendor's own tools take it: without the version for Anthropic, Google and Ollama. No closing slash. */
   baseUrl: string;
@@ -14,9 +19,13 @@ export interface Route {
   /** Send the key as `Authorization: Bearer`, also where the protocol has a header of its own. */
   bearer: boolean;
   priceProvider: string | null;
+  /** It may hold a password. */
+  proxy: string | null;
+  /** What the user's `[models]` says of it. */
+  declared: DeclaredModel;
 }
 
-export function routeTo(provider: Provider, modelId: string, env: Env): Route {
+export function routeTo(provider: Provider, modelId: string, { env, models }: Config): Route {
   const keyVariable = provider.keyVariables.find((name) => env[name]?.trim()) ?? null;
   if (!keyVariable && !provider.keyOptional) {
     const [wanted] = provider.keyVariables;
@@ -29,15 +38,22 @@ export function routeTo(provider: Provider, modelId: string, env: Env): Route {
   if (key && /[^\x20-\x7e]/.test(key)) {
     throw new UsageError(`${keyVariable} holds a line break or another character that no key has`, ['copy it again']);
   }
+  const baseUrl = baseUrlOf(provider, env);
+  const url = new URL(baseUrl);
+  const known: Provider[] = Object.values(PROVIDERS);
+  const host = known.find((one) => !one.keyOptional && new URL(one.baseUrl).host === url.host);
   return {
     provider: provider.name,
+    service: host?.name ?? provider.name,
     protocol: provider.protocol,
-    baseUrl: baseUrlOf(provider, env),
+    baseUrl,
     modelId,
     keyVariable,
     key,
     bearer: keyVariable === 'ANTHROPIC_AUTH_TOKEN' || !['anthropic', 'google'].includes(provider.protocol),
-    priceProvider: provider.priceProvider ?? null,
+    priceProvider: host?.priceProvider ?? provider.priceProvider ?? null,
+    proxy: proxyFor(url, env),
+    declared: models.get(`${provider.name}/${modelId}`.toLowerCase()) ?? models.get(modelId.toLowerCase()) ?? {},
   };
 }
 

@@ -11,7 +11,8 @@ import { type Route, routeTo } from './route.ts';
 
 export type { Route };
 
-const SELF_HOSTED: Provider[] = [PROVIDERS.ollama, PROVIDERS.vllm, PROVIDERS.sglang];
+/** These are named before the model, as in `vllm/Qwen3-32B`. */
+const BY_PREFIX: Provider[] = [PROVIDERS.openrouter, PROVIDERS.ollama, PROVIDERS.vllm, PROVIDERS.sglang];
 
 /** These models use their own provider even when ANTHROPIC_BASE_URL names a gateway. The first match wins. */
 const BEFORE_GATEWAY: [RegExp, Provider][] = [
@@ -47,9 +48,9 @@ export function anthropicGateway(env: Env): string | null {
 export function routeModel(model: string, config: Config): Route {
   const { name } = splitWindow(model);
   const [, prefix = '', rest = ''] = /^([^/]+)\/(.*)$/.exec(name) ?? [];
-  const named = configuredProvider(prefix, config) ?? SELF_HOSTED.find((one) => one.name === prefix.toLowerCase());
+  const named = configuredProvider(prefix, config) ?? BY_PREFIX.find((one) => one.name === prefix.toLowerCase());
   if (named && rest === '') throw new UsageError(`"${name}" names no model`, [`write ${name}<model>`]);
-  if (named) return routeTo(named, rest, config.env);
+  if (named) return routeTo(named, rest, config);
   if (Object.hasOwn(BUILT_IN_AGENTS, name)) {
     throw new UsageError(`"${name}" is an agent, not a model`, [
       `did you mean ext:${name}?`,
@@ -58,9 +59,9 @@ export function routeModel(model: string, config: Config): Route {
   }
 
   // A typo in the name of a private server must not send the code to a hosted one.
-  const meant = closest(prefix, [...config.providers.keys(), ...SELF_HOSTED.map((one) => one.name)]);
+  const meant = closest(prefix, [...config.providers.keys(), ...BY_PREFIX.map((one) => one.name)]);
   if (prefix && meant) throw new UsageError(`unknown provider "${prefix}"`, [`did you mean ${meant}/${rest}?`]);
-  return routeTo(providerByName(name, config), name, config.env);
+  return routeTo(providerByName(name, config), name, config);
 }
 
 function providerByName(name: string, config: Config): Provider {

@@ -1,13 +1,11 @@
 import { UsageError } from '../../events/errors.ts';
 import { profileNames } from '../agents/external-profile.ts';
 import type { Config } from '../config/config.ts';
+import { CURRENT_MODELS } from '../models/known-models.ts';
 import { defaultModelName } from '../models/model-name.ts';
 import { routeModel } from '../models/routing.ts';
 import { parseLaneSpecs } from './lane-spec.ts';
 import { planLanes } from './plan.ts';
-
-/** One model for each hosted provider, to offer when its key is set. */
-const SUGGESTED_MODELS = ['claude-sonnet-4-5', 'glm-5.2', 'gpt-5', 'gemini-2.5-pro', 'grok-4', 'deepseek-chat'];
 
 export interface Choice {
   /** As `--models` spells it. */
@@ -34,7 +32,7 @@ export function defaultModel(config: Config): string | null {
 export function runnableLanes(config: Config): Choice[] {
   const named = [config.env.ANTHROPIC_MODEL, ...Object.values(config.tiers)].filter((model) => model !== undefined);
   // A gateway takes any name, but nothing says which models it has. So it is offered only for one that fits its host.
-  const suggested = SUGGESTED_MODELS.filter((model) => {
+  const suggested = Object.values(CURRENT_MODELS).filter((model) => {
     const route = unlessUsageError(() => routeModel(model, config));
     if (route?.provider !== 'anthropic') return route?.provider !== 'openai' || route.protocol === 'openai';
     return model.startsWith(/z\.ai|bigmodel/.test(route.baseUrl) ? 'glm' : 'claude');

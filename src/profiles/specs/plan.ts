@@ -90,7 +90,7 @@ function collectFaults(specs: LaneSpec[], plan: (spec: LaneSpec) => Planned): Pl
 }
 
 /** The models that a lane may call besides its own. */
-function helperModels({ model, roles, fusion }: NativeLaneSpec, config: Config): string[] {
+export function helperModels({ model, roles, fusion }: NativeLaneSpec, config: Config): string[] {
   const panel = fusion ?? (roles?.fuse_plan || roles?.fuse_review ? fusionFor(config, {}, model) : null);
   const models = [
     ...ROLE_NAMES.map((role) => roles?.[role]),
@@ -111,8 +111,8 @@ function usableRoutes(spec: NativeLaneSpec, config: Config): Route[] {
 }
 
 function planNative(spec: NativeLaneSpec, config: Config): Planned {
-  const describe = ({ baseUrl, keyVariable }: Route): string =>
-    `${showEndpoint(baseUrl)}, ${keyVariable ? `key ${keyVariable}` : 'no key'}`;
+  const describe = ({ baseUrl, keyVariable, proxy }: Route): string =>
+    `${showEndpoint(baseUrl)}${proxy ? ` through ${showEndpoint(proxy)}` : ''}, ${keyVariable ? `key ${keyVariable}` : 'no key'}`;
   const route = routeModel(spec.model, config);
   const helpers = helperModels(spec, config).map((model) => `${model} → ${describe(routeModel(model, config))}`);
   return {

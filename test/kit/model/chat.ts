@@ -9,6 +9,7 @@ import {
   openAiError,
   type Prompt,
   pieces,
+  type Reply,
   textOf,
   unixTime,
 } from './wire.ts';
@@ -38,20 +39,39 @@ export function parseChat({ model, stream, tools = [], messages = [], response_f
   };
 }
 
+/** What OpenRouter says that each request cost. */
+export const OPENROUTER_COST = 0.0123;
+
+/** OpenRouter repeats the reasoning as details, whose signature comes in a last piece of its own. */
+function reasoningDeltas(think: string, service: Reply['service']): object[] {
+  if (service !== 'openrouter' || !think) return pieces(think).map((reasoning_content) => ({ reasoning_content }));
+  const detail = (fields: object): object[] => [
+    { type: 'reasoning.text', index: 0, format: 'anthropic-claude-v1', ...fields },
+  ];
+  return [
+    ...pieces(think).map((text) => ({ reasoning: text, reasoning_details: detail({ text, signature: null }) })),
+    { reasoning_details: detail({ signature: signatureOf(think) }) },
+  ];
+}
+
+export const signatureOf = (text: string): string => Buffer.from(text).toString('base64');
+
 export const chat: Api<ChatBody> = {
   name: 'chat',
   path: /\/chat\/completions$/,
   error: openAiError,
   parse: parseChat,
 
-  answer({ think, say, calls, tokens, finishReason }, { model, stream }, body) {
+  answer({ think, say, calls, tokens, finishReason, service }, { model, stream }, body) {
     const head = { id: newId('chatcmpl-'), created: unixTime(), model };
     const ending = calls.length > 0 ? 'tool_calls' : 'stop';
     const finish_reason = finishReason ?? ending;
     const usage = {
       prompt_tokens: tokens.input + tokens.cached,
       prompt_tokens_details: { cached_tokens: tokens.cached },
-      completion_tokens: tokens.output,
+      completion_tokens: tokens.output - (service === 'xai' ? (tokens.reasoning ?? 0) : 0),
+      completion_tokens_details: { reasoning_tokens: tokens.reasoning ?? 0 },
+      cost: service === 'openrouter' ? OPENROUTER_COST : undefined,
       total_tokens: tokens.input + tokens.cached + tokens.output,
     };
     const toolCalls = calls.map((call) => ({
@@ -70,7 +90,7 @@ export const chat: Api<ChatBody> = {
       chunk({ choices: [{ index: 0, delta: fields, finish_reason: reason }] });
     return eventStream([
       delta({ role: 'assistant', content: '' }),
-      ...pieces(think).map((reasoning_content) => delta({ reasoning_content })),
+      ...reasoningDeltas(think, service).map((fields) => delta(fields)),
       ...pieces(say).map((content) => delta({ content })),
       ...toolCalls.flatMap((call, index) => [
         delta({ tool_calls: [{ index, ...call, function: { ...call.function, arguments: '' } }] }),

@@ -44,6 +44,8 @@ export interface Tokens {
   input: number;
   cached: number;
   output: number;
+  /** The part of `output` that was reasoning. */
+  reasoning?: number;
 }
 
 export interface Reply {
@@ -52,6 +54,8 @@ export interface Reply {
   calls: Call[];
   tokens: Tokens;
   finishReason?: string;
+  /** The service that is played, where the path or the model's name tells. */
+  service?: 'openrouter' | 'xai';
 }
 
 /** A whole JSON body, or the frames of a stream. */

@@ -1,4 +1,5 @@
 /// <reference lib="es2024.string" />
+import type { Image } from '../../../events/attachment.ts';
 import type { Message } from '../../../events/message.ts';
 import type { ProviderData } from '../model/provider-data.ts';
 
@@ -10,8 +11,9 @@ export interface LoopMessage extends Message {
   provider_data?: ProviderData;
 }
 
-export function userMessage(content: string): LoopMessage {
-  return { role: 'user', content: content.toWellFormed() };
+export function userMessage(content: string, images: readonly Image[] = []): LoopMessage {
+  const attached = images.length > 0 && { provider_data: { format: 1 as const, images: [...images] } };
+  return { role: 'user', content: content.toWellFormed(), ...attached };
 }
 
 /** Text from Chimera to the model, marked so that it does not take them for the user's. */

@@ -2,8 +2,9 @@
 import { APICallError, type LanguageModelV3Message, type LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import * as z from 'zod';
 import type { Route } from '../../../profiles/models/routing.ts';
-import { post } from './post.ts';
-import type { SendRequest } from './request.ts';
+import { endpointOf } from './endpoint.ts';
+import type { ModelCall, ReplyStream } from './request.ts';
+import type { RequestOptions } from './request-options.ts';
 
 const callSchema = z.object({
   id: z.string().default(''),
@@ -22,31 +23,66 @@ const lineSchema = z.object({
   eval_count: z.number().optional(),
 });
 
-export function connectOllama({ baseUrl, modelId, key }: Route, window: number): SendRequest {
-  const url = `${baseUrl.replace(/\/$/, '')}/api/chat`;
-  const headers = { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) };
+const capabilitiesSchema = z.object({ capabilities: z.array(z.string()) });
 
-  return async ({ prompt, tools = [], abortSignal }) => {
-    const body = {
-      model: modelId,
-      messages: prompt.flatMap(toMessages),
-      tools: tools
-        .filter((tool) => tool.type === 'function')
-        .map(({ type, name, description, inputSchema }) => ({
-          type,
-          function: { name, description, parameters: inputSchema },
-        })),
-      stream: true,
-      // A prompt that is too long must fail, so that it is compacted and not cut.
-      truncate: false,
-      options: { num_ctx: window },
-    };
-    const response = await post(url, { headers, body: JSON.stringify(body), signal: abortSignal });
-    if (response.ok && response.body) return readParts(response.body.pipeThrough(new TextDecoderStream()));
-    const responseHeaders = Object.fromEntries(response.headers);
-    const message = await response.text();
-    throw new APICallError({ message, url, requestBodyValues: body, statusCode: response.status, responseHeaders });
-  };
+export async function sendOllama(call: ModelCall, route: Route, options: RequestOptions): Promise<ReplyStream> {
+  const { prompt, tools = [], window, abortSignal } = call;
+  const post = (path: string, fields: object): Promise<Response> => postTo(path, fields, route, options, abortSignal);
+  const messages = prompt.flatMap(toMessages);
+  if (messages.some((message) => 'images' in message)) await assertVision(await post('show', {}));
+
+  const response = await post('chat', {
+    messages,
+    tools: tools.map(({ type, name, description, inputSchema }) => ({
+      type,
+      function: { name, description, parameters: inputSchema },
+    })),
+    // A model that can think does so unasked.
+    think: options.effort,
+    stream: true,
+    // A prompt that is too long must fail, so that it is compacted and not cut.
+    truncate: false,
+    options: { num_ctx: window, num_predict: options.maxOutput },
+  });
+  return readParts((response.body ?? new Blob([]).stream()).pipeThrough(new TextDecoderStream()));
+}
+
+async function postTo(
+  path: string,
+  fields: object,
+  route: Route,
+  options: RequestOptions,
+  signal: AbortSignal | undefined,
+): Promise<Response> {
+  const { baseURL, fetch } = endpointOf(route, options);
+  const url = `${baseURL}/api/${path}`;
+  const headers = { 'content-type': 'application/json', ...(route.key && { authorization: `Bearer ${route.key}` }) };
+  const body = JSON.stringify({ model: route.modelId, ...fields });
+  const response = await fetch(url, { method: 'POST', headers, body, signal });
+  if (response.ok) return response;
+  const responseBody = await response.text();
+  const message = errorIn(responseBody);
+  const answer = { statusCode: response.status, responseHeaders: Object.fromEntries(response.headers), responseBody };
+  throw new APICallError({ message, url, requestBodyValues: null, ...answer });
+}
+
+function errorIn(body: string): string {
+  try {
+    return lineSchema.parse(JSON.parse(body)).error ?? body;
+  } catch {
+    return body;
+  }
+}
+
+/** Ollama may drop the images for a model without vision and answer as if all were well, so it is asked first. */
+async function assertVision(shown: Response): Promise<void> {
+  if (capabilitiesSchema.safeParse(await shown.json()).data?.capabilities.includes('vision') !== false) return;
+  throw new APICallError({
+    message: 'the model has no vision',
+    url: shown.url,
+    requestBodyValues: null,
+    statusCode: 415,
+  });
 }
 
 function toMessages({ role, content }: LanguageModelV3Message): object[] {
@@ -68,9 +104,11 @@ function toMessages({ role, content }: LanguageModelV3Message): object[] {
       ? [{ id: part.toolCallId, function: { name: part.toolName, arguments: part.input } }]
       : [],
   );
+  const images = content.flatMap((part) => (part.type === 'file' ? [part.data] : []));
   return [
     {
       role,
+      ...(images.length > 0 && { images }),
       content: textOf('text'),
       thinking: textOf('reasoning') || undefined,
       tool_calls: calls.length > 0 ? calls : undefined,

@@ -8,9 +8,17 @@ const partSchema = z.union([
   z.object({ type: z.literal('tool-call'), toolCallId: z.string(), providerOptions }),
 ]);
 
+const imageSchema = z.object({
+  name: z.string(),
+  path: z.string(),
+  mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+});
+
 /** What the own loop keeps in a message's `provider_data`. */
 export const providerDataSchema = z.object({
   format: z.literal(1),
+  /** On a message of the user's. */
+  images: z.array(imageSchema).optional(),
   /** On a tool's result. */
   failed: z.boolean().optional(),
   /** On the notice that a turn did not finish. */

@@ -21,6 +21,8 @@ export interface Reply {
   text: string;
   calls: ToolCall[];
   usage: Usage | null;
+  /** What the request cost, if the provider says so itself. */
+  billedUsd: number | null;
   /** Why the model stopped before it had finished, if it did. */
   cutBy: 'length' | 'content-filter' | null;
   /** The model as the provider named it. */
@@ -32,6 +34,14 @@ type TextEvent = Extract<LanguageModelV3StreamPart, { type: `${TextPart['type']}
 
 const FAILED = /error|abort|exceeded|insufficient/;
 const argumentsSchema = z.record(z.string(), z.unknown());
+/** OpenRouter's. With the user's own key for the vendor, `cost` is only its fee, and the vendor bills the rest. */
+const billSchema = z
+  .object({
+    cost: z.number().nonnegative(),
+    is_byok: z.boolean().nullish(),
+    cost_details: z.object({ upstream_inference_cost: z.number().nullish() }).nullish(),
+  })
+  .transform(({ cost, is_byok, cost_details }) => cost + ((is_byok && cost_details?.upstream_inference_cost) || 0));
 
 /** Reads a reply as it streams. Throws if the stream reports an error or ends before the reply does. */
 export async function* readReply(stream: AsyncIterable<LanguageModelV3StreamPart>, origin: string): Streamed<Reply> {
@@ -53,6 +63,7 @@ export async function* readReply(stream: AsyncIterable<LanguageModelV3StreamPart
     text: message.content,
     calls: message.tool_calls ?? [],
     usage: toUsage(finish.usage),
+    billedUsd: billSchema.safeParse(finish.usage.raw).data ?? null,
     cutBy,
     model,
   };

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import type {
   LanguageModelV3CallOptions,
   LanguageModelV3FunctionTool,
   LanguageModelV3Message,
   LanguageModelV3StreamPart,
 } from '@ai-sdk/provider';
-import type { Route } from '../../../profiles/models/routing.ts';
+import type { Image } from '../../../events/attachment.ts';
+import { isClaudeModel, type Route } from '../../../profiles/models/routing.ts';
 import type { LoopMessage } from '../conversation/message.ts';
 import type { ReplyPart } from './provider-data.ts';
 
@@ -15,9 +17,17 @@ export interface ModelRequest {
   tools?: LanguageModelV3FunctionTool[];
 }
 
-/** Sends one request. It resolves once the provider has begun to answer. */
-export type SendRequest = (call: LanguageModelV3CallOptions) => Promise<AsyncIterable<LanguageModelV3StreamPart>>;
+/** A request as the provider packages take it. */
+export interface ModelCall extends Pick<LanguageModelV3CallOptions, 'prompt' | 'abortSignal'> {
+  tools: LanguageModelV3FunctionTool[] | undefined;
+  window: number;
+  /** The tokens of the window that are left for the reply. */
+  room: number;
+}
 
+export type ReplyStream = AsyncIterable<LanguageModelV3StreamPart>;
+
+type UserContent = Extract<LanguageModelV3Message, { role: 'user' }>['content'];
 type AssistantContent = Extract<LanguageModelV3Message, { role: 'assistant' }>['content'];
 
 const CACHE_POINT = { anthropic: { cacheControl: { type: 'ephemeral' } } };
@@ -27,10 +37,15 @@ const CACHE_POINT = { anthropic: { cacheControl: { type: 'ephemeral' } } };
  * A reply's reasoning goes back only to the model that wrote it. Anthropic also binds it to all that came before,
  * and refuses it once the system prompt, the tools or an earlier message has changed.
  */
-export function toPrompt(request: ModelRequest, route: Route): { prompt: LanguageModelV3Message[]; origin: string } {
+export function toPrompt(
+  request: ModelRequest,
+  route: Route,
+  withImages: boolean,
+): { prompt: LanguageModelV3Message[]; origin: string } {
   const { system, messages, tools } = request;
   const digest = createHash('sha256').update(`${route.protocol} ${route.modelId}`);
-  const bindTo = (value: unknown): unknown => route.protocol === 'anthropic' && digest.update(JSON.stringify(value));
+  const isBound = route.protocol === 'anthropic' || isClaudeModel(route.modelId);
+  const bindTo = (value: unknown): unknown => isBound && digest.update(JSON.stringify(value));
   const origin = (): string => digest.copy().digest('base64url').slice(0, 16);
 
   const toolNames = new Map<string, string>();
@@ -38,14 +53,29 @@ export function toPrompt(request: ModelRequest, route: Route): { prompt: Languag
   bindTo([system, tools]);
   for (const message of messages) {
     for (const { id, name } of message.tool_calls ?? []) toolNames.set(id, name);
-    if (message.role === 'user') prompt.push({ role: 'user', content: [{ type: 'text', text: message.content }] });
+    const shown = withImages ? imagesIn([message]).filter(({ path }) => existsSync(path)) : [];
+    if (message.role === 'user') prompt.push({ role: 'user', content: userContent(message, shown) });
     else if (message.role === 'assistant') prompt.push({ role: 'assistant', content: replyContent(message, origin()) });
     else addResult(prompt, message, toolNames);
-    bindTo([message.content, message.tool_calls]);
+    bindTo([message.content, message.tool_calls, ...shown]);
   }
   // A request with no tools is never continued, so the surcharge for writing it to the cache would buy nothing.
-  if (tools?.length) markCachePoints(prompt);
+  if (tools?.length) for (const message of cachePoints(prompt)) message.providerOptions = CACHE_POINT;
   return { prompt, origin: origin() };
+}
+
+export function imagesIn(messages: readonly LoopMessage[]): Image[] {
+  return messages.flatMap(({ provider_data }) => provider_data?.images ?? []);
+}
+
+/** The model is told of an image that it is not shown, so that it does not guess what is in it. */
+function userContent(message: LoopMessage, shown: Image[]): UserContent {
+  const unseen = imagesIn([message]).filter((image) => !shown.includes(image));
+  const remarks = unseen.map(({ name }) => `\n\n(The image ${name} cannot be shown to you.)`);
+  return [
+    ...shown.map(({ path, mediaType }) => ({ type: 'file' as const, mediaType, data: readFileSync(path, 'base64') })),
+    { type: 'text', text: message.content + remarks.join('') },
+  ];
 }
 
 function replyContent(
@@ -78,9 +108,7 @@ function addResult(prompt: LanguageModelV3Message[], message: LoopMessage, toolN
  * Anthropic caches only up to a mark; the others cache by themselves and ignore it. The end of the previous request
  * is marked again because a hit is looked for only 20 blocks back, and one step can add more.
  */
-function markCachePoints(prompt: LanguageModelV3Message[]): void {
+export function cachePoints<Message extends { role: string }>(prompt: Message[]): Message[] {
   const previousEnd = prompt.findLastIndex(({ role }) => role === 'assistant') - 1;
-  for (const message of [prompt[0], prompt[previousEnd], prompt.at(-1)]) {
-    if (message) message.providerOptions = CACHE_POINT;
-  }
+  return [prompt[0], prompt[previousEnd], prompt.at(-1)].filter((message) => message !== undefined);
 }

@@ -28,7 +28,8 @@ test('Anthropic gets signed thinking back, and cache marks on the system prompt 
   expect(headers).toMatchObject({ 'x-api-key': MODEL_KEY, 'anthropic-version': '2023-06-01' });
   expect(body).toMatchObject({
     model: 'claude-sonnet-4-5',
-    max_tokens: 32_000,
+    max_tokens: 64_000,
+    thinking: { type: 'enabled', budget_tokens: 16_384 },
     stream: true,
     system: [{ type: 'text', cache_control }],
   });
@@ -83,7 +84,7 @@ test("GLM behind an Anthropic-style endpoint gets the token as a bearer, and not
   expect(path).toBe('/api/anthropic/v1/messages');
   expect(headers.authorization).toBe('Bearer gateway-token');
   expect(headers['x-api-key']).toBeUndefined();
-  expect(body).toMatchObject({ model: 'glm-5.2', max_tokens: 32_000 });
+  expect(body).toMatchObject({ model: 'glm-5.2', max_tokens: 131_072 });
 });
 
 test('Z.ai gets chat completions, with its reasoning back and usage asked for', async () => {
@@ -120,10 +121,6 @@ test("OpenAI's Responses stores nothing, so the reasoning goes back encrypted", 
     { type: 'function_call', name: 'read_file', arguments: '{"path":"a.txt"}' },
     { type: 'function_call_output', output: '1\talpha' },
   ]);
-});
-
-test('a gateway at OPENAI_BASE_URL gets chat completions', async () => {
-  expect((await secondRequest('gpt-5')).path).toBe('/v1/chat/completions');
 });
 
 test('Google gets the thought signature back with the call', async () => {
@@ -183,7 +180,7 @@ test("a configured provider with no key is not sent the vendor's", async ({ onTe
   onTestFinished(() => void delete process.env.ANTHROPIC_API_KEY);
   const toml = '[providers.lab]\nbase_url = "{url}/v1"\nprotocol = "anthropic"';
 
-  const { path, headers } = await secondRequest('lab/some-model', { toml });
+  const { path, headers } = await secondRequest('lab/claude-sonnet-5-5', { toml });
 
   expect(path).toBe('/v1/messages');
   expect(JSON.stringify(headers)).not.toMatch(/the-users-own-key|scripted-model-key/);

@@ -50,10 +50,11 @@ test("Google's 400 for a bad key names the variable too", async () => {
 });
 
 test.for([
-  ['gpt-5-codex', { message: 'Over the quota.', type: 'insufficient_quota', code: 'credit_balance_exhausted' }],
-  ['glm-5.2', { message: 'Insufficient balance.', code: '1113' }],
-] as const)('a 429 from %s for an account with no credit is not retried', async ([model, error]) => {
-  const worker = await ownLoop([{ status: 429, retryAfter: 0, body: { error } }], { model });
+  ['gpt-5-codex', 429, { message: 'Over the quota.', type: 'insufficient_quota', code: 'credit_balance_exhausted' }],
+  ['claude-sonnet-5-5', 400, { message: 'Your credit balance is too low.', type: 'invalid_request_error' }],
+  ['vllm/any', 402, { message: 'Pay first.' }],
+] as const)('%s is not retried for an account with no credit', async ([model, status, error]) => {
+  const worker = await ownLoop([{ status, retryAfter: 0, body: { type: 'error', error } }], { model });
 
   const { result } = await worker.turn();
 
