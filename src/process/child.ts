@@ -6,6 +6,7 @@ import { waitAtMost } from './deadline.ts';
 import type { Env } from './environment.ts';
 import { suspendWithChimera } from './suspend.ts';
 import { endTree, STRAGGLER_GRACE_MS } from './tree/end-tree.ts';
+import { followTree } from './tree/follow-tree.ts';
 import { markLimit, newMark } from './tree/mark.ts';
 import type { Tree } from './tree/members.ts';
 import { watched, watchLeader } from './tree/watchdog.ts';
@@ -71,6 +72,7 @@ function supervise(spawned: Subprocess<typeof EXECA_OPTIONS>, tree: Tree, option
   const pipes = [stdin, stdout, stderr] as Socket[];
   const { graceMs = GRACE_MS } = options;
   const unwatch = watchLeader(tree.leader);
+  const unfollow = followTree(tree);
   const forget = suspendWithChimera(tree);
   // A program is free to exit without reading its input.
   for (const pipe of pipes) pipe.on('error', () => {});
@@ -89,6 +91,7 @@ function supervise(spawned: Subprocess<typeof EXECA_OPTIONS>, tree: Tree, option
   );
   const exited = gone.then(async (): Promise<Exit> => {
     unwatch();
+    unfollow();
     forget();
     await waitAtMost(DRAIN_MS, closed);
     // On a busy machine the timer can fire before the pipes have had their turn.

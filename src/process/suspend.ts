@@ -1,5 +1,5 @@
 // Children have sessions of their own, so Ctrl+Z alone would leave them spending with nobody to hold them to a budget.
-import { membersOf, type Tree } from './tree/members.ts';
+import { knownIds, membersOf, type Tree } from './tree/members.ts';
 import { listProcesses, TABLE_SOURCE } from './tree/process-table.ts';
 import { signal } from './tree/signal.ts';
 
@@ -60,7 +60,7 @@ export async function withChildrenStopped(block: () => void): Promise<void> {
 /** A member may start another between the listing and its signal, so this looks until nothing is new. */
 async function stopTrees(stopped: Set<number>): Promise<void> {
   const table = await listProcesses(TABLE_SOURCE);
-  const members = [...trees].flatMap(({ leader, mark }) => membersOf(table, mark, new Set([leader])));
+  const members = [...trees].flatMap((tree) => membersOf(table, tree.mark, knownIds(tree)));
   const running = members.filter(({ pid }) => !stopped.has(pid));
   for (const { pid } of running) {
     signal(pid, 'SIGSTOP');

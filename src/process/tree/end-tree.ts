@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { awakeMs } from '../suspend.ts';
-import { idsInUse, membersOf, type Tree } from './members.ts';
+import { idsInUse, knownIds, membersOf, type Tree } from './members.ts';
 import { listProcesses, type ProcessEntry, TABLE_SOURCE, type TableSource } from './process-table.ts';
 import { signal } from './signal.ts';
 
@@ -18,7 +18,7 @@ export async function endTree(tree: Tree, graceMs: number, source: TableSource =
   const startedAt = awakeMs();
   const asked = new Set<number>();
   let killAt = graceMs;
-  let known = new Set([tree.leader]);
+  let known = knownIds(tree);
 
   for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
     // Look before signalling: a child whose parent has died can no longer be traced to it.

@@ -4,6 +4,12 @@ export interface Tree {
   /** Our own child, which began the tree's first session and process group. */
   leader: number;
   mark: string;
+  /** Members that an earlier look found. */
+  seen?: ReadonlySet<number>;
+}
+
+export function knownIds({ leader, seen = new Set() }: Tree): Set<number> {
+  return new Set([leader, ...seen]);
 }
 
 /**

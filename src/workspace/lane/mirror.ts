@@ -1,10 +1,14 @@
-import { constants, type Stats, statSync } from 'node:fs';
+import { constants, realpathSync, type Stats, statSync } from 'node:fs';
 import { copyFile, mkdir, readFile, readlink, symlink, utimes, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { SYSTEM_PATH } from '../../process/environment.ts';
+import { runCommand } from '../../process/run-command.ts';
 import { hasCode, isPermitted, namesIn, removeFolder, statOf } from '../disk/files.ts';
 import { type Move, mayNameProject, relocateText } from './relocate.ts';
 
 const MAX_LAUNCHER_BYTES = 256 * 1024;
+/** Node cannot clone a file on macOS, and would copy every byte. Apple's `cp` can; one from Homebrew may not. */
+const CLONE_COMMAND = process.platform === 'darwin' ? ['/bin/cp', '-cRp'] : null;
 
 /** How a copy differs from its original. */
 export interface Relocation {
@@ -18,16 +22,23 @@ export interface Relocation {
  * Makes `to` a copy of `from`, or of what `from` links to, writing only the files whose size or time differ. A copy,
  * never a link: through a link, workspace packages resolve to the user's tree and `npm ci` empties the original.
  */
-export async function mirror(entry: Move, relocation: Relocation): Promise<void> {
+export async function mirror(entry: Move, relocation: Relocation, cloneCommand = CLONE_COMMAND): Promise<void> {
   if (!isPermitted(entry.from, constants.F_OK)) return removeFolder(entry.to);
   await mkdir(dirname(entry.to), { recursive: true });
-  await mirrorEntry(entry, statSync(entry.from), statOf(entry.to), relocation);
+  const source = statSync(entry.from);
+  // What the clone lacks or has wrong, such as the target of a link, is then mended like any other difference.
+  if (cloneCommand && source.isDirectory() && !statOf(entry.to)) {
+    await runCommand([...cloneCommand, realpathSync(entry.from), entry.to], { cwd: '/', env: { PATH: SYSTEM_PATH } });
+  }
+  await mirrorEntry(entry, source, statOf(entry.to), relocation);
 }
 
 async function mirrorEntry(entry: Move, source: Stats, existing: Stats | null, relocation: Relocation): Promise<void> {
   const { from, to } = entry;
   const bothFolders = source.isDirectory() && existing?.isDirectory() === true;
-  if (existing && isSameFile(source, existing)) return;
+  // A launcher that is the same as its original may be a clone, which still names the project.
+  if (existing && isSameFile(source, existing) && (await relocatedText(entry, source, relocation.moves)) === null)
+    return;
   if (existing && !bothFolders) await removeFolder(to);
   try {
     if (source.isDirectory()) await mirrorFolder(entry, bothFolders, relocation);
@@ -63,11 +74,19 @@ async function mirrorFolder({ from, to }: Move, exists: boolean, relocation: Rel
   for (const next of subfolders) await next();
 }
 
-async function mirrorFile({ from, to }: Move, source: Stats, moves: readonly Move[]): Promise<void> {
-  const text = mayNameProject(to) && source.size <= MAX_LAUNCHER_BYTES ? await readFile(from, 'utf8') : '';
+/** Null for a file that is right as it is. */
+async function relocatedText({ from, to }: Move, source: Stats, moves: readonly Move[]): Promise<string | null> {
+  if (!mayNameProject(to) || source.size > MAX_LAUNCHER_BYTES) return null;
+  const text = await readFile(from, 'utf8');
   const relocated = text.includes('\0') ? text : relocateText(text, moves);
+  return relocated === text ? null : relocated;
+}
+
+async function mirrorFile(entry: Move, source: Stats, moves: readonly Move[]): Promise<void> {
+  const { from, to } = entry;
+  const relocated = await relocatedText(entry, source, moves);
   // It gets a new time too, or Python would go on using the bytecode of the original.
-  if (relocated !== text) return writeFile(to, relocated, { mode: source.mode });
+  if (relocated !== null) return writeFile(to, relocated, { mode: source.mode });
   await copyFile(from, to, constants.COPYFILE_FICLONE);
   await utimes(to, source.atimeMs / 1000, source.mtimeMs / 1000);
 }
