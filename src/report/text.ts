@@ -93,14 +93,16 @@ function nextSteps({ id, lanes, evidence, landed, in_place: inPlace }: Report): 
   const failsProbe = (lane: string): boolean =>
     evidence?.disputes.some(({ probe, fails, answer }) => probe && answer !== 'wrong' && fails.includes(lane)) ?? false;
   const wasInterrupted = lanes.some(({ reason }) => reason === 'interrupted');
+  const failsGate = best && !evidence?.winner && Object.values(best.checks).includes('failed');
   const steps = [
+    evidence?.setupFault && [`chimera verdict ${id} --recheck`, 'once that is mended'],
     wasInterrupted && [`chimera code --resume ${id} --retry`, 'go on with the task'],
     evidence?.open && [`chimera verdict ${id} --examine`, 'have an examiner probe it'],
     evidence?.choice && [`chimera verdict ${id} --right OPTION`, 'choose a behaviour'],
     open && [`chimera verdict ${id} --right ${open.id}`, 'or --wrong'],
     !wasInterrupted &&
       best &&
-      failsProbe(best.id) && [`chimera code --resume ${id} --retry`, 'send each what it fails'],
+      (failsProbe(best.id) || failsGate) && [`chimera code --resume ${id} --retry`, 'send each what it fails'],
     best && [`chimera diff ${id} ${best.id}`, `what ${best.id} changed`],
     best && second && [`chimera diff ${id} ${best.id} ${second.id}`, `${best.id} against ${second.id}`],
     mayLand && [`chimera land ${id} ${pick ?? 'LANE'}`, pick ? `merge ${pick} into your files` : 'merge your choice'],

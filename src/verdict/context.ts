@@ -8,6 +8,8 @@ export interface LaneResult {
   completed: boolean;
   /** Where its dependencies are, if it has its own. Otherwise it gets the base's. */
   folder: string | null;
+  /** Changes whenever the packages in `folder` may have, which the tree does not show. */
+  packages?: string;
 }
 
 /** What each step of gathering evidence works with. */

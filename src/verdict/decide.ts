@@ -111,7 +111,11 @@ function cannotRun(evidence: Evidence, fault: SetupFault): Ruling {
     why: lane.why.startsWith('unverified') ? 'unverified: the check cannot run' : lane.why,
     fit: false,
   }));
-  return { ...ruling, lanes, summary: `Unverified: the check cannot run, on the base either: ${setupAdvice(fault)}` };
+  return {
+    ...ruling,
+    lanes,
+    summary: `Unverified: the check cannot run on the base or on any lane. ${setupAdvice(fault)}`,
+  };
 }
 
 /** The leaders, unless each of them waits for an answer: then there is no lane that could be landed without one. */

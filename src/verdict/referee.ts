@@ -4,14 +4,14 @@ import type { CheckResult, Gate } from './check.ts';
 import type { LaneResult } from './context.ts';
 import { crossTests } from './cross/cross-tests.ts';
 import { EVIDENCE_FORMAT, type Evidence, type SetupFault } from './evidence.ts';
-import { type GateContext, gateJob, runGates } from './gates/named-gates.ts';
+import { type GateContext, runGates } from './gates/named-gates.ts';
 import { pastOtherSteps } from './gates/other-steps.ts';
 import { hiddenTestProofs, openHiddenTests, runHiddenTests } from './hidden-tests.ts';
 import { classifyBaseTests, laneEvidence } from './qualify.ts';
 import { compareBaseTests } from './questioned-tests.ts';
 import { contenders } from './ranking/rule.ts';
 import { failedInSandbox, isRedIn } from './run/check-run.ts';
-import { CheckRunner, type CheckRunnerOptions, type Overlay } from './run/check-runner.ts';
+import { CheckRunner, type CheckRunnerOptions, type Overlay, type RunJob } from './run/check-runner.ts';
 import { runConfirmed } from './run/confirm.ts';
 import { baseJob, checkAll, laneJob } from './run/first-checks.ts';
 import { sampleOf } from './sample.ts';
@@ -47,14 +47,6 @@ export class Referee {
     return { state: run.state, output: run.output, setupFault: setupFaultOf(run) };
   }
 
-  /** Runs the gates on one result, which `gather` then finds done. */
-  async startGates(result: LaneResult): Promise<void> {
-    const { gates = [] } = this.#options;
-    if (gates.length === 0) return;
-    const context = await this.#context();
-    await Promise.all(gates.map(async (gate) => context.run(await gateJob(context, gate, result))));
-  }
-
   /** Checks one result, and again if it fails, unless the base fails the same tests. While lanes work, `gather` does that. */
   async examine(result: LaneResult): Promise<CheckResult> {
     const run = this.#runner.untilCancelled();
@@ -67,57 +59,23 @@ export class Referee {
     return { state: own.state, output: isSuspect ? `${own.output}\n\n${FAILS_ON_BASE_HINT}` : own.output };
   }
 
-  /** Checks the base and each lane, then runs the hidden tests, then crosses the lanes that are left. */
-  async gather(results: readonly LaneResult[], calledOutdated: readonly string[] = []): Promise<Evidence> {
-    const { check, gates = [] } = this.#options;
-    try {
-      const plain = await this.#context();
-      const [first, gated] = await Promise.all([
-        checkAll(plain.run, plain.baseTree, results),
-        runGates(plain, gates, results),
-      ]);
-      const { base } = first;
-      const { run, lanes: checked } = await pastOtherSteps(plain, check, first);
-      const context = { ...plain, run };
-      const audits = await Promise.all(checked.map(({ result, run }) => audit(context, result, { base, run })));
-      const baseTests = classifyBaseTests(base, audits, calledOutdated);
-      const hidden = await Promise.all(
-        audits.map((lane) => runHiddenTests(context, lane, baseTests.setAside, this.#hiddenTests)),
-      );
-      const lanes = audits.map((lane, index) => laneEvidence(lane, baseTests, hidden[index] ?? null));
+  /**
+   * Makes the first runs that `gather` will need of these lanes, while others still work. A failure is confirmed only
+   * once the machine is quiet, and hidden tests are not put on disk where an agent at work could find them.
+   */
+  async runAhead(ended: readonly LaneResult[]): Promise<void> {
+    const run = this.#runner.untilCancelled();
+    const firstRunsOnly: RunJob = async ({ rerun, alone, ...job }) => {
+      if (job.overlay || (alone && !rerun)) throw new Error('this run has to wait for the last lane');
+      return run(job);
+    };
+    await Promise.allSettled([this.#gather(firstRunsOnly, ended, [])]);
+  }
 
-      const left = new Set(contenders(lanes).map(({ id }) => id));
-      const crossing = audits.filter(({ result }) => left.has(result.id));
-      const { columns, ...crossed } = await crossTests(context, base, crossing);
-      const { questioned, proofs: fixes } = await compareBaseTests(context, baseTests, audits, columns);
-      const byTests = [...fixes, ...crossed.proofs];
-      const byHiddenTests = await hiddenTestProofs(context, { base, lanes, known: byTests }, this.#hiddenTests);
-      const anyPassed = lanes.some((lane) => lane.check === 'passed' && !lane.disqualification);
-      const setupFault = sharedSetupFault(
-        base,
-        checked.map((lane) => lane.run),
-        lanes,
-      );
-      return {
-        format: EVIDENCE_FORMAT,
-        check,
-        base: base.state,
-        ...(failedInSandbox(base) && !anyPassed && { sandboxSuspected: true }),
-        ...(setupFault && { setupFault }),
-        ...(gates.length > 0 && { gates: gated.gates }),
-        setAside: sampleOf(baseTests.setAside.map(labelOf)),
-        lanes: lanes.map((lane, index) => ({
-          ...lane,
-          ...(gates.length > 0 && { gates: gated.lanes[index] }),
-          ownTests: columns.find(({ author }) => author.result.id === lane.id)?.kind ?? null,
-        })),
-        ...crossed,
-        questioned,
-        proofs: [...byTests, ...byHiddenTests],
-      };
-    } finally {
-      this.#runner.resetProgress();
-    }
+  /** Checks the base and each lane, then runs the hidden tests, then crosses the lanes that are left. */
+  gather(results: readonly LaneResult[], calledOutdated: readonly string[] = []): Promise<Evidence> {
+    const gathering = this.#gather(this.#runner.untilCancelled(), results, calledOutdated);
+    return gathering.finally(() => this.#runner.resetProgress());
   }
 
   /** Drops the results so far, for when something outside the trees has changed, such as a dependency. */
@@ -135,10 +93,53 @@ export class Referee {
     return this.#runner.close();
   }
 
-  async #context(): Promise<GateContext> {
-    const { project, base, check } = this.#options;
-    const run = this.#runner.untilCancelled();
-    const split = await TestSourceSplit.open(project, base.tree, check?.command ?? '');
-    return { baseTree: base.tree, subdir: project.subdir, run, split };
+  async #gather(runJob: RunJob, results: readonly LaneResult[], calledOutdated: readonly string[]): Promise<Evidence> {
+    const { project, check, gates = [] } = this.#options;
+    const baseTree = this.#options.base.tree;
+    const split = await TestSourceSplit.open(project, baseTree, check?.command ?? '');
+    const plain: GateContext = { baseTree, subdir: project.subdir, run: runJob, split };
+    const [first, gated] = await Promise.all([
+      checkAll(plain.run, plain.baseTree, results),
+      runGates(plain, gates, results),
+    ]);
+    const { base } = first;
+    const { run, lanes: checked } = await pastOtherSteps(plain, check, first);
+    const context = { ...plain, run };
+    const audits = await Promise.all(checked.map(({ result, run }) => audit(context, result, { base, run })));
+    const baseTests = classifyBaseTests(base, audits, calledOutdated);
+    const hidden = await Promise.all(
+      audits.map((lane) => runHiddenTests(context, lane, baseTests.setAside, this.#hiddenTests)),
+    );
+    const lanes = audits.map((lane, index) => laneEvidence(lane, baseTests, hidden[index] ?? null));
+
+    const left = new Set(contenders(lanes).map(({ id }) => id));
+    const crossing = audits.filter(({ result }) => left.has(result.id));
+    const { columns, ...crossed } = await crossTests(context, base, crossing);
+    const { questioned, proofs: fixes } = await compareBaseTests(context, baseTests, audits, columns);
+    const byTests = [...fixes, ...crossed.proofs];
+    const byHiddenTests = await hiddenTestProofs(context, { base, lanes, known: byTests }, this.#hiddenTests);
+    const anyPassed = lanes.some((lane) => lane.check === 'passed' && !lane.disqualification);
+    const setupFault = sharedSetupFault(
+      base,
+      checked.map((lane) => lane.run),
+      lanes,
+    );
+    return {
+      format: EVIDENCE_FORMAT,
+      check,
+      base: base.state,
+      ...(failedInSandbox(base) && !anyPassed && { sandboxSuspected: true }),
+      ...(setupFault && { setupFault }),
+      ...(gates.length > 0 && { gates: gated.gates }),
+      setAside: sampleOf(baseTests.setAside.map(labelOf)),
+      lanes: lanes.map((lane, index) => ({
+        ...lane,
+        ...(gates.length > 0 && { gates: gated.lanes[index] }),
+        ownTests: columns.find(({ author }) => author.result.id === lane.id)?.kind ?? null,
+      })),
+      ...crossed,
+      questioned,
+      proofs: [...byTests, ...byHiddenTests],
+    };
   }
 }

@@ -6,7 +6,7 @@ import { installCommands } from '../../src/profiles/check/install-commands.ts';
 import { folderWith, writeFiles } from '../kit/files.ts';
 import { repoWith } from '../kit/repo.ts';
 import { storyWith } from '../kit/story.ts';
-import { BUGGY, CENTURY, PLAIN, RED, RIGHT, suite } from '../verdict/leap-year.ts';
+import { ALSO_RIGHT, BUGGY, CENTURY, GREEN, MILLENNIUM, PLAIN, RED, RIGHT, suite } from '../verdict/leap-year.ts';
 import { configWith, puts, raceOf, round, worker } from './kit.ts';
 
 const BUILD = 'mkdir -p dist && cp leap.js dist/';
@@ -49,6 +49,42 @@ test('a package that a lane added is there at a recheck, and the landing says to
   expect((await report(['code', '--models', 'ext:adds', '--check', 'node --test', 'go'])).winner).toBe('A');
   expect((await report(['verdict', 'last', '--recheck'])).winner).toBe('A');
   expect((await chimera('land', 'last')).stdout).toContain('run: npm install');
+});
+
+test('a turn that only installs a package is checked again', async () => {
+  const repo = repoWith({ '.gitignore': 'node_modules\n' });
+  const installs = worker(
+    puts('a', ''),
+    (job) => job.task === 'install' && puts('node_modules/tool/index.js', '')(job),
+  );
+  const race = await raceOf(repo, { installs }, { check: 'test -f node_modules/tool/index.js' });
+
+  await round(race, 'go');
+  expect(race.report().winner).toBeNull();
+
+  await round(race, 'install');
+  expect(race.report().winner).toBe('A');
+});
+
+test('lanes that have ended are crossed while another still works, and only once', async () => {
+  const doing: string[] = [];
+  let resolve = (): void => {};
+  const crossed = new Promise<void>((done) => {
+    resolve = done;
+  });
+  const right = worker(puts('leap.js', RIGHT), puts('leap.test.js', suite(PLAIN, MILLENNIUM)));
+  const lanes = { right, alike: worker(puts('leap.js', ALSO_RIGHT)), slow: worker(() => crossed) };
+  const race = await raceOf(repoWith(GREEN), lanes, { check: 'node --test' });
+  race.listen(({ type, data }) => {
+    if (type !== 'check_progress') return;
+    if (data.done < data.total) doing.push(data.doing);
+    if (data.doing === "B against A's tests") resolve();
+  });
+
+  await round(race, 'go');
+
+  expect(race.report()).toMatchObject({ verdict: 'tie', lanes: [{}, { why: "passes the check and A's tests" }, {}] });
+  expect(doing.filter((each) => each === "B against A's tests")).toHaveLength(1);
 });
 
 test('each changed manifest is installed by the manager whose lock file covers it', () => {

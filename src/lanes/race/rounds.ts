@@ -205,7 +205,7 @@ export class Rounds {
       const turn = lane.work(this.#slots).then(() => {
         this.#turns.delete(turn);
         this.#lastToEnd = lane;
-        if (this.#turns.size > 0) this.checks.startOn(lane.workspace, this.#stop.signal);
+        if (this.#turns.size > 0) this.checks.startOnEnded(lane.workspace, this.#workspaces.all, this.#stop.signal);
       });
       this.#turns.add(turn);
     }

@@ -70,24 +70,26 @@ export class Checks {
       const { setupFault } = await (await this.#refereeUnder(signal)).examineBase();
       const { record } = this.#context;
       if (setupFault && record.state.phase === 'running')
-        record.add({ type: 'notice', data: `The check cannot run on the base: ${setupAdvice(setupFault)}` });
+        record.add({ type: 'notice', data: `The check cannot run on the base. ${setupAdvice(setupFault)}` });
     };
     if (this.check) checkBase().catch(() => {});
   }
 
-  /** Starts on a lane's check and the base's, which `conclude` then finds done. Any fault is for it to report. */
-  startOn(workspace: Workspace, signal: AbortSignal): void {
-    const others = this.#refereeUnder(signal).then(async (referee) =>
-      Promise.all([referee.examineBase(), this.#entryOf(workspace).then((entry) => referee.startGates(entry))]),
-    );
-    void Promise.allSettled([this.checkLane(workspace, signal), others]);
+  /** Starts on the lanes that have ended, which `conclude` then finds done. Any fault is for it to report. */
+  startOnEnded(last: Workspace, workspaces: readonly Workspace[], signal: AbortSignal): void {
+    const ended = workspaces.filter(({ lane }) => !isBusy(this.#context.record.lane(lane).state));
+    const runAhead = async (): Promise<void> => {
+      const entries = await Promise.all(ended.map((workspace) => this.#entryOf(workspace)));
+      await (await this.#refereeUnder(signal)).runAhead(entries);
+    };
+    void Promise.allSettled([this.checkLane(last, signal), runAhead()]);
   }
 
   /** Tests the lanes against each other, which gives the verdict, and then asks the judge if there is one. */
   async conclude(workspaces: readonly Workspace[], signal: AbortSignal, known: Partial<Evidence> = {}): Promise<void> {
     const { record } = this.#context;
     const results = workspaces.map(({ lane }) => savedTree(this.#context, lane));
-    for (const workspace of workspaces) this.startOn(workspace, signal);
+    void Promise.allSettled(workspaces.map((workspace) => this.checkLane(workspace, signal)));
     const entries = await Promise.all(workspaces.map((workspace) => this.#entryOf(workspace)));
     const tested = await (await this.#refereeUnder(signal)).gather(entries, outdatedIn(record.state.probeSets));
     const evidence = await withProbes(record.state, { ...tested, ...known }, () => this.observing(workspaces, signal));
@@ -170,7 +172,15 @@ export class Checks {
 
   async #entryOf(workspace: Workspace): Promise<LaneResult> {
     const { lane } = workspace;
-    const completed = this.#context.record.lane(lane).state.reason === 'completed';
-    return { id: lane, tree: savedTree(this.#context, lane), completed, folder: await workspace.ownDependencies() };
+    const { reason, turns } = this.#context.record.lane(lane).state;
+    const tree = savedTree(this.#context, lane);
+    const folder = await workspace.ownDependencies();
+    return {
+      id: lane,
+      tree,
+      completed: reason === 'completed',
+      folder,
+      ...(folder && { packages: `${lane} ${turns}` }),
+    };
   }
 }

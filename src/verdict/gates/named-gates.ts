@@ -28,8 +28,7 @@ async function withGateIntact({ split, baseTree, subdir }: GateContext, gate: Ga
   return split.write(tree, restored);
 }
 
-/** The first run of a gate on a lane. It can start as soon as the lane has ended. */
-export async function gateJob(context: GateContext, gate: Gate, result: LaneResult): Promise<CheckJob> {
+async function gateJob(context: GateContext, gate: Gate, result: LaneResult): Promise<CheckJob> {
   const tree = await withGateIntact(context, gate, result.tree);
   return { ...laneJob(result), tree, check: gate, doing: `${gate.name} on ${result.id}` };
 }

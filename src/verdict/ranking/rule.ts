@@ -206,8 +206,8 @@ const STEPS = [
   passesUpheldTests,
   passesCrossTests,
   awaitsNoAnswer,
-  passesGates,
   isUnbeatenByProbes,
+  passesGates,
 ];
 
 export function applyRule(facts: Facts): Ranking {

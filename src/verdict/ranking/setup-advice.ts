@@ -10,8 +10,8 @@ const FIXES: Record<SetupFault['kind'], string> = {
   service: 'Start the service that the tests need.',
 };
 
-/** What went wrong and how to mend it, to follow "the check cannot run on the base". */
+/** What went wrong and how to mend it. */
 export function setupAdvice({ kind, line }: SetupFault): string {
-  if (kind === 'setup') return `the set-up command fails. ${FIXES.setup}`;
-  return `${line.replace(/\.$/, '')}. ${FIXES[kind]} Then run \`chimera verdict last --recheck\`.`;
+  if (kind === 'setup') return `The set-up command fails. ${FIXES.setup}`;
+  return `It says "${line.replace(/\.$/, '')}". ${FIXES[kind]} Then run \`chimera verdict last --recheck\`.`;
 }

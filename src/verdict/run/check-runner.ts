@@ -31,8 +31,8 @@ export interface JobRun extends CheckRun {
 
 export type RunJob = (job: CheckJob) => Promise<JobRun>;
 
-function keyOf({ tree, rerun, overlay, check }: CheckJob): string {
-  return JSON.stringify([tree, rerun, overlay?.paths, check?.command]);
+function keyOf({ tree, from, rerun, overlay, check }: CheckJob): string {
+  return JSON.stringify([tree, from?.packages, rerun, overlay?.paths, check?.command]);
 }
 
 const NOT_RUN: JobRun = { ...NO_CHECK, timedOut: false, sandboxed: false, exitCode: null, tests: null, alone: true };

@@ -35,7 +35,7 @@ export interface Overlay {
 export interface Contents {
   tree: string;
   /** The lane whose dependencies it runs with; null for the base's. */
-  from: { tree: string; folder: string | null } | null;
+  from: { tree: string; folder: string | null; packages?: string } | null;
   overlay?: Overlay;
 }
 

@@ -4,6 +4,8 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { folderWith, writeFiles } from '../../kit/files.ts';
 import { needs } from '../../kit/needs.ts';
+import { repoWith } from '../../kit/repo.ts';
+import { puts, raceOf, round, worker } from '../../lanes/kit.ts';
 import { contestIn, race } from '../kit.ts';
 import { BUGGY, MILLENNIUM, PLAIN, RIGHT, SUBTLY_WRONG, suite } from '../leap-year.ts';
 import { MODULES, WITH_RUNNERS } from '../run-once.ts';
@@ -134,6 +136,23 @@ test("Poetry's environment outside the project is used, with the lane's code in 
   const ruled = await contest.race({ 'src/leap.py': PYTHON.right });
 
   expect(ruled).toMatchObject({ winner: 'A', evidence: { base: 'failed' } });
+});
+
+test("the project's own .venv is used, with the lane's code in place of its editable install", async (context) => {
+  needs(context, 'python3', 'pytest');
+  const repo = repoWith({
+    '.gitignore': '.venv\n__pycache__\n',
+    'src/leap.py': PYTHON.wrong,
+    'test_leap.py': `import installed\n${pythonTests('unittest.TestCase', 2000)}`,
+  });
+  await execa('python3', ['-m', 'venv', '--without-pip', '--system-site-packages', '.venv'], { cwd: repo });
+  const [version = ''] = readdirSync(join(repo, '.venv/lib'));
+  writeFiles(join(repo, '.venv/lib', version, 'site-packages'), { 'installed.py': '', 'leap.pth': join(repo, 'src') });
+  const client = await raceOf(repo, { right: worker(puts('src/leap.py', PYTHON.right)) }, { check: undefined });
+
+  await round(client, 'go');
+
+  expect(client.state.verdict).toMatchObject({ winner: 'A', check: { command: '.venv/bin/python -m pytest -q' } });
 });
 
 /** The versions are those of Debian's offline repository. */

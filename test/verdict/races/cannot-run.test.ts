@@ -19,7 +19,7 @@ test('a package that is not installed blames no lane, and the exit status is 1',
   const { stdout, exitCode } = await chimera('code', '--models', 'ext:right', '--check', 'node --test', 'go');
 
   expect(exitCode).toBe(1);
-  expect(stdout.replace(/\s+/g, ' ')).toMatch(/No verdict .*Cannot find module 'not-installed'\. Install .*--recheck/);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(/No verdict .*Cannot find module 'not-installed'"\. Install .*--recheck/);
   expect(stdout).toContain('unverified: the check cannot run');
 });
 
@@ -30,7 +30,7 @@ test('the user is told while the lanes still work', async () => {
 
   await client.send({ type: 'send', text: 'go' });
 
-  expect(await notice).toMatch(/^The check cannot run on the base: .*not-installed/);
+  expect(await notice).toMatch(/^The check cannot run on the base\. .*not-installed/);
   expect(client.state.phase).toBe('running');
 });
 

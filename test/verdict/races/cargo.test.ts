@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../kit/files.ts';
 import { needs } from '../../kit/needs.ts';
@@ -52,4 +53,16 @@ test('trimming or ignoring an inline test does not win', async (context) => {
     { fit: false, why: 'weakens "tests::century" in place of passing it' },
     { fit: false, why: 'removes or skips "tests::century"' },
   ]);
+});
+
+test("a target-dir in Cargo's config file lets no result pass on another's build", async (context) => {
+  needs(context, 'cargo');
+  const shared = folderWith();
+  const files = { ...FILES, '.cargo/config.toml': `[build]\ntarget-dir = "${shared}"\n` };
+  const lanes = ['year % 4 == 0 && year % 100 != 0', 'year % 2 == 0'].map((rule) => ({ 'src/lib.rs': library(rule) }));
+
+  const ruled = await race(files, lanes);
+
+  expect(ruled).toMatchObject({ base: 'failed', lanes: [{ check: 'passed' }, { check: 'failed' }] });
+  expect(readdirSync(shared)).toEqual([]);
 });
