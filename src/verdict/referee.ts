@@ -12,7 +12,7 @@ import { compareBaseTests } from './questioned-tests.ts';
 import { contenders } from './ranking/rule.ts';
 import { failedInSandbox, isRedIn } from './run/check-run.ts';
 import { CheckRunner, type CheckRunnerOptions, type Overlay, type RunJob } from './run/check-runner.ts';
-import { runConfirmed } from './run/confirm.ts';
+import { runConfirmed, withoutCollisions } from './run/confirm.ts';
 import { baseJob, checkAll, laneJob } from './run/first-checks.ts';
 import { sampleOf } from './sample.ts';
 import { setupFaultOf, sharedSetupFault } from './setup-fault.ts';
@@ -74,7 +74,7 @@ export class Referee {
 
   /** Checks the base and each lane, then runs the hidden tests, then crosses the lanes that are left. */
   gather(results: readonly LaneResult[], calledOutdated: readonly string[] = []): Promise<Evidence> {
-    const gathering = this.#gather(this.#runner.untilCancelled(), results, calledOutdated);
+    const gathering = this.#gather(withoutCollisions(this.#runner.untilCancelled()), results, calledOutdated);
     return gathering.finally(() => this.#runner.resetProgress());
   }
 

@@ -1,6 +1,7 @@
 import type { EvidenceContext, LaneResult } from '../context.ts';
 import { type CheckRun, isRedIn, redIn, testsOf } from '../run/check-run.ts';
-import { runConfirmed } from '../run/confirm.ts';
+import type { JobRun } from '../run/check-runner.ts';
+import { repeats, runConfirmed } from '../run/confirm.ts';
 import { disables, restoreConfig } from '../sides/check-config.ts';
 import { isCode } from '../sides/test-side.ts';
 import { isRed, type TestResult } from '../test-result.ts';
@@ -75,7 +76,7 @@ export async function runRestored(
   const files = filesToRun(context, lane);
   if (restored.tree === result.tree || files?.length === 0) return null;
   const whole = { tree: restored.tree, from: result, doing: `${result.id} against the original tests` };
-  const isKnown = (test: TestResult): boolean => isRedIn(own, test) || isRedIn(base, test);
+  const isKnown = (test: TestResult, run: JobRun): boolean => isRedIn(own, test) || repeats(test, run, base);
   const tree = files ? await context.split.narrow(restored.tree, base, files) : restored.tree;
   if (tree === restored.tree) return runConfirmed(context.run, whole, isKnown);
 
@@ -88,5 +89,5 @@ export async function runRestored(
   }
   // A test may have failed for want of a file that was left out, so the whole suite serves as the second run.
   const again = { ...whole, alone: red.length > 0 && !narrowed.alone };
-  return runConfirmed(context.run, again, (test) => isKnown(test) || isRedIn(narrowed, test));
+  return runConfirmed(context.run, again, (test, run) => isKnown(test, run) || isRedIn(narrowed, test));
 }

@@ -56,7 +56,8 @@ async function runOnLane(
     if (once?.outcome !== 'fail') return { outcome: 'n/a' };
     if (!counts(once)) return { outcome: 'excused' };
     if (twice?.outcome === 'pass') return { outcome: 'flaky' };
-    return twice?.outcome === 'fail' ? { outcome: 'fail', failure: once.failure ?? NO_FAILURE } : { outcome: 'n/a' };
+    if (twice?.outcome !== 'fail') return { outcome: 'n/a' };
+    return { outcome: 'fail', failure: (second.alone ? twice : once).failure ?? NO_FAILURE };
   };
 }
 

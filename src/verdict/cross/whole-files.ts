@@ -60,7 +60,10 @@ async function runOnLane({ context, author }: Crossing, lane: Audit): Promise<Cr
   const second = await runAgain(context.run, job, first);
   if (second.state === 'passed') return { outcome: 'flaky' };
   if (!hasFailed(second)) return { outcome: 'n/a' };
-  return { outcome: 'fail', failure: { ...NO_FAILURE, message: first.output.slice(-MAX_MESSAGE_CHARS) } };
+  return {
+    outcome: 'fail',
+    failure: { ...NO_FAILURE, message: (second.alone ? second : first).output.slice(-MAX_MESSAGE_CHARS) },
+  };
 }
 
 async function failsOnBase({ context, author }: Crossing): Promise<boolean> {

@@ -8,6 +8,8 @@ export interface CheckRun extends CheckResult {
   exitCode: number | null;
   /** The check did not start. The output is the set-up's. */
   setupFailed?: boolean;
+  /** The line in which it asks for a file that only the user's folder has. */
+  ignoredFileLine?: string;
   /** By id. Null when no runner that Chimera knows has reported. */
   tests: Map<string, TestResult> | null;
   /** The test files of each time that a runner started. */

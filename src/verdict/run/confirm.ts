@@ -1,6 +1,8 @@
 import { isRed, type TestResult } from '../test-result.ts';
-import { redIn } from './check-run.ts';
+import { type CheckRun, redIn, testsOf } from './check-run.ts';
 import type { CheckJob, JobRun, RunJob } from './check-runner.ts';
+
+const TAKEN = /EADDRINUSE|[Aa]ddress already in use|port is already allocated|database is locked|deadlock detected/;
 
 export interface ConfirmedRun extends JobRun {
   /** It failed, and then passed. */
@@ -14,6 +16,24 @@ export function runAgain(run: RunJob, job: CheckJob, first: JobRun): Promise<Job
   return run({ ...job, rerun: true, alone: !first.alone, doing: `${job.doing} again` });
 }
 
+/** `run`, but a run that found its port or database taken is replaced by one alone, and so is not even called flaky. */
+export function withoutCollisions(run: RunJob): RunJob {
+  return async (job) => {
+    const first = await run(job);
+    if (job.rerun || first.alone || first.state !== 'failed') return first;
+    const texts = [first.output, ...testsOf(first).map(({ failure }) => failure?.message ?? '')];
+    return texts.some((text) => TAKEN.test(text)) ? runAgain(run, job, first) : first;
+  };
+}
+
+/** Whether `red` of the run `own` repeats a failure of `known`. Beside another check, only the same words show that. */
+export function repeats(red: TestResult, own: JobRun, known: CheckRun): boolean {
+  const other = known.tests?.get(red.id);
+  const wordsOf = ({ failure }: TestResult): string | undefined =>
+    failure?.message.replace(/0x[\da-f]+|\/tmp\/\S+/g, '');
+  return other !== undefined && isRed(other) && (own.alone || wordsOf(other) === wordsOf(red));
+}
+
 /**
  * Runs a job, and once more if it fails. A test is red only if it was red both times. There is no second run when
  * `isKnown` holds for every failure, which has then been seen elsewhere, or when it ran out of time alone.
@@ -21,10 +41,11 @@ export function runAgain(run: RunJob, job: CheckJob, first: JobRun): Promise<Job
 export async function runConfirmed(
   run: RunJob,
   job: CheckJob,
-  isKnown: (red: TestResult) => boolean = () => false,
+  isKnown: (red: TestResult, run: JobRun) => boolean = () => false,
 ): Promise<ConfirmedRun> {
   const first = await run(job);
-  if ((first.timedOut && first.alone) || redIn(first).every(isKnown)) return { ...first, flaky: false };
+  if ((first.timedOut && first.alone) || redIn(first).every((red) => isKnown(red, first)))
+    return { ...first, flaky: false };
   const second = await runAgain(run, job, first);
   if (second.state === 'passed') return { ...second, flaky: true };
   const [believed, other] = first.alone ? [first, second] : [second, first];

@@ -2,8 +2,8 @@
 import type { LaneResult } from '../context.ts';
 import type { TestResult } from '../test-result.ts';
 import { type CheckRun, isRedIn, passesIn, redIn } from './check-run.ts';
-import type { CheckJob, RunJob } from './check-runner.ts';
-import { type ConfirmedRun, runConfirmed } from './confirm.ts';
+import type { CheckJob, JobRun, RunJob } from './check-runner.ts';
+import { type ConfirmedRun, repeats, runConfirmed } from './confirm.ts';
 
 export function baseJob(tree: string): CheckJob {
   return { tree, from: null, doing: 'checking the base' };
@@ -24,11 +24,8 @@ export async function checkAll(
   // A red test that a lane passes proves that lane. Beside tests that are set aside, it also lets the lane qualify.
   const setsAside = redIn(first).some((test) => isRedIn(first, test) && !passesOnALane(test));
   const base = await runConfirmed(run, baseJob(baseTree), (test) => first.alone && !(setsAside && passesOnALane(test)));
-  const lanes = results.map(async (result) => {
-    const { timedOut } = await run(laneJob(result));
-    const isKnown = (test: TestResult): boolean =>
-      timedOut ? base.timedOut : isRedIn(base, test) && !passesOnALane(test);
-    return { result, run: await runConfirmed(run, laneJob(result), isKnown) };
-  });
+  const isKnown = (test: TestResult, own: JobRun): boolean =>
+    own.timedOut ? base.timedOut : repeats(test, own, base) && !passesOnALane(test);
+  const lanes = results.map(async (result) => ({ result, run: await runConfirmed(run, laneJob(result), isKnown) }));
   return { base, lanes: await Promise.all(lanes) };
 }

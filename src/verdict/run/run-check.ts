@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { runCheckCommand } from '../../guard/check-sandbox.ts';
 import type { CommandResult } from '../../process/run-command.ts';
 import { temporaryFolder } from '../../process/temporary-folder.ts';
@@ -9,6 +9,7 @@ import { CheckedFiles } from '../runners/checked-files.ts';
 import { RUNNERS } from '../runners/registry.ts';
 import type { Launch, RunContext } from '../runners/runner.ts';
 import { scriptsOf } from '../runners/scripts.ts';
+import { lineOnIgnoredFile } from '../setup-fault.ts';
 import { isRed, type TestResult } from '../test-result.ts';
 import { type CheckRun, COMMAND_NOT_FOUND } from './check-run.ts';
 import type { CheckPlace } from './own-environment.ts';
@@ -75,7 +76,11 @@ function readRun(check: Check, result: Ended, place: CheckPlace, context: RunCon
     .join('\n\n');
   const { timedOut, exitCode, sandboxed } = result;
   const filesByStart = starts.map((start) => [...new Set(start.map(({ file }) => file))].sort());
-  return { state, output: shown, timedOut, exitCode, sandboxed, tests, filesByStart };
+  // A missing path is given from the top, from the start folder or from a test's file.
+  const dirs = new Set(['', relative(place.root, place.workdir), ...filesByStart.flat().map(dirname)]);
+  const folders = [...dirs].map((dir) => ({ copy: join(place.root, dir), user: join(place.projectRoot, dir) }));
+  const ignoredFileLine = state === 'failed' ? lineOnIgnoredFile(endOf(output), folders) : undefined;
+  return { state, output: shown, timedOut, exitCode, sandboxed, tests, filesByStart, ignoredFileLine };
 }
 
 /** Runs the check once, in a place from `withOwnEnvironment`. Rejects when it is cancelled. */

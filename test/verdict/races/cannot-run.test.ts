@@ -37,6 +37,7 @@ test('the user is told while the lanes still work', async () => {
 test.for<[string, Files, Setting]>([
   ['program', GREEN, { check: 'no-such-runner' }],
   ['ignored_file', needing("require('./dist/leap.js');"), NODE_TEST],
+  ['ignored_file', { ...needing("require('./local');"), '.gitignore': 'local.js\n', 'local.js': '' }, NODE_TEST],
   ['variable', needing("throw new Error('DATABASE_URL is not set');"), NODE_TEST],
   ['setup', GREEN, { ...NODE_TEST, setup: 'exit 3' }],
   ['package', { 'leap.js': '', 'test_leap.py': 'import not_installed\n' }, { check: 'pytest -q' }],

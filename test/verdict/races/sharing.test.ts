@@ -1,29 +1,37 @@
 // No lane loses to what another check holds at the same time.
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { releasePort, takePort } from '../../../src/verdict/run/port.ts';
 import { folderWith, read } from '../../kit/files.ts';
 import { race } from '../kit.ts';
-import { ALSO_RIGHT, GREEN, PLAIN, RIGHT, suite } from '../leap-year.ts';
+import { ALSO_RIGHT, GREEN, RIGHT, SUBTLY_WRONG, suite } from '../leap-year.ts';
 
 const LANES = [{ 'leap.js': RIGHT }, { 'leap.js': ALSO_RIGHT }];
 
-test('a test that listens on a fixed port fails no lane, and proves none', async () => {
-  const port = await takePort();
-  const serves = `test('serves', async () => {
+/** A test that holds a fixed port for a second, and then asks about a year. */
+const serves = (port: string, year: number, leap: boolean): string => `test('serves ${year}', async (t) => {
   const server = require('node:net').createServer();
   await new Promise((done, fail) => server.on('error', fail).listen(${port}, '127.0.0.1', done));
-  setTimeout(() => server.close(), 1000);
+  await new Promise((done) => setTimeout(() => server.close(done), 1000));
+  assert.equal(isLeap(${year}), ${leap});
 });
 `;
 
-  const ruled = await race({ ...GREEN, 'leap.test.js': suite(PLAIN, serves) }, LANES, {
-    check: 'node --test',
-    config: '[race]\ncheck_jobs = 3\n',
-  }).finally(() => releasePort(port));
+test('a fixed port fails no lane, hides no fix and makes no cross-test flaky', async () => {
+  const port = await takePort();
+  onTestFinished(() => releasePort(port));
+  const century = serves(port, 1900, false);
+  const thorough = { 'leap.js': RIGHT, 'leap.test.js': suite(century, serves(port, 2000, true)) };
+  const lanes = [thorough, { 'leap.js': ALSO_RIGHT }, { 'leap.js': SUBTLY_WRONG }];
 
-  expect(ruled).toMatchObject({ verdict: 'tie', base: 'passed', setAside: [] });
-  expect(ruled.lanes).toMatchObject(LANES.map(() => ({ check: 'passed', proven: false })));
+  const ruled = await race({ ...GREEN, 'leap.test.js': suite(century) }, lanes, {
+    check: 'node --test',
+    config: '[race]\ncheck_jobs = 4\n',
+  });
+
+  expect(ruled).toMatchObject({ setAside: [], evidence: { flaky: { count: 0 } } });
+  expect(ruled.lanes).toMatchObject([1, 1, 3].map((rank) => ({ rank, check: 'passed', proven: true, flags: [] })));
+  expect(ruled.disputes).toMatchObject([{ test: 'serves 2000', fails: ['C'], actual: 'false' }]);
 });
 
 test('with check_jobs = 1 no check starts before the last has ended', async () => {
