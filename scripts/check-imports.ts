@@ -15,12 +15,12 @@ const LAYERS = [
   ['lanes'],
   ['bench', 'demo'],
   ['report'],
-  ['tui', 'server'],
+  ['tui', 'server', 'mcp'],
   ['web'],
   ['cli'],
   ['index.ts'],
 ];
-const VIEWS = ['report', 'tui', 'server', 'web', 'cli', 'bench', 'demo', 'index.ts'];
+const VIEWS = ['report', 'tui', 'server', 'mcp', 'web', 'cli', 'bench', 'demo', 'index.ts'];
 /**
  * All that a view may import of `lanes` and `cohort`: the client and the ways to get one, the state and its events,
  * and what is done to stored races from outside.

@@ -5,6 +5,7 @@ import { showSeconds } from '../../src/events/figure.ts';
 import { startModel } from '../../test/kit/model-server.ts';
 import { assertInBox } from './box.ts';
 import { conversations } from './conversations.ts';
+import { MCP_SCRIPTS, throughMcp } from './mcp.ts';
 import { sevenLanes } from './race.ts';
 import { expectNothingLeft, SCRIPTS, type Scenario } from './scenario.ts';
 import { pointAgentsAt } from './settings.ts';
@@ -12,12 +13,12 @@ import { inPlaceTurns } from './undo.ts';
 
 assertInBox();
 
-const all: Scenario[] = [sevenLanes, ...inPlaceTurns, ...conversations];
+const all: Scenario[] = [sevenLanes, ...inPlaceTurns, ...conversations, throughMcp];
 const asked = process.argv.slice(2);
 const chosen = all.filter(({ name }) => asked.length === 0 || asked.some((word) => name.includes(word)));
 assert(chosen.length > 0, `no such scenario; there are: ${all.map(({ name }) => name).join(', ')}`);
 
-const model = await startModel(SCRIPTS);
+const model = await startModel({ ...SCRIPTS, ...MCP_SCRIPTS });
 pointAgentsAt(model);
 for (const { name, run } of chosen) {
   try {

@@ -5,6 +5,9 @@ import { shortenHome } from '../profiles/config/paths.ts';
 import { runnableLanes } from '../profiles/specs/choices.ts';
 
 const NAME_WIDTH = 16;
+const REGISTER_MCP = `Let an agent start races, through MCP:
+  claude mcp add --scope user chimera -- chimera mcp
+  codex mcp add chimera -- chimera mcp`;
 
 /** A finding, with any further lines set under its first. */
 function row(mark: string, name: string, ...lines: string[]): string {
@@ -48,12 +51,12 @@ export function doctorText(diagnosis: Diagnosis, config: Config): string {
     ],
   };
   const shown = Object.entries(sections).filter(([, rows]) => rows.length > 0);
-  return [...shown.map(([title, rows]) => [title, ...rows].join('\n')), nextStep(config)].join('\n\n');
+  return [...shown.map(([title, rows]) => [title, ...rows].join('\n')), REGISTER_MCP, nextStep(config)].join('\n\n');
 }
 
 function nextStep(config: Config): string {
   const specs = runnableLanes(config).map(({ spec }) => spec);
   const contenders = specs.filter((spec) => spec !== 'ext:claude-acp' || !specs.includes('ext:claude')).slice(0, 2);
   if (contenders.length === 0) return 'Install an agent or export a key to race. This needs neither:\n  chimera demo';
-  return `Start a race:\n  chimera code --tui --models '${contenders.join(',').replaceAll("'", "'\\''")}'`;
+  return `Start a race:\n  chimera race --models '${contenders.join(',').replaceAll("'", "'\\''")}'`;
 }

@@ -28,6 +28,7 @@ const COMMANDS = [
   'doctor',
   'memory',
   'serve',
+  'mcp',
   'bench',
   'worker',
   'stats',
@@ -61,7 +62,7 @@ export async function runProgram(args: string[], version: string): Promise<void>
     if (args.length === 0 && process.stdin.isTTY && process.stdout.isTTY) return await showRaces();
     if (called.length === 0) refuseBareTask(args);
     const program = await buildProgram(called.length > 0 ? called : COMMANDS);
-    if (called[0] !== 'completion') program.hook('preAction', recoverInterrupted);
+    if (called[0] !== 'completion') program.hook('preAction', () => recoverInterrupted(called[0] !== 'mcp'));
     await program.version(version).parseAsync(args, { from: 'user' });
   } catch (error) {
     process.exitCode = reportFailure(error);
@@ -89,7 +90,7 @@ function refuseBareTask(args: string[]): void {
  * Whatever the next command is, it completes a landing or an undo that a kill cut short, and says so. It also tells of
  * a race that was stopped with its terminal.
  */
-async function recoverInterrupted(): Promise<void> {
+async function recoverInterrupted(hasReader = true): Promise<void> {
   const [{ loadConfig }, { recoverAll }, { takeInterruptions }] = await Promise.all([
     import('../profiles/config/config.ts'),
     import('../workspace/undo.ts'),
@@ -101,7 +102,7 @@ async function recoverInterrupted(): Promise<void> {
     .catch(() => null);
   if (!config) return;
   for (const message of await recoverAll(config.storageRoot)) say(message);
-  for (const id of takeInterruptions(config.storageRoot)) {
+  for (const id of hasReader ? takeInterruptions(config.storageRoot) : []) {
     say(`Race ${id} was interrupted, and its work is kept. To go on: chimera code --resume ${id} --retry`);
   }
 }

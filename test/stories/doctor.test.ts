@@ -50,7 +50,7 @@ test('doctor ends with a race that would start, and says what a missing sandbox 
 
   expect(stdout).toContain('git is not installed');
   expect(stdout).toContain('a turn with --write-region gets no command tools');
-  expect(stdout).toMatch(/chimera code --tui --models 'ext:claude,ext:mine'$/);
+  expect(stdout).toMatch(/chimera race --models 'ext:claude,ext:mine'$/);
 });
 
 test('a misspelt key stops doctor with its line and the likely one, and no stack', async () => {
