@@ -131,3 +131,19 @@ test("`chimera race` keeps even one lane out of the user's folder, and a bare ta
     stderr: expect.stringContaining("chimera race 'fix the bug'"),
   });
 });
+
+test('the checks of two races wait for each other under check_jobs', async () => {
+  const dir = folderWith({ log: '' });
+  const check = `echo in >> ${dir}/log; until [ -e ${dir}/open ]; do sleep 0.1; done; echo out >> ${dir}/log`;
+  const config = '[race]\ncheck_jobs = 1\nsandbox_check = false';
+  const story = storyWith({ agent: writes({ 'a.txt': 'a' }) }, { config });
+
+  const ids = await Promise.all(['one', 'two'].map((task) => detach(story, 'ext:agent', '--check', check, task)));
+
+  await expect.poll(() => running(story)).toMatchObject([{ state: 'checking' }, { state: 'checking' }]);
+  await expect.poll(() => read(dir, 'log')).not.toBe('');
+  await running(story);
+  writeFiles(dir, { open: '' });
+  for (const id of ids) await story.chimera('wait', id);
+  expect(read(dir, 'log')).toMatch(/^(in\nout\n){4,}$/);
+});

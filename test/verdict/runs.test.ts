@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { takeTurn } from '../../src/verdict/run/check-queue.ts';
+import { configOf } from '../kit/config.ts';
 import { folderWith, read } from '../kit/files.ts';
 import { contestIn, race } from './kit.ts';
 import { ALSO_RIGHT, BUGGY, MILLENNIUM, PLAIN, RIGHT, suite } from './leap-year.ts';
@@ -40,9 +41,10 @@ test('a test that is red everywhere is not run a second time, once it has failed
 
 test('a check that asks to run alone has no other beside it', async () => {
   const { signal } = new AbortController();
+  const config = configOf();
   let running = 0;
   const check = (alone: boolean): Promise<{ most: number; wasAlone: boolean }> =>
-    takeTurn({ alone, signal }, async (wasAlone) => {
+    takeTurn({ alone, signal, config }, async (wasAlone) => {
       const atStart = ++running;
       await new Promise(setImmediate);
       return { most: Math.max(atStart, running--), wasAlone: wasAlone() };

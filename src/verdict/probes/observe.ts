@@ -101,7 +101,7 @@ export async function observeAll(
     const onRun = ({ doing }: Invocation): void => {
       if (!signal.aborted) onProgress?.({ done: done++, total, doing: `${doing} on ${subject.id}` });
     };
-    const turn = { alone: false, signal, limit: config.race.checkJobs };
+    const turn = { alone: false, signal, config };
     return takeTurn(turn, () => observeOn(subject, invocations, { ...observing, copies, onRun }));
   };
   const started = new Map<string, Promise<Observation[]>>();

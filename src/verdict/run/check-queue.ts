@@ -1,4 +1,6 @@
 import { availableParallelism } from 'node:os';
+import type { Config } from '../../profiles/config/config.ts';
+import { takeSharedSlot } from './shared-slots.ts';
 
 interface Turn {
   /** How many checks may run at once while it does. */
@@ -8,7 +10,7 @@ interface Turn {
   start(): void;
 }
 
-// One queue for the process, so that races side by side share the cores too.
+// One queue for the process. A check that is next in it then waits for those of other processes too.
 const waiting = new Set<Turn>();
 const running = new Set<Turn>();
 
@@ -23,14 +25,15 @@ function startNext(): void {
 }
 
 /**
- * Runs `check` once fewer than `limit` checks run or, with `alone`, once no other check runs. Checks that can share the machine go
+ * Runs `check` once fewer than `check_jobs` checks run or, with `alone`, once no other check runs. Checks that can share the machine go
  * first, so that no core idles while they wait. If `signal` aborts before the start, it rejects.
  */
 export async function takeTurn<T>(
-  { alone, signal, limit = availableParallelism() }: { alone: boolean; signal: AbortSignal; limit?: number },
+  { alone, signal, config }: { alone: boolean; signal: AbortSignal; config: Config },
   check: (wasAlone: () => boolean) => Promise<T>,
 ): Promise<T> {
   signal.throwIfAborted();
+  const limit = config.race.checkJobs ?? availableParallelism();
   const turn: Turn = { limit: alone ? 1 : limit, shared: false, start: () => {} };
   try {
     await new Promise<void>((resolve) => {
@@ -40,7 +43,8 @@ export async function takeTurn<T>(
       startNext();
     });
     signal.throwIfAborted();
-    return await check(() => !turn.shared);
+    const leave = await takeSharedSlot(config.storageRoot, limit, signal);
+    return await check(() => !turn.shared).finally(leave);
   } finally {
     signal.removeEventListener('abort', turn.start);
     waiting.delete(turn);

@@ -106,7 +106,7 @@ export class CheckRunner {
     };
     setMaxListeners(0, signal);
     this.#total++;
-    const run = takeTurn({ alone, signal, limit: config.race.checkJobs }, async (wasAlone) => {
+    const run = takeTurn({ alone, signal, config }, async (wasAlone) => {
       const isBesideLanes = areLanesWorking?.() ?? false;
       report();
       return { ...(await work()), alone: wasAlone() && !isBesideLanes };
