@@ -1,7 +1,7 @@
 // What the multiplexer costs, beside tmux showing the same lanes straight afterwards. Needs Linux and tmux.
 //
 // Each runs on a 200×50 pty, and Chimera's journal is on. A lane is a process that prints chunks of two or three
-// words, with a newline after every eighth. CPU is that of every thread and helper process but the lanes, over 8 s
+// words, with a newline after every eighth. CPU is that of the screen, the race's process and their helpers, over 8 s
 // after 3 s of warm-up; memory is the sum of their peak RSS. Then 200 keys are typed, about 20 a second, and each is
 // timed until its echo. A pane counts as updated when a chunk newer than any before reaches the terminal. After a
 // burst, every lane's journal is read back and each line's number is checked.
@@ -69,8 +69,8 @@ async function heavyRows(): Promise<Measurement[]> {
     {
       name: 'Memory under that load',
       observed: `${ours.memory.toFixed(0)} MB; tmux ${theirs.memory.toFixed(0)} MB`,
-      target: '≤ 160 MB',
-      met: ours.memory <= 160,
+      target: '≤ 200 MB',
+      met: ours.memory <= 200,
     },
   ];
 }

@@ -1,13 +1,14 @@
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { UsageError } from '../events/errors.ts';
 import type { Masker } from '../process/masker.ts';
 import { eventsOfConversation, oldConversationFile, readOldConversation } from './import/conversation.ts';
 import { readLaneEvents } from './import/lane-events.ts';
 import { eventsOfManifest } from './import/released-files.ts';
+import { readCheckpoint } from './journal/checkpoint.ts';
 import { JournalReader } from './journal/reader.ts';
 import type { Manifest } from './manifest.ts';
-import { CONVERSATIONS, journalFile, laneFiles, manifestFile } from './race-files.ts';
+import { CONVERSATIONS, checkpointFile, journalFile, laneFiles, manifestFile } from './race-files.ts';
 import { readManifest } from './read-manifest.ts';
 import { foldRace } from './state/fold-race.ts';
 import { JOURNAL_FORMAT, type RaceEvent, type UnnumberedEvent } from './state/race-event.ts';
@@ -72,6 +73,7 @@ export async function replaceJournal(dir: string, events: AsyncIterable<RaceEven
     batch = '';
   }
   writeFileSync(draft, batch, { flag: 'a' });
+  rmSync(checkpointFile(dir), { force: true });
   renameSync(draft, journalFile(dir));
 }
 
@@ -102,9 +104,9 @@ async function isBehindItsLanes(dir: string, { lanes }: RaceState): Promise<bool
 }
 
 async function foldJournal(dir: string): Promise<{ state: RaceState | null; isWhole: boolean }> {
-  let state: RaceState | null = null;
-  let count = 0;
-  for await (const events of new JournalReader(dir).read(0)) {
+  let state = readCheckpoint(dir);
+  let count = state?.seq ?? 0;
+  for await (const events of new JournalReader(dir).read(count)) {
     for (const event of events) {
       if (event.type === 'created') assertKnownFormat(journalFile(dir), event.data.format, JOURNAL_FORMAT);
       else if (!state) return { state, isWhole: false };

@@ -4,6 +4,7 @@ import type { LaneEvent, LaneEventBody } from '../events/lane-event.ts';
 import { stamp } from '../events/loop-event.ts';
 import type { Masker } from '../process/masker.ts';
 import { fullDiskHints } from '../workspace/disk/full-disk.ts';
+import { writeCheckpoint } from './journal/checkpoint.ts';
 import { WholeSecrets } from './journal/whole-secrets.ts';
 import { JournalWriter } from './journal/writer.ts';
 import type { RaceDefinition } from './state/definition.ts';
@@ -27,6 +28,9 @@ const SUMMARIZED = new Set<RaceEvent['type']>([
 
 /** Lists show a running race's cost from its manifest. */
 const PROGRESS_SUMMARY_MS = 2000;
+/** A checkpoint is due when the journal has grown by this much, but under a flood not more often than this. */
+const CHECKPOINT_CHARS = 512 * 1024;
+const CHECKPOINT_MS = 1000;
 
 /** The one way in which a race changes: each event is masked, numbered, folded into the state and stored. */
 export class RaceRecord {
@@ -41,6 +45,7 @@ export class RaceRecord {
   #isStored = false;
   #summarized: RaceState | null = null;
   #summaryTimer: NodeJS.Timeout | undefined;
+  #checkpoint = { chars: 0, at: 0 };
 
   /** From a definition it starts a new race, which stays in memory until `store`. */
   constructor(dir: string, masker: Masker, from: RaceState | RaceDefinition) {
@@ -116,7 +121,17 @@ export class RaceRecord {
     this.journal.append(event);
     if (SUMMARIZED.has(event.type)) this.#summarize();
     else if (event.type === 'progress') this.#summaryTimer ??= setTimeout(() => this.#summarize(), PROGRESS_SUMMARY_MS);
+    this.#checkpointIfDue(event);
     this.onEvent(event);
+  }
+
+  #checkpointIfDue({ type, timestamp }: RaceEvent): void {
+    const { journal } = this;
+    if (journal.writtenChars - this.#checkpoint.chars < CHECKPOINT_CHARS) return;
+    if (type !== 'phase' && timestamp - this.#checkpoint.at < CHECKPOINT_MS) return;
+    journal.flush();
+    this.#checkpoint = { chars: journal.writtenChars, at: timestamp };
+    if (!journal.failure) writeCheckpoint(this.dir, this.#state);
   }
 
   /** Never ahead of the journal, since a manifest that is ahead means that the journal was cut. */

@@ -1,7 +1,11 @@
 import { appendFileSync, statSync, truncateSync } from 'node:fs';
+import { basename } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readCheckpoint } from '../../src/cohort/journal/checkpoint.ts';
 import { JournalReader } from '../../src/cohort/journal/reader.ts';
+import { readTail } from '../../src/cohort/journal/tail.ts';
+import { loadRace } from '../../src/cohort/load-race.ts';
 import { journalFile, laneFiles } from '../../src/cohort/race-files.ts';
 import { RaceRecord } from '../../src/cohort/race-record.ts';
 import { conversationDefinition } from '../../src/cohort/state/new-definition.ts';
@@ -97,4 +101,42 @@ test('streamed text reaches the disk while the turn goes on, also an end that mi
   record.addToLane('A', { type: 'assistant_chunk', data: 'half \x1b[2Jof the tas' });
 
   await expect.poll(() => read(laneFiles(record.dir, 'A').transcript)).toBe('› go\nhalf of the tas');
+});
+
+test('a long journal is read from any event on, whatever the lengths of its lines', async () => {
+  const record = newRecord();
+  const texts = Array.from({ length: 300 }, (_, i) => `${i} \n{"seq":1,${'é'.repeat(i % 50 === 0 ? 200_000 : i * 9)}`);
+  note(record, ...texts);
+
+  for (const skipped of [1, 49, 50, 51, 173, 299, 300]) {
+    expect(await laneData(record, 1 + skipped)).toEqual(texts.slice(skipped));
+  }
+});
+
+test('a checkpoint gives the state that the whole journal does, and is not trusted once the journal is cut', async () => {
+  const record = newRecord();
+  note(record, 'x'.repeat(600_000), 'after the checkpoint');
+  const { dir, state } = record;
+
+  expect(readCheckpoint(dir)?.seq).toBe(2);
+  expect((await loadRace(dir, masker)).state).toEqual({ ...state, id: basename(dir) });
+  truncateSync(journalFile(dir), 5000);
+  expect(readCheckpoint(dir)).toBeNull();
+});
+
+test("the tail of a long journal has a silent lane's last words, and leaves no gap before what follows", () => {
+  const definition = conversationDefinition('c', '/project', '', '2026-01-01');
+  const lanes = definition.lanes.flatMap((lane) => [lane, { ...lane, id: 'B' }]);
+  const record = new RaceRecord(folderWith(), masker, { ...definition, lanes });
+  record.store();
+  record.addToLane('B', { type: 'system', data: 'last words' });
+  for (let i = 0; i < 2000; i++) record.addToLane('A', { type: 'assistant_chunk', data: `${'word '.repeat(200)}\n` });
+  record.journal.flush();
+
+  const { after, lanes: tails } = readTail(record.dir, ['A', 'B'], record.state.seq);
+
+  expect(after).toBeGreaterThan(1500);
+  expect(tails.get('B')).toMatchObject({ isWhole: true, events: [{ data: 'last words' }] });
+  expect(tails.get('A')?.isWhole).toBe(false);
+  expect(tails.get('A')?.events.at(-1)?.seq).toBe(after);
 });

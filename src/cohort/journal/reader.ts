@@ -1,8 +1,7 @@
-import { closeSync, openSync, readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
-import { ifPresent } from '../../workspace/disk/files.ts';
 import { journalFile } from '../race-files.ts';
 import { parseRaceEvent, type RaceEvent } from '../state/race-event.ts';
+import { positionNear, readBytes } from './seek.ts';
 
 const NEWLINE = 10;
 /** Every line starts so, which lets a reader pass over one without parsing it. */
@@ -16,6 +15,7 @@ export class JournalReader {
   readonly #path: string;
   readonly #lane: string | undefined;
   #position = 0;
+  #latest = 0;
   /** The start of a line whose end has not been read yet. */
   #unfinished: Buffer[] = [];
 
@@ -28,6 +28,7 @@ export class JournalReader {
   /** The events after the one numbered `after`, up to the file's present end. A later call goes on from there. */
   async *read(after: number): AsyncGenerator<RaceEvent[]> {
     let last = after;
+    if (after > this.#latest) this.#skipTo(after);
     for (let lines = this.#nextLines(); lines; lines = this.#nextLines()) {
       const events: RaceEvent[] = [];
       for (const line of lines) {
@@ -37,7 +38,7 @@ export class JournalReader {
         const event = isWanted && line ? parseRaceEvent(line) : null;
         if (!event) continue;
         events.push(event);
-        last = event.seq;
+        last = this.#latest = event.seq;
       }
       if (events.length > 0) yield events;
       await setImmediate();
@@ -48,11 +49,13 @@ export class JournalReader {
     for await (const events of this.read(0)) yield* events;
   }
 
+  #skipTo(seq: number): void {
+    const position = positionNear(this.#path, seq, this.#position);
+    if (position > this.#position) [this.#position, this.#unfinished] = [position, []];
+  }
+
   #nextLines(): string[] | null {
-    const file = ifPresent(() => openSync(this.#path, 'r'));
-    if (file === null) return null;
-    const read = buffer.subarray(0, readSync(file, buffer, 0, buffer.length, this.#position));
-    closeSync(file);
+    const read = readBytes(this.#path, this.#position, buffer.length, buffer);
     if (read.length === 0) return null;
     this.#position += read.length;
     const end = read.lastIndexOf(NEWLINE) + 1;

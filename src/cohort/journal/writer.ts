@@ -23,6 +23,8 @@ export class JournalWriter {
   /** Why the latest write failed, as on a full disk. What it held is tried again with the next. */
   failure: unknown = null;
   isWatched = false;
+  /** How much this writer has added to the journal. */
+  writtenChars = 0;
   readonly #dir: string;
   readonly #onFailure: (error: unknown) => void;
   readonly #transcripts = new Map<string, TranscriptText>();
@@ -31,8 +33,11 @@ export class JournalWriter {
   #recent: Line[] = [];
   #recentChars = 0;
   #unwritten: Line[] = [];
-  #unwrittenChars = 0;
+  /** In the journal, and not yet in the lanes' own files. */
+  #uncopied: Line[] = [];
+  #unflushedChars = 0;
   #timer: NodeJS.Timeout | undefined;
+  #watchedTimer: NodeJS.Timeout | undefined;
   #isOpen = false;
 
   constructor(dir: string, onFailure: (error: unknown) => void) {
@@ -51,10 +56,11 @@ export class JournalWriter {
     this.#recent.push(line);
     this.#unwritten.push(line);
     this.#recentChars += line.text.length;
-    this.#unwrittenChars += line.text.length;
-    const isDue = !STREAMED.has(event.type) || (this.#unwrittenChars > FLUSH_CHARS && !this.failure);
+    this.#unflushedChars += line.text.length;
+    const isDue = !STREAMED.has(event.type) || (this.#unflushedChars > FLUSH_CHARS && !this.failure);
     if (isDue) this.flush();
-    else this.#timer ??= setTimeout(() => this.flush(), this.isWatched ? WATCHED_FLUSH_MS : FLUSH_MS);
+    else this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS);
+    if (!isDue && this.isWatched) this.#watchedTimer ??= setTimeout(() => this.#write('journal'), WATCHED_FLUSH_MS);
   }
 
   /** The events after the one numbered `seq`. Null if the next one is only on disk. */
@@ -66,12 +72,22 @@ export class JournalWriter {
   flush(): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    const lines = this.#unwritten;
-    if (!this.#isOpen || lines.length === 0) return;
+    this.#write('all');
+  }
+
+  #write(files: 'journal' | 'all'): void {
+    clearTimeout(this.#watchedTimer);
+    this.#watchedTimer = undefined;
+    if (!this.#isOpen) return;
     try {
-      this.#appendLines(journalFile(this.#dir), lines);
-      [this.#unwritten, this.#unwrittenChars, this.failure] = [[], 0, null];
-      if (this.#recentChars > 2 * RECENT_CHARS) this.#forgetOldest();
+      if (this.#unwritten.length > 0) {
+        this.writtenChars += this.#appendLines(journalFile(this.#dir), this.#unwritten);
+        [this.#uncopied, this.#unwritten, this.failure] = [this.#uncopied.concat(this.#unwritten), [], null];
+        if (this.#recentChars > 2 * RECENT_CHARS) this.#forgetOldest();
+      }
+      if (files === 'journal') return;
+      const lines = this.#uncopied;
+      [this.#uncopied, this.#unflushedChars] = [[], 0];
       for (const id of new Set(lines.map(({ event }) => event.lane))) if (id) this.#copyLane(id, lines);
     } catch (error) {
       this.failure = error;
@@ -89,10 +105,12 @@ export class JournalWriter {
     if (text) appendFileSync(files.transcript, text, { mode: 0o600 });
   }
 
-  #appendLines(path: string, lines: readonly Line[]): void {
+  #appendLines(path: string, lines: readonly Line[]): number {
     const opening = !this.#endsInNewline.delete(path) && existsSync(path) ? '\n' : '';
-    appendFileSync(path, opening + lines.map(({ text }) => text).join(''), { mode: 0o600 });
+    const text = opening + lines.map((line) => line.text).join('');
+    appendFileSync(path, text, { mode: 0o600 });
     this.#endsInNewline.add(path);
+    return text.length;
   }
 
   #forgetOldest(): void {

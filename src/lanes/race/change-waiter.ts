@@ -51,7 +51,11 @@ export class ChangeWaiter {
   #watchFolder(): () => void {
     let watcher: FSWatcher | undefined;
     try {
-      watcher = watch(this.#dir, this.#onChange).on('error', this.#onChange);
+      // The lanes' files only repeat the journal.
+      watcher = watch(this.#dir, (_, name) => name?.startsWith('lane-') || this.#onChange()).on(
+        'error',
+        this.#onChange,
+      );
     } catch {
       // The system is out of watches, or the race is gone. The time limit of `wait` covers both.
     }

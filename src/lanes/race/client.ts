@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { readHistory } from '../../cohort/history.ts';
+import type { Tail } from '../../cohort/journal/tail.ts';
 import { historyFile, lanesDir, lockFolder } from '../../cohort/race-files.ts';
 import { findLane } from '../../cohort/state/find-lane.ts';
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
@@ -158,6 +159,11 @@ export class RaceClient {
       stop.abort();
       return listening;
     };
+  }
+
+  /** For a screen: where in a long journal to start listening, and each lane's latest events before that. */
+  tail(): Tail {
+    return this.#follower.tail();
   }
 
   /** Every event so far; with `lane`, that lane's alone. */

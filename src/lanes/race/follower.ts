@@ -1,4 +1,5 @@
 import { JournalReader } from '../../cohort/journal/reader.ts';
+import { readTail, type Tail, WHOLE_JOURNAL } from '../../cohort/journal/tail.ts';
 import { type LoadedRace, loadRace } from '../../cohort/load-race.ts';
 import { journalFile, lockFolder } from '../../cohort/race-files.ts';
 import { foldRace } from '../../cohort/state/fold-race.ts';
@@ -15,6 +16,7 @@ import { type LocalOwner, ownerHere } from './owners.ts';
 /** A killed owner writes no last event, so a busy race of another process is looked at this often. */
 const BUSY_LOOK_MS = 1000;
 const QUIET_LOOK_MS = 15_000;
+const RECENT_BATCHES = 8;
 
 /** Keeps up with a race, whoever owns it. It takes no lock and writes nothing. */
 export class RaceFollower {
@@ -30,6 +32,8 @@ export class RaceFollower {
   #recorded: RaceState;
   #shown: RaceState;
   #owner: LocalOwner | null;
+  /** What was last read, so that a subscriber that keeps up need not read and parse it again. */
+  #recent: RaceEvent[][] = [];
 
   private constructor(dir: string, config: Config, loaded: LoadedRace, journalId: number | undefined) {
     this.#dir = dir;
@@ -66,6 +70,7 @@ export class RaceFollower {
       Object.assign(this.#loaded, { rebuilt: null, isDamaged: false });
       [this.#journalId, this.isAbandoned] = [journalIdOf(this.#dir), false];
       this.#recorded = this.#shown = last.record.state;
+      this.#recent = [];
     }
     return now;
   }
@@ -73,8 +78,9 @@ export class RaceFollower {
   /** Brings `state` up to date. */
   async catchUp(): Promise<void> {
     if (this.owner) return;
+    const before = this.#recorded.seq;
     await this.#readOn();
-    await this.#addUnrecorded();
+    await this.#addUnrecorded(this.#recorded.seq > before && this.#recorded.updatedAt > Date.now() - BUSY_LOOK_MS);
   }
 
   /**
@@ -108,6 +114,16 @@ export class RaceFollower {
     }
   }
 
+  tail(): Tail {
+    const { lanes, seq } = this.state;
+    if (this.#loaded.rebuilt) return WHOLE_JOURNAL;
+    return readTail(
+      this.#dir,
+      lanes.map(({ id }) => id),
+      seq,
+    );
+  }
+
   /** Every event so far; with `lane`, that lane's alone. */
   async *history(lane?: string): AsyncGenerator<RaceEvent> {
     this.owner?.record.journal.flush();
@@ -123,32 +139,43 @@ export class RaceFollower {
       return;
     }
     const journal = owner?.record.journal;
-    let [seq, recent] = [after, journal?.eventsAfter(after)];
+    let [seq, recent] = [after, journal?.eventsAfter(after) ?? this.#recentAfter(after)];
     if (!recent) {
       for await (const events of reader.read(seq)) {
         seq = events.at(-1)?.seq ?? seq;
         yield events;
       }
-      recent = journal?.eventsAfter(seq);
+      recent = journal?.eventsAfter(seq) ?? null;
     }
     if (recent?.length) yield recent;
+  }
+
+  /** Null unless the recent batches hold every event after that one which has been read. */
+  #recentAfter(seq: number): RaceEvent[] | null {
+    const [first, last] = [this.#recent[0]?.[0], this.#recent.at(-1)?.at(-1)];
+    if (!first || first.seq > seq + 1 || last?.seq !== this.state.seq) return null;
+    return this.#recent.flatMap((events) => events.filter((event) => event.seq > seq));
   }
 
   async #readOn(): Promise<void> {
     const journalId = journalIdOf(this.#dir);
     if (journalId !== undefined && journalId !== this.#journalId) {
       this.#loaded = await loadRace(this.#dir, new Masker(this.#config));
+      this.#recent = [];
       [this.#journalId, this.#reader, this.#recorded] = [journalId, new JournalReader(this.#dir), this.#loaded.state];
     } else if (!this.#loaded.rebuilt) {
       for await (const events of this.#reader.read(this.#recorded.seq)) {
-        this.#recorded = events.filter(({ seq }) => seq > this.#recorded.seq).reduce(foldRace, this.#recorded);
+        const fresh = events.filter(({ seq }) => seq > this.#recorded.seq);
+        if (fresh.length > 0) this.#recent = [...this.#recent.slice(1 - RECENT_BATCHES), fresh];
+        this.#recorded = fresh.reduce(foldRace, this.#recorded);
       }
     }
   }
 
-  async #addUnrecorded(): Promise<void> {
+  /** An owner that has only just written is taken to be alive until the next look. */
+  async #addUnrecorded(hasJustWritten = false): Promise<void> {
     const seen = this.#recorded;
-    const isUnowned = interruptionEvents(seen).length > 0 && !(await isHeld(lockFolder(this.#dir)));
+    const isUnowned = !hasJustWritten && interruptionEvents(seen).length > 0 && !(await isHeld(lockFolder(this.#dir)));
     // The owner may have finished properly since the journal was read.
     if (isUnowned) await this.#readOn();
     const race = this.#recorded;

@@ -54,7 +54,13 @@ class RaceView implements View {
       completionSource(view, () => this.#composer.refreshMenu()),
     );
     this.#lastPast = view.race.state.seq;
-    this.#stopListening = view.race.listen((event) => this.#onEvent(event), 0);
+    const { after, lanes } = view.race.tail();
+    for (const pane of view.panes) {
+      const { events = [], isWhole = true } = lanes.get(pane.lane.id) ?? {};
+      if (!isWhole) pane.transcript.say('note', '… /transcript has what came before');
+      for (const event of events) this.#onEvent(event);
+    }
+    this.#stopListening = view.race.listen((event) => this.#onEvent(event), after);
     this.#keepTicking();
   }
 
