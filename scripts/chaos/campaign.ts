@@ -41,7 +41,7 @@ export interface Tally {
 }
 
 /** A source of whole numbers below a limit, the same for the same seed. */
-function dice(seed: number): (limit: number) => number {
+export function dice(seed: number): (limit: number) => number {
   let throws = 0;
   return (limit) => createHash('sha256').update(`${seed} ${throws++}`).digest().readUInt32BE() % limit;
 }

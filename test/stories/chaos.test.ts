@@ -39,3 +39,7 @@ test('a disk that fills in mid-landing loses nothing', { timeout: TIMEOUT_MS }, 
   // A blow with a delay may fall in the phase after the one that it was aimed at.
   expect(tally).toEqual(expect.arrayContaining([expect.stringMatching(/^land swap: [12]$/), 'disk stays full: 2']));
 });
+
+test("the death of viewers and of a race's process loses nothing", { timeout: TIMEOUT_MS }, async () => {
+  expect(await chaos(['race'], '--viewers')).toContain('survived: 4');
+});
