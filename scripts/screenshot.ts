@@ -17,7 +17,7 @@ try {
   await demo.sees('Winner', 'to review');
   const race = screenHtml(demo, 'dark');
   demo.press('ctrl+r');
-  await demo.sees('Disputed test', 'modified');
+  await demo.sees('refund', 'modified');
   await demo.until(() => !demo.cellOf('return')?.isFgDefault(), 'to show highlighted code');
   await savePicture([race, screenHtml(demo, 'dark')], join(packageRoot, 'docs', 'race.png'));
 } finally {

@@ -6,6 +6,7 @@ import { mean, median } from './statistics/average.ts';
 import { type Cost, costOfOne, toCost } from './statistics/cost.ts';
 import { type Interval, passInterval } from './statistics/interval.ts';
 import { comparePairs, type LanePair } from './statistics/pairs.ts';
+import { type VerdictChoice, verdictChoice } from './statistics/verdict-choice.ts';
 
 export interface Tally {
   passed: number;
@@ -37,6 +38,8 @@ export interface BenchReport extends Cost {
   planned_races: number;
   lanes: BenchLane[];
   pairs: LanePair[];
+  /** Only with `--examiner`. */
+  verdict?: VerdictChoice;
   tasks: { name: string; commit: string; lanes: Tally[] }[];
   races: FinishedRace[];
 }
@@ -88,6 +91,7 @@ export function benchReport(plan: BenchPlan, contents: LedgerContents): BenchRep
     ...toCost(spentOn(contents)),
     lanes: lanes.map(({ label, runs }) => summarizeLane(label, runs)),
     pairs: comparePairs(lanes.map(({ label, runs }) => ({ label, scores: runs.map(tally).map(share) }))),
+    ...(plan.examiner !== undefined && { verdict: verdictChoice(plan.examiner, races) }),
     tasks: plan.tasks.map(({ name, ref }) => ({
       name,
       commit: ref,

@@ -20,6 +20,8 @@ export const finishedRaceSchema = z.object({
   cohort: z.string().nullable(),
   /** One for each lane, in the order of --models. */
   runs: z.array(runSchema),
+  /** With an examiner: the places in `runs` of the lanes that lead without the hidden tests, and what it cost. */
+  examined: z.object({ leaders: z.array(z.int().nonnegative()), cost: figureSchema.nullable() }).optional(),
 });
 
 /** One lane's attempt at one task. */
@@ -28,6 +30,11 @@ export type FinishedRace = z.infer<typeof finishedRaceSchema>;
 
 export function costOf(runs: readonly Run[]): Figure {
   return runs.map((run) => run.cost).reduce(addFigures, NO_FIGURE);
+}
+
+/** The lanes' cost and the examiner's. */
+export function costOfRace({ runs, examined }: Pick<FinishedRace, 'runs' | 'examined'>): Figure {
+  return examined?.cost ? addFigures(costOf(runs), examined.cost) : costOf(runs);
 }
 
 export function isUngraded(race: FinishedRace): boolean {

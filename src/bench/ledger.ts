@@ -7,7 +7,7 @@ import { parseStored, readJson, writeJson } from '../cohort/stored-file.ts';
 import { UsageError } from '../events/errors.ts';
 import { addFigures, type Figure, NO_FIGURE } from '../events/figure.ts';
 import { type Lock, tryLock } from '../workspace/lock.ts';
-import { costOf, type FinishedRace, figureSchema, finishedRaceSchema } from './finished-race.ts';
+import { costOfRace, type FinishedRace, figureSchema, finishedRaceSchema } from './finished-race.ts';
 import { BENCH_FORMAT, type BenchPlan, planSchema } from './plan.ts';
 
 export const attemptSchema = z.union([
@@ -27,7 +27,7 @@ export interface LedgerContents {
 export const raceKey = (task: string, repeat: number): string => `${repeat} ${task}`;
 
 export function spentOn({ races, discarded }: LedgerContents): Figure {
-  return addFigures(costOf(races.flatMap((race) => race.runs)), discarded);
+  return races.map(costOfRace).reduce(addFigures, discarded);
 }
 
 /** Null for the half line that a power cut may leave. Its race then runs again. */
@@ -103,7 +103,7 @@ export class BenchLedger {
         continue;
       }
       const key = raceKey(attempt.finished.task, attempt.finished.repeat);
-      discarded = addFigures(discarded, costOf(races.get(key)?.runs ?? []));
+      discarded = addFigures(discarded, costOfRace(races.get(key) ?? { runs: [] }));
       races.set(key, attempt.finished);
     }
     return { races: [...races.values()], discarded };

@@ -8,7 +8,7 @@ import { removeFolder } from '../workspace/disk/files.ts';
 import { Project } from '../workspace/project.ts';
 import type { Repositories } from './checkout/repository.ts';
 import { checkOutTask } from './checkout/task-checkout.ts';
-import { costOf } from './finished-race.ts';
+import { costOfRace } from './finished-race.ts';
 import type { Attempt } from './ledger.ts';
 import { failedToStart, type PlannedRace } from './planned-race.ts';
 import { runTask } from './run-task.ts';
@@ -58,8 +58,9 @@ export class LocalHost implements RaceHost {
     // A slot keeps its path from race to race, so that their cohorts share one store of files.
     const checkout = await checkOutTask(task, await repositories.folderOf(task), join(dir, String(slot)), withheld);
     this.#projects.add(checkout.root);
-    const { report, runs } = await runTask(task, checkout, {
+    const { report, runs, examined } = await runTask(task, checkout, {
       models: planned.models,
+      examiner: planned.examiner,
       laneBudget: planned.laneBudget === null ? {} : parseBudget(planned.laneBudget),
       budget: maxCost === null ? {} : { max_cost: maxCost },
       origin: { bench: planned.bench, task: task.name, repeat },
@@ -67,11 +68,11 @@ export class LocalHost implements RaceHost {
       signal,
     });
 
-    const cost = costOf(runs);
+    const cost = costOfRace({ runs, examined });
     const overBudget = (cost.value ?? 0) >= (maxCost ?? Infinity);
     const cutShort = overBudget && report.lanes.some(({ reason }) => reason === 'cohort_budget:cost');
     if (cutShort || (signal.aborted && report.evidence === null)) return { stoppedAfter: cost };
     const masked = runs.map((run) => ({ ...run, why: this.#mask(run.why) }));
-    return { finished: { task: task.name, repeat, cohort: report.id, runs: masked } };
+    return { finished: { task: task.name, repeat, cohort: report.id, runs: masked, examined } };
   }
 }

@@ -17,25 +17,32 @@ const MAX_RACES = 100_000;
 export interface BenchRequest extends TaskDefaults {
   suite: string;
   models: string;
+  examiner?: string;
   repeat: number;
   only?: string[];
   laneBudget?: string;
 }
 
 /** It takes refs as the suite spells them, so a commit made during a pause does not start the bench again. */
-function fingerprintOf(plan: Pick<BenchPlan, 'suite' | 'models' | 'repeat' | 'laneBudget' | 'tasks'>): string {
+function fingerprintOf(
+  plan: Pick<BenchPlan, 'suite' | 'models' | 'examiner' | 'repeat' | 'laneBudget' | 'tasks'>,
+): string {
   const hash = createHash('sha256').update(JSON.stringify([plan.suite, plan.models, plan.repeat, plan.laneBudget]));
+  hash.update(plan.examiner ?? '');
   for (const task of plan.tasks) hash.update(JSON.stringify([task, task.hiddenTests && readFolder(task.hiddenTests)]));
   return hash.digest('hex');
 }
 
 /** A plan whose tasks are not pinned yet. Nothing is written, and nothing is fetched. */
 export function draftPlan(request: BenchRequest, config: Config): BenchPlan {
-  const { models, repeat, laneBudget = null } = request;
+  const { models, examiner, repeat, laneBudget = null } = request;
   const budget = laneBudget === null ? {} : parseBudget(laneBudget);
   const labels = parseLaneSpecs(models, config, { budget }).map(({ label }) => label);
   const { tasks, withheld } = readSuite(request.suite, config.home, request);
-  const work = { suite: resolve(request.suite), models, repeat, laneBudget, tasks };
+  const work = { suite: resolve(request.suite), models, examiner, repeat, laneBudget, tasks };
+  if (examiner !== undefined && !tasks.some(({ hiddenTests }) => hiddenTests !== null)) {
+    throw new UsageError('--examiner is measured against hidden tests, and no task of this suite has any');
+  }
   if (raceCount(work) > MAX_RACES) {
     throw new UsageError(`that is ${raceCount(work)} races; the limit is ${MAX_RACES}`, [
       'lower --repeat, or use --only',

@@ -12,6 +12,7 @@ export const planSchema = z.object({
   /** Equal for two runs of the same command on the same suite. */
   fingerprint: z.string(),
   models: z.string(),
+  examiner: z.string().optional(),
   labels: z.array(z.string()),
   laneBudget: z.string().nullable(),
   repeat: z.int().positive(),

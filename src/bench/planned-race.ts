@@ -14,6 +14,7 @@ export const plannedRaceSchema = z.object({
   task: taskSchema,
   repeat: z.int().positive(),
   models: z.string(),
+  examiner: z.string().optional(),
   lanes: z.int().positive(),
   laneBudget: z.string().nullable(),
   /** What was left of the bench's budget when the race began. */
@@ -24,11 +25,11 @@ export type PlannedRace = z.infer<typeof plannedRaceSchema>;
 
 /** Every task once before any is repeated, so that a bench which stops early has covered as many tasks as it could. */
 export function* plannedRaces(plan: BenchPlan): Generator<PlannedRace> {
-  const { format, id: bench, models, labels, laneBudget } = plan;
+  const { format, id: bench, models, examiner, labels, laneBudget } = plan;
   for (let repeat = 1; repeat <= plan.repeat; repeat++) {
     for (const [index, task] of plan.tasks.entries()) {
       const id = `${bench}-${index + 1}-${repeat}`;
-      yield { format, id, bench, task, repeat, models, lanes: labels.length, laneBudget, maxCost: null };
+      yield { format, id, bench, task, repeat, models, examiner, lanes: labels.length, laneBudget, maxCost: null };
     }
   }
 }

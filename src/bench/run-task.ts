@@ -1,16 +1,18 @@
 import { UsageError } from '../events/errors.ts';
+import { hasBudgetLeft } from '../lanes/race/budgets.ts';
+import type { RaceCommand } from '../lanes/race/command.ts';
 import { createRace } from '../lanes/race/open-race.ts';
 import type { RaceOptions } from '../lanes/race/options.ts';
 import { runRound } from '../lanes/race/run-race.ts';
-import type { Report } from '../lanes/results/report.ts';
+import { type Report, reportOf } from '../lanes/results/report.ts';
 import { type Config, loadConfig } from '../profiles/config/config.ts';
 import { resolveCheck } from '../verdict/check.ts';
 import type { TaskCheckout } from './checkout/task-checkout.ts';
-import type { Run } from './finished-race.ts';
+import type { FinishedRace } from './finished-race.ts';
 import { grade } from './grade.ts';
 import type { Task } from './suite/task.ts';
 
-type TaskOptions = Pick<RaceOptions, 'models' | 'drivers' | 'laneBudget' | 'budget' | 'origin'> & {
+type TaskOptions = Pick<RaceOptions, 'models' | 'examiner' | 'drivers' | 'laneBudget' | 'budget' | 'origin'> & {
   storageRoot: string;
   signal: AbortSignal;
 };
@@ -20,8 +22,8 @@ export async function runTask(
   task: Task,
   checkout: TaskCheckout,
   options: TaskOptions,
-): Promise<{ report: Report; runs: Run[] }> {
-  const { storageRoot, signal, ...rest } = options;
+): Promise<{ report: Report } & Pick<FinishedRace, 'runs' | 'examined'>> {
+  const { storageRoot, signal, examiner, ...rest } = options;
   const { root, workdir, hiddenTests } = checkout;
   // Retention is off, because it would delete cohorts that the bench's report refers to.
   const config: Config = { ...loadConfig({ projectDir: workdir }), storageRoot, retention: {} };
@@ -40,7 +42,24 @@ export async function runTask(
     sealed: true,
   });
 
-  await runRound(race, { type: 'send', text: task.prompt }, { signal });
-  const [report, { evidence }] = [race.report(), race.state];
-  return { report, runs: report.lanes.map((lane) => grade(lane, evidence, task.mustPass)) };
+  // The grades are of this state, which no examiner has had a part in.
+  let graded = race.state;
+  let isRanked = false;
+  function* rounds(): Generator<RaceCommand> {
+    yield { type: 'send', text: task.prompt };
+    graded = race.state;
+    if (examiner === undefined || hiddenTests === undefined || !graded.evidence) return;
+    // A user has no hidden tests, so the verdict that is measured is made again without them.
+    yield { type: 'recheck', settings: { hiddenTests: '' } };
+    if (race.state.verdict?.open && hasBudgetLeft(race.state)) yield { type: 'examine', examiner };
+    isRanked = !signal.aborted && race.state.verdict !== null;
+  }
+  await runRound(race, rounds(), { signal });
+
+  const report = reportOf(graded.evidence ? graded : race.state, race.dir);
+  const runs = report.lanes.map((lane) => grade(lane, graded.evidence, task.mustPass));
+  const last = race.report();
+  const leaders = isRanked ? last.lanes.flatMap(({ rank }, at) => (rank === 1 ? [at] : [])) : [];
+  const cost = last.examiner?.totals.costUsd ?? null;
+  return { report, runs, ...((isRanked || cost) && { examined: { leaders, cost } }) };
 }

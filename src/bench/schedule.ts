@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { addFigures, type Figure } from '../events/figure.ts';
-import { costOf, type FinishedRace, isUngraded } from './finished-race.ts';
+import { costOfRace, type FinishedRace, isUngraded } from './finished-race.ts';
 import { type Attempt, type BenchLedger, raceKey, spentOn } from './ledger.ts';
 import { raceCount } from './plan.ts';
 import { type PlannedRace, plannedRaces } from './planned-race.ts';
@@ -52,7 +52,7 @@ export async function remainingRaces(
 
 function advance({ done, total, spent }: BenchProgress, attempt: Attempt): BenchProgress {
   if ('stoppedAfter' in attempt) return { done, total, spent: addFigures(spent, attempt.stoppedAfter), latest: null };
-  return { done: done + 1, total, spent: addFigures(spent, costOf(attempt.finished.runs)), latest: attempt.finished };
+  return { done: done + 1, total, spent: addFigures(spent, costOfRace(attempt.finished)), latest: attempt.finished };
 }
 
 /** Whether some budget is likely to be left after the running races. Until one has finished, their cost is unknown. */

@@ -47,7 +47,14 @@ export async function startDemo({ paced }: { paced: boolean }): Promise<Demo> {
   const models = Object.keys(SCRIPTS).map((name) => `scripted/${name}`);
   return {
     task: TASK,
-    options: { models: models.join(','), workdir, config, check: 'node --test', scripted: true },
+    options: {
+      models: models.join(','),
+      examiner: 'scripted/examiner',
+      workdir,
+      config,
+      check: 'node --test',
+      scripted: true,
+    },
     close,
   };
 }

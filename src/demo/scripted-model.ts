@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import * as z from 'zod';
-import { OFF_SCRIPT, SCRIPTS, type ScriptedReply } from './script.ts';
+import { EXAMINER_SCRIPT, OFF_SCRIPT, SCRIPTS, type ScriptedReply } from './script.ts';
 
 /** Slow enough to watch. */
 const WORD_MS = 45;
@@ -25,7 +25,7 @@ function deltasOf({ think, say, call }: ScriptedReply, step: number): object[] {
 async function answer(request: IncomingMessage, response: ServerResponse, paced: boolean): Promise<void> {
   const { model, messages } = requestSchema.parse(await json(request));
   const step = messages.filter(({ role }) => role === 'assistant').length;
-  const reply = SCRIPTS[model]?.[step] ?? OFF_SCRIPT;
+  const reply = (model === 'examiner' ? EXAMINER_SCRIPT : SCRIPTS[model])?.[step] ?? OFF_SCRIPT;
   const send = (choice: object): boolean => response.write(`data: ${JSON.stringify({ choices: [choice] })}\n\n`);
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   for (const delta of deltasOf(reply, step)) {

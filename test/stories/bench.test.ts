@@ -147,3 +147,20 @@ test('a SWE-bench task from a URL is graded by its named tests', async (context)
     { outcome: 'failed', why: 'does not pass "test_calc.py::test_even"' },
   ]);
 });
+
+test("with an examiner it measures the verdict's choice without the hidden tests, and no grade changes", async () => {
+  // The second task's probe is wrong, so the verdict can be seen not to know the hidden test.
+  const probeFor = (answer: number) => `echo 'grep ${answer} answer.txt' > probes/answer.sh`;
+  const seat = standIn([{ shell: `if grep -q misleads TASK.md; then ${probeFor(41)}; else ${probeFor(42)}; fi` }]);
+  const user = newUser({ config: agentsConfig({ right: RIGHT, wrong: WRONG, seat }) });
+  const suite = answerSuite('one', 'misleads', 'three');
+
+  const { stdout } = await user.run(cwd, ['bench', suite, '--models', 'ext:wrong,ext:right', '--examiner', 'ext:seat']);
+
+  expect(stdout.replace(/\s+/g, ' ')).toContain('passed them in 67% of 3 races, against 50% for a lane drawn by lot');
+  expect(JSON.parse((await user.run(cwd, ['bench', 'show', '--json'])).stdout)).toMatchObject({
+    lanes: [{ passed: 0 }, { passed: 3 }],
+    verdict: { examined: 3, cost_usd: expect.closeTo(0.03) },
+    cost_usd: expect.closeTo(0.09),
+  });
+});

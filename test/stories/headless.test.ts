@@ -157,14 +157,21 @@ test('a race whose reader has gone stops, and is saved', async () => {
   expect((await report(['cohorts', 'show', 'last'])).lanes[0]?.reason).toBe('cancelled');
 });
 
-test('the demo needs no key: both lanes pass their own tests, a cross-test exposes one, and the winner lands', async () => {
+test('the demo needs no key: a cross-test exposes one lane, a probe settles the tie of the others, and the winner lands', async () => {
   const { chimera, report } = storyWith({});
 
   const { id, scripted, winner, lanes, evidence, source } = await report(['demo']);
 
-  expect([scripted, winner, lanes.map(({ check }) => check)]).toEqual([true, 'B', ['passed', 'passed']]);
-  expect(lanes.map(({ cost_usd }) => cost_usd)).toEqual([null, null]);
-  expect(evidence?.disputes).toMatchObject([{ test: 'shares differ by at most a cent', fails: ['A'] }]);
+  expect([scripted, winner, lanes.map(({ check }) => check)]).toEqual([true, 'B', ['passed', 'passed', 'passed']]);
+  expect(lanes.map(({ cost_usd }) => cost_usd)).toEqual([null, null, null]);
+  expect(evidence?.disputes).toMatchObject([
+    {
+      test: 'refund',
+      passes: ['B'],
+      probe: { outputs: { B: expect.stringMatching(/-1000$/), C: expect.stringMatching(/-1002$/) } },
+    },
+    { test: 'shares differ by at most a cent', fails: ['A'] },
+  ]);
   expect((await chimera('land', id)).exitCode).toBe(0);
   expect(read(source, 'src/split.js')).toContain('i < left');
   expect(await chimera('code', '--resume', id, 'more')).toMatchObject({

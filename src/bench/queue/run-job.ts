@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describeError } from '../../events/errors.ts';
 import { exportCohort } from '../../lanes/results/archive.ts';
 import type { Config } from '../../profiles/config/config.ts';
+import { examinerNotices } from '../../profiles/specs/examiner-spec.ts';
 import { parseLaneSpecs } from '../../profiles/specs/lane-spec.ts';
 import { planLanes } from '../../profiles/specs/plan.ts';
 import type { Repositories } from '../checkout/repository.ts';
@@ -32,6 +33,7 @@ export async function runJob(
   const { repositories, dir, signal, say } = context;
   const config = { ...context.config, storageRoot: join(dir, 'storage') };
   planLanes(parseLaneSpecs(planned.models, config), config);
+  if (planned.examiner !== undefined) examinerNotices(planned.examiner, config);
 
   const task = await unpack(planned.task, payload, join(dir, 'parcel'));
   const host = new LocalHost({ config, repositories, dir: join(dir, 'stage'), withheld: [] });

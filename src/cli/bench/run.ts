@@ -13,6 +13,7 @@ import { UsageError } from '../../events/errors.ts';
 import { collectGarbageSooner } from '../../process/heap.ts';
 import { parseBudget, showBudget } from '../../profiles/config/budget.ts';
 import { type Config, loadConfig } from '../../profiles/config/config.ts';
+import { examinerNotices } from '../../profiles/specs/examiner-spec.ts';
 import { parseLaneSpecs } from '../../profiles/specs/lane-spec.ts';
 import { planLanes } from '../../profiles/specs/plan.ts';
 import { EXIT } from '../exit-status.ts';
@@ -50,7 +51,7 @@ async function openHost(context: BenchContext, url: string | undefined, bar: Pro
 
 /** Throws for a lane that cannot run here. On a queue that is for the workers to say, who have the profiles and keys. */
 async function launchNotices(
-  { models, tasks, laneBudget }: BenchPlan,
+  { models, examiner, tasks, laneBudget }: BenchPlan,
   flags: BenchFlags,
   config: Config,
 ): Promise<string[]> {
@@ -59,7 +60,8 @@ async function launchNotices(
   const planned = planLanes(parseLaneSpecs(models, config), config);
   const allLimited = maxCostOf(flags.budget) || (laneBudget && parseBudget(laneBudget).max_cost);
   const limited = planned.plans.filter(({ spec }) => allLimited || spec.budget.max_cost);
-  return [...notices, ...planned.notices, ...(await unknownCostNotes(limited, config))];
+  const ofExaminer = examiner === undefined ? [] : examinerNotices(examiner, config);
+  return [...notices, ...planned.notices, ...ofExaminer, ...(await unknownCostNotes(limited, config))];
 }
 
 function exitStatusOf({ races, planned_races: planned }: BenchReport): number {

@@ -41,9 +41,12 @@ export function sayLaunchNotices({ state: { notices, lanes } }: RaceClient): voi
 
 export function progressPrinter({ events }: OutputFlags): (event: ReleasedRaceEvent) => void {
   let shown: string | null = null;
+  let verdict = '';
   return (event) => {
     if (events && event.lane !== null) process.stdout.write(`${jsonText(event)}\n`);
-    const line = progressLine(event);
+    if (event.type === 'verdict') verdict = event.data.summary;
+    const isExamining = event.type === 'phase' && event.data === 'examining';
+    const line = isExamining ? `   ${verdict}` : progressLine(event);
     const isRepeat = event.type === 'check_progress' && line === shown;
     if (line === null || isRepeat || (events && event.type !== 'notice')) return;
     shown = line;

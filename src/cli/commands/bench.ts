@@ -5,7 +5,7 @@ import type { BenchFlags } from '../bench/run.ts';
 import { count, seconds } from '../option-values.ts';
 
 /** What a bench fixes when it starts. */
-const PLAN_FLAGS = ['models', 'repeat', 'only', 'laneBudget', 'check', 'setup', 'timeout', 'fresh'];
+const PLAN_FLAGS = ['models', 'examiner', 'repeat', 'only', 'laneBudget', 'check', 'setup', 'timeout', 'fresh'];
 
 function withOutputs(target: Command): Command {
   return target
@@ -29,6 +29,7 @@ export const command = new Command('bench')
   .enablePositionalOptions()
   .argument('[suite]', 'a TOML suite, or a JSONL file in the SWE-bench layout')
   .option('--models <specs>', 'the lanes, as for `chimera code`')
+  .option('--examiner <spec>', 'also measure how often the verdict, with this examiner, chooses a right lane')
   .option('--repeat <n>', 'how often to race each task (default: 1)', count)
   .option('--only <name...>', 'only these tasks; * matches anything')
   .option('-j, --jobs <n>', 'races at once (default: 1, and 16 on a queue)', count)

@@ -57,7 +57,7 @@ export const command = new Command('land')
 
     // A script cannot be asked, so the test that decides is named once the landing can be undone.
     const dispute = decidingDispute(race.state);
-    if (dispute)
+    if (dispute && (!dispute.probe || race.state.verdict?.basis === 'probes'))
       say(
         `The verdict rests on ${dispute.probe ? 'a probe' : 'a disputed test'}, "${dispute.test}". To read it: chimera verdict ${race.state.id}`,
       );

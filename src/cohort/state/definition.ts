@@ -22,6 +22,7 @@ export const settingsSchema = z.object({
   checkTimeoutS: z.number().optional(),
   junit: z.string().optional(),
   setup: z.string().optional(),
+  /** An empty path takes them away again. */
   hiddenTests: z.string().optional(),
   judge: z.string().optional(),
   examiner: z.string().optional(),

@@ -4,7 +4,7 @@ import { isInPlace, type RaceLane, resultsOf, waitingLanes } from '../../cohort/
 import { describeError, RefusedError, UsageError } from '../../events/errors.ts';
 import { NEW_LANE } from '../../events/lane-state.ts';
 import { Slots } from '../../process/slots.ts';
-import { parseLaneSpecs } from '../../profiles/specs/lane-spec.ts';
+import { examinerNotices, parseExaminerSpec } from '../../profiles/specs/examiner-spec.ts';
 import type { Evidence, Examination } from '../../verdict/evidence.ts';
 import { OUTDATED_FILE, outdatedIn, type ProbeSet, probesOf } from '../../verdict/probes/probe.ts';
 import { readProbes } from '../../verdict/probes/read-probes.ts';
@@ -24,8 +24,6 @@ import { ExaminerFolder } from './folder.ts';
 /** An examiner that is ready to start. */
 export interface ChosenExaminer extends Pick<LaneSettings, 'spec' | 'custom' | 'posture'> {
   worker: LaneWorker;
-  /** Where it connects, and with which key. */
-  notices: string[];
 }
 
 /** Has an agent write probes for a race's results, and runs them. Its turn is recorded and limited as a lane's is. */
@@ -43,26 +41,22 @@ export class Examiner {
   }
 
   /** Throws a UsageError if an examiner that may start unasked could not. Gives what to tell the user at launch. */
-  async preflight(): Promise<string[]> {
-    if (!this.#standingSpec) return [];
-    const [access] = (await this.choose(this.#standingSpec)).notices;
-    return [`${access}; it starts only if tests leave the race open`];
+  preflight(): string[] {
+    return this.#standingSpec === undefined ? [] : examinerNotices(this.#standingSpec, this.#context.config);
   }
 
   /** The examiner that `named` gives, or else the race's, the user's or the first lane's agent. Throws a UsageError. */
   async choose(named?: string): Promise<ChosenExaminer> {
     const { record, config } = this.#context;
     const text = named ?? record.state.settings.examiner ?? config.race.examiner;
-    if (text?.trim() === '') throw new UsageError('the examiner is empty', ['name a lane spec, such as ext:claude']);
     const [first] = record.state.lanes as [RaceLane];
     // A loop such as tdd is a way to write code, and memory could name a lane.
     const asFirst = first.spec.kind === 'native' ? { ...first.spec, loop: null, memory: false } : first.spec;
-    const [spec = asFirst, ...more] = text ? parseLaneSpecs(text, config, { budget: config.laneBudget }) : [];
-    if (more.length > 0) throw new UsageError(`the examiner is one lane spec, and "${text}" has ${more.length + 1}`);
+    const spec = text === undefined ? asFirst : parseExaminerSpec(text, config);
     const settings = { ...newLaneSettings({ ...spec, id: EXAMINER }), custom: !text && first.custom };
     const wanted = { lanes: [settings], inPlace: false, writeRegion: [] };
-    const { workers, notices } = await raceWorkers(this.#context, null, this.#drivers, wanted);
-    return { spec, custom: settings.custom, notices, ...(workers[EXAMINER] as (typeof workers)[string]) };
+    const { workers } = await raceWorkers(this.#context, null, this.#drivers, wanted);
+    return { spec, custom: settings.custom, ...(workers[EXAMINER] as (typeof workers)[string]) };
   }
 
   /** Refuses an examination that could only waste money, or that has none left. */

@@ -37,6 +37,10 @@ function exhaustedOfRace(race: RaceState, among?: readonly BudgetDimension[]): B
   return exhausted(race.budget, spentBy(states, activeSeconds(race)), among);
 }
 
+export function hasBudgetLeft(race: RaceState): boolean {
+  return exhaustedOfRace(race) === null;
+}
+
 /** Refuses a task that none of these lanes could work on. One that is running can still be steered. */
 export function assertBudgetLeft(race: RaceState, targets: readonly { recorded: Budgeted }[]): void {
   const lanes = targets.map(({ recorded }) => recorded);

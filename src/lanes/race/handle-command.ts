@@ -269,7 +269,7 @@ async function preflight({ context, workspaces, lanes, rounds, examiner, drivers
   if (scripted && base) throw new UsageError('a scripted race cannot take another turn', ['run the demo again']);
   if (!base) await workspaces.assertUsable();
   const { workers, notices } = await raceWorkers(context, rounds.checks.check, drivers);
-  const examinerNotices = await examiner.preflight();
+  const examinerNotices = examiner.preflight();
   for (const lane of lanes) {
     const { worker, posture } = workers[lane.id] as (typeof workers)[string];
     await lane.useWorker(worker);

@@ -21,10 +21,10 @@ export async function race({ task, onEvent, signal, ...options }: RaceOptions & 
   return client.report();
 }
 
-/** Sends a claimed race the command that starts a round, waits for the round's end, and closes the race. */
+/** Sends a claimed race each command that starts a round, waits for that round's end, and then closes the race. */
 export async function runRound(
   race: RaceClient,
-  command: RaceCommand,
+  commands: RaceCommand | Iterable<RaceCommand>,
   { onEvent, signal }: Omit<RaceRun, 'task'>,
 ): Promise<void> {
   const stopListening =
@@ -38,9 +38,11 @@ export async function runRound(
     void race.close(signal?.reason === 'interrupted' ? 'interrupted' : 'cancelled').catch(() => {});
   signal?.addEventListener('abort', close);
   try {
-    if (signal?.aborted) return;
-    await race.send(command);
-    await race.idle();
+    for (const command of 'type' in commands ? [commands] : commands) {
+      if (signal?.aborted) return;
+      await race.send(command);
+      await race.idle();
+    }
   } catch (error) {
     if (!(error instanceof ClosedError)) throw error;
   } finally {

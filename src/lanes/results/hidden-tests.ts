@@ -17,7 +17,7 @@ function placeInProject({ record, project }: RaceContext): string | null {
 /** Throws a UsageError unless there are hidden tests that can be kept from the lanes and that something will run. */
 export function assertHideable(context: RaceContext, hasCheck: boolean): void {
   const { settings, subdir } = context.record.state;
-  if (settings.hiddenTests === undefined) return;
+  if (!settings.hiddenTests) return;
   openHiddenTests(settings.hiddenTests, subdir);
   if (!hasCheck)
     throw new UsageError('hidden tests need a check to run them, and this race has none', [

@@ -15,6 +15,7 @@ import {
   standingsGrid,
   versionsGrid,
 } from './standings.ts';
+import { verdictLine } from './verdict-line.ts';
 
 const PAIRS_NOTE =
   'A lane wins a task by passing more of its repeats. p is an exact sign test, corrected for the number of pairs.';
@@ -67,6 +68,7 @@ export function benchHtml(report: BenchReport): string {
 <h2>Standings</h2>${gridHtml(standingsGrid(report))}<p class="note">${STANDINGS_NOTE}</p>
 <h2>Pass rate against cost</h2>${costPlot(report.lanes)}
 ${report.pairs.length > 0 && html`<h2>Head to head</h2>${pairsHtml(report)}<p class="note">${PAIRS_NOTE}</p>`}
+${report.verdict && html`<h2>The verdict</h2><p>${verdictLine(report)}</p>`}
 <h2>Tasks</h2>${taskGrid(report)}
 ${errors.length > 0 && html`<h2>Errors</h2><ul>${errors.map((line) => html`<li>${withCode(line)}</li>`)}</ul>`}
 ${versions.rows.length > 0 && html`<h2>What ran</h2>${gridHtml(versions)}`}`,

@@ -4,6 +4,7 @@ import { gridText } from '../grid.ts';
 import { textTable } from '../table.ts';
 import { paragraph, sections } from '../words.ts';
 import { errorLines, pairsGrid, STANDINGS_NOTE, sizeLine, standingsGrid, versionsGrid } from './standings.ts';
+import { verdictLine } from './verdict-line.ts';
 
 function nextSteps({ id, races, planned_races: planned }: BenchReport): string {
   const steps = [[`chimera bench show ${id} --html FILE`, 'the grid and the plot']];
@@ -21,6 +22,7 @@ export function benchText(report: BenchReport): string {
     gridText(standingsGrid(report)),
     paragraph(STANDINGS_NOTE),
     gridText(pairsGrid(report.pairs)),
+    paragraph(verdictLine(report)),
     gridText(versionsGrid(report)),
     errors.length > 0 ? ['Errors', ...errors] : [],
     nextSteps(report),

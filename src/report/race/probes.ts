@@ -8,6 +8,8 @@ import type { Dispute } from '../../verdict/verdict.ts';
 const MAX_ERROR_CHARS = 400;
 
 export const NO_OUTPUT = '(no output)';
+/** Follows the key or the command that starts an examiner. */
+export const OFFER = 'has an agent probe what the tests leave open, for the cost of a turn';
 export const WHICH_BEHAVIOUR = 'Which behaviour do you want?';
 
 const asSentence = (text: string): string => (/[.!?]["'”`]?$/.test(text) ? text : `${text}.`);

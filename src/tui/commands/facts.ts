@@ -29,7 +29,8 @@ export const FACT_COMMANDS: readonly SlashCommand[] = [
     does: 'cost and tokens, by lane',
     run(view) {
       sayOfEach(view, ({ state }) => spending(totalsOf(state)));
-      if (view.panes.length > 1) view.app.say(`Total: ${spending(raceTotals(view.race))}`);
+      if (view.examiner) view.app.say(`Examiner: ${spending(totalsOf(view.examiner.lane.state))}`);
+      if (view.allPanes.length > 1) view.app.say(`Total: ${spending(raceTotals(view.race))}`);
     },
   },
   {

@@ -6,6 +6,7 @@ import type { RaceViewState } from '../race/view-state.ts';
 import { budget } from './budget.ts';
 import { COHORT_COMMANDS } from './cohorts.ts';
 import { firstWord, misuse, type SlashCommand } from './command.ts';
+import { EXAMINING_COMMANDS } from './examining.ts';
 import { FACT_COMMANDS } from './facts.ts';
 import { LANDING_COMMANDS } from './land.ts';
 import { LANE_COMMANDS } from './lanes.ts';
@@ -17,6 +18,7 @@ export const COMMANDS: readonly SlashCommand[] = [
   { name: 'help', does: 'keys and commands', run: ({ app }) => showHelp(app, COMMANDS) },
   ...LANDING_COMMANDS,
   ...RESULT_COMMANDS,
+  ...EXAMINING_COMMANDS,
   ...TRYING_COMMANDS,
   ...LANE_COMMANDS,
   budget,

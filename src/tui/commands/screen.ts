@@ -1,3 +1,5 @@
+import { findLane } from '../../cohort/state/find-lane.ts';
+import { lanesAndExaminer } from '../../cohort/state/race-state.ts';
 import { showTranscript } from '../dialogs/transcript-pager.ts';
 import { themeNames } from '../theme/load-theme.ts';
 import { laneIds, type SlashCommand } from './command.ts';
@@ -6,9 +8,10 @@ export const SCREEN_COMMANDS: readonly SlashCommand[] = [
   {
     name: 'transcript',
     takes: '[LANE]',
-    does: "page through a lane's whole transcript",
-    complete: laneIds,
-    run: (view, name) => showTranscript(view.app, view.race, view.pane(name).lane),
+    does: "page through a lane's whole transcript, or the examiner's",
+    complete: ({ allPanes }) => allPanes.map(({ lane }) => lane.id),
+    run: ({ app, race, watched }, name) =>
+      showTranscript(app, race, name ? findLane(lanesAndExaminer(race.state), name) : watched.lane),
   },
   {
     name: 'zoom',

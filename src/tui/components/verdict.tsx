@@ -1,5 +1,6 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
+import { oneLine } from '../../events/plain-text.ts';
 import type { Report } from '../../lanes/results/report.ts';
 import { matrixOf } from '../../report/race/cross-tests.ts';
 import {
@@ -18,21 +19,31 @@ import { verdictStyle } from '../theme/styles.ts';
 import { laneStyle } from '../theme/theme.ts';
 import { useTheme } from './context.ts';
 import { DisputeCard, type DisputeProps } from './dispute.tsx';
+import { ChoiceCard } from './outputs.tsx';
 import { Table } from './table.tsx';
 import { Labelled, Paragraph } from './text.tsx';
 
 const MAX_NAME_WIDTH = 28;
 const MIN_CARD_WIDTH = 56;
+const MAX_ANSWER_CHARS = 1000;
 const PANEL_LINES = 4;
 
 interface VerdictProps {
   report: Report;
   card: DisputeProps | null;
+  /** The key that takes the race further, and what it does. */
+  next: [key: string, does: string] | null;
 }
 
-function Headline({ report }: { report: Report }): ReactNode {
-  const style = verdictStyle(report.evidence, useTheme());
-  return <Paragraph line={[span(safeLine(headline(report)), style), span(`  ${safeLine(summary(report))}`)]} />;
+function Headline({ report, next }: Omit<VerdictProps, 'card'>): ReactNode {
+  const theme = useTheme();
+  const style = verdictStyle(report.evidence, theme);
+  return (
+    <Box flexDirection="column">
+      <Paragraph line={[span(safeLine(headline(report)), style), span(`  ${safeLine(summary(report))}`)]} />
+      {next && <Paragraph line={[span(next[0], theme.accent), span(` ${next[1]}`, theme.dim)]} />}
+    </Box>
+  );
 }
 
 /** Each lane, best first, with the reason for its rank. */
@@ -58,7 +69,7 @@ function Ranking({ report }: { report: Report }): ReactNode {
 }
 
 /** The cross-tests and the disputed test: side by side where there is room, and else the disputed test first. */
-function Evidence({ report, card, maxLines }: VerdictProps & { maxLines: number }): ReactNode {
+function Evidence({ report, card, maxLines }: Omit<VerdictProps, 'next'> & { maxLines: number }): ReactNode {
   const theme = useTheme();
   const { head, rows, cells } = matrixOf(report);
   if (rows.length === 0 && !card) return null;
@@ -87,30 +98,36 @@ function Evidence({ report, card, maxLines }: VerdictProps & { maxLines: number 
 
 /** The verdict above the diff. The caller takes the fullest that fits. */
 export function VerdictPanel({ shows, ...props }: VerdictProps & { shows: 'all' | 'ranking' | 'headline' }): ReactNode {
+  const choice = props.report.evidence?.choice;
   return (
     <Box flexDirection="column" rowGap={1}>
       <Box flexDirection="column">
-        <Headline report={props.report} />
+        <Headline {...props} />
         {shows !== 'headline' && <Ranking report={props.report} />}
       </Box>
+      {shows === 'all' && choice && <ChoiceCard choice={choice} maxLines={PANEL_LINES} />}
       {shows === 'all' && <Evidence {...props} maxLines={PANEL_LINES} />}
     </Box>
   );
 }
 
 /** All of the verdict. The question comes first, so that it shows on the smallest screen. */
-export function VerdictPage({ report, card }: VerdictProps): ReactNode {
+export function VerdictPage({ report, card, next }: VerdictProps): ReactNode {
   const { dim } = useTheme();
   const aside = report.evidence?.setAside ?? [];
   const notes = [
     checkAndCostLine(report),
     aside.length > 0 ? `Set aside, red everywhere: ${aside.join(', ')}` : '',
+    report.examiner?.answer
+      ? `The examiner says, which is no evidence: ${oneLine(report.examiner.answer, MAX_ANSWER_CHARS)}`
+      : '',
     opinionLine(report),
     ...setupOutput(report).split('\n'),
   ];
   return (
     <Box flexDirection="column" rowGap={1}>
-      <Headline report={report} />
+      <Headline report={report} next={next} />
+      {report.evidence?.choice && <ChoiceCard choice={report.evidence.choice} maxLines={Infinity} />}
       <Evidence report={report} card={card} maxLines={Infinity} />
       <Ranking report={report} />
       <Box flexDirection="column">

@@ -15,6 +15,7 @@ export interface PagerOptions {
   start: 'top' | 'end';
   plain?: boolean;
   onSection?(direction: -1 | 1): void;
+  onKeep?(): void;
   onClose?(): void;
 }
 
@@ -67,6 +68,7 @@ export class Pager implements View {
     if (this.controls.onKey(key)) return;
     const action = this.#app.keys.actionOf('pager', key.name);
     if (action === 'plain_mode') this.#plain = !this.#plain;
+    else if (action === 'keep_probe') this.#options.onKeep?.();
     else if (action === 'next_section') this.#options.onSection?.(1);
     else if (action === 'prev_section') this.#options.onSection?.(-1);
     else if (this.#app.keys.goesBack(key.name)) this.#app.close(this);

@@ -44,6 +44,7 @@ const PAGER = {
   next_section: { keys: [']'], does: 'next file, or next part of a huge transcript' },
   prev_section: { keys: ['['], does: 'previous file or part' },
   plain_mode: { keys: ['p'], does: 'text as it was written' },
+  keep_probe: { keys: ['K'], does: 'after /try, keep the command as a probe' },
   copy: { keys: ['y'], does: 'copy the selection, or everything' },
 } satisfies Record<string, ActionSpec>;
 
@@ -53,9 +54,11 @@ const REVIEW = {
   toggle_split: { keys: ['s'], does: 'unified or side by side' },
   compare: { keys: ['c'], does: 'compare with another lane, or the base' },
   toggle_verdict: { keys: ['v'], does: 'the whole verdict, or the diff' },
-  test_right: { keys: ['r'], does: 'the disputed test is right' },
-  test_wrong: { keys: ['w'], does: 'the disputed test is wrong' },
+  test_right: { keys: ['r'], does: 'the disputed test or probe is right' },
+  test_wrong: { keys: ['w'], does: 'it is wrong' },
   next_dispute: { keys: ['d'], does: 'next disputed test' },
+  examine: { keys: ['e'], does: 'have an examiner write probes' },
+  adopt_probes: { keys: ['T'], does: 'ask the winner to keep the deciding probes as tests' },
   // Capitals, because these write to the user's files and `l` is next to `j` and `k`.
   land: { keys: ['L'], does: 'land this lane in your files' },
   land_file: { keys: ['O'], does: 'land only this file' },

@@ -1,5 +1,8 @@
 import { isInPlace } from '../../cohort/state/race-state.ts';
+import { showCost } from '../../events/figure.ts';
+import { totalsOf } from '../../events/lane-state.ts';
 import { headline, summary } from '../../report/race/findings.ts';
+import { OFFER, WHICH_BEHAVIOUR } from '../../report/race/probes.ts';
 import { type Line, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
 import { clip } from '../text/width.ts';
@@ -23,6 +26,18 @@ function progress({ app, race }: RaceViewState): Line {
   return [mark, span('checking '), ...bar, span(` ${done}/${total} `), span(safeLine(doing), app.theme.dim)];
 }
 
+/** What the examiner is doing, or else that one could settle the race. */
+function examinerRow({ app: { config, keys, theme }, race }: RaceViewState): Line {
+  const { phase, examiner, verdict } = race.state;
+  if (phase === 'examining' && examiner) {
+    const cost = showCost(totalsOf(examiner.state).costUsd);
+    const doing = `${safeLine(examiner.label)} is looking for an input that tells them apart`;
+    return [span(`${busyMark(config.tui.animations)} `, theme.accent), span(doing), span(` · cost ${cost}`, theme.dim)];
+  }
+  if (verdict?.choice) return [span(`${WHICH_BEHAVIOUR} ${keys.hints({ show_results: 'to choose' })}`, theme.warn)];
+  return verdict?.open && !isInPlace(race.state) ? [span('/examine', theme.accent), span(` ${OFFER}`, theme.dim)] : [];
+}
+
 /** Under the scoreboard: how far the snapshot or the checks are, and then the verdict. */
 export function banner(view: RaceViewState, width: number): Line[] {
   const { app, race } = view;
@@ -42,5 +57,9 @@ export function banner(view: RaceViewState, width: number): Line[] {
     span(safeLine(summary(report)), app.theme.dim),
   ];
   const rows = wrap(line, width, { lead });
-  return rows.length <= MAX_ROWS ? rows : [clip([...lead, ...line], width)];
+  const next = examinerRow(view);
+  return [
+    ...(rows.length <= MAX_ROWS ? rows : [clip([...lead, ...line], width)]),
+    ...(next.length > 0 ? [clip([...lead, ...next], width)] : []),
+  ];
 }

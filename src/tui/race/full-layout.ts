@@ -19,7 +19,9 @@ export type Layout = (view: RaceViewState, composer: Composer, size: Size) => ()
 
 /** `usualHeight` picks the grid, so that a passing message does not move the panes about. */
 function tabsAndPanes(view: RaceViewState, area: Rect, usualHeight: number): ReturnType<typeof paneBlocks> {
-  const { panes, focus } = view;
+  const { panes, focus, watched } = view;
+  const hasRoom = area.width >= MIN_FRAMED.width && area.height >= MIN_FRAMED.height;
+  if (watched === view.examiner && hasRoom) return paneBlocks(view, [[watched]], area);
   const grid = view.zoomed ? { columns: 1, panes: 1 } : chooseGrid(panes.length, { ...area, height: usualHeight });
   const { columns } = grid;
   const squeezed = (area.height - 1) / Math.ceil(grid.panes / columns) < MIN_FRAMED.height;

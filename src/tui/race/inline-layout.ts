@@ -12,7 +12,8 @@ const MARGIN = 4;
 
 function withMargin(view: RaceViewState, pane: Pane, line: Line): string {
   if (view.panes.length === 1) return paint(line);
-  return paint([span(`${pane.lane.id.padEnd(MARGIN - 2)}│ `.slice(-MARGIN), pane.style(view.app.theme)), ...line]);
+  const letter = pane === view.examiner ? '?' : pane.lane.id;
+  return paint([span(`${letter.padEnd(MARGIN - 2)}│ `.slice(-MARGIN), pane.style(view.app.theme)), ...line]);
 }
 
 function itemRows(view: RaceViewState, pane: Pane, from: number, to: number, width: number): string[] {
@@ -49,9 +50,9 @@ export function inlineLayout(): Layout {
     };
 
     return () => {
-      const scrollback = view.panes.flatMap((pane) => finishedRows(view, pane, width));
+      const scrollback = view.allPanes.flatMap((pane) => finishedRows(view, pane, width));
       // Rows that left the top of the screen could never be painted over again.
-      const rows = [...view.panes.flatMap(openRows), ...fixed, ...foot.rows].slice(1 - height);
+      const rows = [...view.allPanes.flatMap(openRows), ...fixed, ...foot.rows].slice(1 - height);
       const cursor = { x: foot.cursor.x, y: Math.max(0, rows.length - foot.rows.length + foot.cursor.y) };
       return { scrollback, blocks: [{ x: 0, y: 0, width, rows }], cursor };
     };

@@ -7,7 +7,7 @@ import type { Pane } from './pane.ts';
 import type { RaceViewState } from './view-state.ts';
 
 function focusOnPress(view: RaceViewState, pane: Pane | undefined, { action }: Mouse): void {
-  if (pane && action === 'press') view.focus = pane.index;
+  if (pane && pane !== view.examiner && action === 'press') view.focus = pane.index;
 }
 
 /** What the lane is doing, set into the bottom edge of its frame. */

@@ -1,4 +1,4 @@
-import type { RaceLane } from '../../cohort/state/race-state.ts';
+import { lanesAndExaminer, type RaceLane } from '../../cohort/state/race-state.ts';
 import type { LaneEvent } from '../../events/lane-event.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import { Viewport } from '../scroll/viewport.ts';
@@ -12,7 +12,7 @@ import { Transcript } from '../transcript/transcript.ts';
 /** A few thousand lines. The journal has the rest, and the pager reads it from there. */
 const SCROLLBACK_CHARS = 500_000;
 
-/** A lane as the screen holds it. */
+/** A lane as the screen holds it. The examiner's comes after those of the lanes. */
 export class Pane {
   readonly workdir: string;
   readonly transcript: Transcript;
@@ -30,7 +30,7 @@ export class Pane {
   }
 
   get lane(): RaceLane {
-    return this.#race.state.lanes[this.index] as RaceLane;
+    return lanesAndExaminer(this.#race.state)[this.index] as RaceLane;
   }
 
   style(theme: Theme): string {

@@ -16,8 +16,8 @@ function moveFocus(view: RaceViewState, step: number): void {
   view.focus = cycle(view.focus, step, view.panes.length);
 }
 
-function copyFrom({ app, focused }: RaceViewState): void {
-  const text = focused.viewport.selectedText ?? focused.lane.state.answer;
+function copyFrom({ app, watched }: RaceViewState): void {
+  const text = watched.viewport.selectedText ?? watched.lane.state.answer;
   if (text) app.copy(text);
   else app.say('nothing to copy: drag over a pane to select, or wait for an answer');
 }
@@ -35,7 +35,8 @@ export const RACE_KEYS: Record<
   },
   quit: ({ app }) => askToQuit(app),
   show_races: (view) => view.switchTo('list'),
-  cancel_focused: ({ race, focused }) => race.send({ type: 'cancel', lanes: [focused.lane.id] }),
+  cancel_focused: ({ race, focused, watched }) =>
+    race.send({ type: 'cancel', lanes: watched === focused ? [focused.lane.id] : undefined }),
   show_results: (view) => openReview(view),
   toggle_broadcast: ({ race }) =>
     race.send({ type: 'configure', routing: race.state.routing === 'broadcast' ? 'targeted' : 'broadcast' }),
@@ -50,15 +51,15 @@ export const RACE_KEYS: Record<
   toggle_sidebar: (view) => {
     view.sidebar = !hasSidebar(view, view.app.terminal.screen.size.width);
   },
-  scroll_up: ({ focused }) => focused.viewport.scrollPages(-1),
-  scroll_down: ({ focused }) => focused.viewport.scrollPages(1),
-  dismiss: ({ app, panes }, composer) => {
+  scroll_up: ({ watched }) => watched.viewport.scrollPages(-1),
+  scroll_down: ({ watched }) => watched.viewport.scrollPages(1),
+  dismiss: ({ app, allPanes }, composer) => {
     if (composer.hasMenu) return composer.closeMenu();
     app.messages.dismiss();
-    for (const { viewport } of panes) viewport.follow();
+    for (const { viewport } of allPanes) viewport.follow();
   },
-  show_transcript: ({ app, race, focused }) => showTranscript(app, race, focused.lane),
-  search_transcript: ({ app, race, focused }) => showTranscript(app, race, focused.lane).controls.startSearch(),
+  show_transcript: ({ app, race, watched }) => showTranscript(app, race, watched.lane),
+  search_transcript: ({ app, race, watched }) => showTranscript(app, race, watched.lane).controls.startSearch(),
   copy_selection: copyFrom,
   clear_focused: ({ race, focused }) => race.send({ type: 'clear', lane: focused.lane.id }),
   clear_lane: ({ app, focused }) => {

@@ -127,8 +127,8 @@ class RaceView implements View {
   }
 
   #onEvent(event: RaceEvent): void {
-    const { app, race, panes } = this.#view;
-    if (event.lane !== null) panes.find(({ lane }) => lane.id === event.lane)?.add(event);
+    const { app, race, allPanes } = this.#view;
+    if (event.lane !== null) allPanes.find(({ lane }) => lane.id === event.lane)?.add(event);
     app.clock.soon(STREAMED.has(event.type) ? 'text' : 'anything');
     if (event.seq <= this.#lastPast) return;
     if (event.type === 'notice' || event.type === 'warning') app.say(event.data, 'warn');

@@ -11,7 +11,7 @@ export function hasSidebar({ sidebar, panes }: RaceViewState, width: number): bo
 }
 
 /** The focused lane's posture, changed files and tool calls. */
-export function sidebar({ app, focused }: RaceViewState, { x, y, width, height }: Rect): Block {
+export function sidebar({ app, watched: focused }: RaceViewState, { x, y, width, height }: Rect): Block {
   const { posture, state } = focused.lane;
   const calls = focused.toolCalls(height).map((call) => toolLine(call, app.theme));
   const about = { name: focused.name(app.theme), posture, files: state.files, calls, callCount: state.toolCalls };

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
-import { activeSeconds } from '../../cohort/state/race-state.ts';
+import { activeSeconds, lanesAndExaminer } from '../../cohort/state/race-state.ts';
 import { addFigures, showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { totalsOf } from '../../events/lane-state.ts';
 import { oneLine } from '../../events/plain-text.ts';
@@ -19,8 +19,10 @@ const RACING: readonly StatusItem[] = ['task', 'progress', 'cost', 'budget', 'el
 const BETWEEN = ' · ';
 const MIN_TASK_WIDTH = 12;
 
-export function raceTotals({ state: { lanes } }: RaceClient): Totals {
-  return lanes.map(({ state }) => totalsOf(state)).reduce(addTotals, NO_TOTALS);
+export function raceTotals(race: RaceClient): Totals {
+  return lanesAndExaminer(race.state)
+    .map(({ state }) => totalsOf(state))
+    .reduce(addTotals, NO_TOTALS);
 }
 
 function contextUsed({ focused }: RaceViewState): string {

@@ -28,6 +28,7 @@ export class RaceViewState {
   readonly seenDisputes = new Set<string>();
   /** A message is on its way, and the race's process may still be starting. */
   isSending = false;
+  #examiner: Pane | undefined;
   /** They go with the next message. */
   attachments: AttachedFile[] = [];
 
@@ -42,6 +43,21 @@ export class RaceViewState {
 
   get focused(): Pane {
     return this.panes[this.focus] as Pane;
+  }
+
+  /** Null until the race has had an examiner. */
+  get examiner(): Pane | null {
+    if (this.race.state.examiner) this.#examiner ??= new Pane(this.race, this.panes.length);
+    return this.#examiner ?? null;
+  }
+
+  get allPanes(): readonly Pane[] {
+    return this.examiner ? [...this.panes, this.examiner] : this.panes;
+  }
+
+  /** The pane that scrolls and is copied from. While the examiner works, its pane has the screen. */
+  get watched(): Pane {
+    return (this.race.state.phase === 'examining' && this.examiner) || this.focused;
   }
 
   /** The lanes that a message goes to. Undefined is all of them. */

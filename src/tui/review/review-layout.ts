@@ -1,5 +1,5 @@
 import { isInPlace } from '../../cohort/state/race-state.ts';
-import type { Dispute } from '../../verdict/verdict.ts';
+import type { Choice, Dispute } from '../../verdict/verdict.ts';
 import { laneTabs } from '../race/lane-tabs.ts';
 import type { Pane } from '../race/pane.ts';
 import type { RaceViewState } from '../race/view-state.ts';
@@ -21,6 +21,7 @@ export interface ReviewParts {
   page: 'diff' | 'verdict';
   /** Set by each drawing. A key answers only a question that is on screen. */
   shownDispute: Dispute | null;
+  shownChoice: Choice | null;
   choose(index: number): void;
 }
 
@@ -52,6 +53,7 @@ function verdictPage(review: ReviewParts, area: Rect): Block[] {
   const { verdict } = review;
   const rect = { x: 1, y: area.y + 1, width: area.width - 2, height: area.height - 1 };
   review.shownDispute = verdict.card?.dispute ?? null;
+  review.shownChoice = review.view.shown.verdict?.choice ?? null;
   return [textBlock(review, verdict.viewport, rect)];
 }
 
@@ -72,6 +74,7 @@ function diffPage(review: ReviewParts, area: Rect): Block[] {
   const room = { width: width - 2, height: Math.floor(area.height * 0.55) };
   const panel = review.verdict.panel(room);
   review.shownDispute = panel.card?.dispute ?? null;
+  review.shownChoice = (panel.isWhole && review.view.shown.verdict?.choice) || null;
 
   const above = panel.rows.length > 0 ? panel.rows.length + 1 : 0;
   const below = { y: area.y + above, height: area.height - above };

@@ -1,5 +1,6 @@
 import { resultsOf } from '../../cohort/state/race-state.ts';
-import type { Answer, Dispute } from '../../verdict/verdict.ts';
+import type { RaceCommand } from '../../lanes/race/command.ts';
+import type { Answer, Choice, Dispute } from '../../verdict/verdict.ts';
 import { showKeys } from '../dialogs/help.ts';
 import type { ActionIn } from '../keys/actions.ts';
 import type { Pane } from '../race/pane.ts';
@@ -26,6 +27,7 @@ export class Review implements View, ReviewParts {
   against: Pane | null;
   page: 'diff' | 'verdict';
   shownDispute: Dispute | null = null;
+  shownChoice: Choice | null = null;
   #writing = false;
 
   constructor(view: RaceViewState, { pane, against, page }: ReviewStart) {
@@ -51,6 +53,7 @@ export class Review implements View, ReviewParts {
     const paging = app.keys.actionOf('pager', key.name);
     const global = app.keys.actionOf('race', key.name);
     if (action) app.attempt(this.#actions[action]);
+    else if (/^\d$/.test(key.name)) app.attempt(() => this.#chooseBehaviour(Number(key.name)));
     else if (paging === 'next_section') this.diff.showFile(this.diff.fileIndex + 1);
     else if (paging === 'prev_section') this.diff.showFile(this.diff.fileIndex - 1);
     else if (key.name === '?' || global === 'show_help') showKeys(app, ['review', 'pager']);
@@ -85,6 +88,9 @@ export class Review implements View, ReviewParts {
       if (this.shownDispute) this.verdict.nextDispute();
       else this.page = 'verdict';
     },
+    examine: () => this.#startTurn({ type: 'examine' }),
+    adopt_probes: () =>
+      this.#startTurn({ type: 'adopt_probes', lane: this.view.shown.verdict?.pick ?? this.pane.lane.id }),
     land: () => this.#land(),
     land_file: () => {
       const change = this.diff.changes[this.diff.fileIndex];
@@ -98,15 +104,36 @@ export class Review implements View, ReviewParts {
   }
 
   async #answer(answer: Answer): Promise<void> {
-    const { app, race } = this.view;
-    if (!this.verdict.card) return app.say('no test separates these lanes');
+    if (!this.verdict.card) return this.view.app.say('no test separates these lanes');
     if (!this.shownDispute) {
       this.page = 'verdict';
       return;
     }
-    await race.send({ type: 'answer', dispute: this.shownDispute.id, answer, results: resultsOf(this.view.shown) });
+    await this.#send(this.shownDispute.id, answer);
+  }
+
+  /** Zero says that the difference does not matter. */
+  async #chooseBehaviour(number: number): Promise<void> {
+    const choice = this.shownChoice;
+    const option = choice?.options[number - 1];
+    if (option) await this.#send(option.id, 'right');
+    else if (choice && number === 0) await this.#send(choice.id, 'wrong');
+    else if (this.view.race.state.verdict?.choice) this.page = 'verdict';
+  }
+
+  async #send(dispute: string, answer: Answer): Promise<void> {
+    const { race, shown } = this.view;
+    await race.send({ type: 'answer', dispute, answer, results: resultsOf(shown) });
     const pick = race.state.verdict?.pick;
     if (pick) this.choose(this.view.pane(pick).index);
+  }
+
+  /** Goes back to the panes, where the turn can be watched. */
+  #startTurn(command: RaceCommand): Promise<void> {
+    return this.#write(async () => {
+      await this.view.race.send(command);
+      this.view.app.close(this);
+    });
   }
 
   #land(only?: string[]): Promise<void> {
@@ -118,7 +145,7 @@ export class Review implements View, ReviewParts {
     return this.#write(() => landLane(this.view, { lane: this.pane.lane.id, only }, undoBy, showDispute));
   }
 
-  /** A key that is held down must not queue up landings or undos. */
+  /** A key that is held down must not queue up landings, undos or turns. */
   async #write(work: () => Promise<void>): Promise<void> {
     if (this.#writing) return;
     this.#writing = true;

@@ -1,3 +1,5 @@
+import { OFFER } from '../../report/race/probes.ts';
+import { probesFailedBy, probesWorthKeeping } from '../../verdict/ranking/probes.ts';
 import type { DisputeProps } from '../components/dispute.tsx';
 import type { RaceViewState } from '../race/view-state.ts';
 import { renderedDocument } from '../scroll/document.ts';
@@ -18,7 +20,7 @@ export class VerdictPage {
   constructor(view: RaceViewState) {
     this.#view = view;
     const render = (width: number) =>
-      view.app.render.VerdictPage({ width, report: view.race.report(), card: this.card });
+      view.app.render.VerdictPage({ width, report: view.race.report(), card: this.card, next: this.#next });
     this.viewport = new Viewport(renderedDocument(render), 'top');
   }
 
@@ -39,6 +41,22 @@ export class VerdictPage {
     };
   }
 
+  get #next(): [key: string, does: string] | null {
+    const { app, race } = this.#view;
+    const { verdict, evidence, answers } = race.state;
+    const keyOf = (action: 'examine' | 'adopt_probes'): string => app.keys.keysOf(action)[0] ?? '(no key)';
+    if (!verdict || !evidence || race.isBusy) return null;
+    if (verdict.open) return [keyOf('examine'), OFFER];
+    const fit = verdict.lanes.filter((lane) => lane.fit);
+    if (fit.length > 0 && fit.every(({ id }) => probesFailedBy(id, { evidence, answers }).length > 0)) {
+      return ['/retry', 'sends each lane the probes that it fails'];
+    }
+    const isDecidedByProbes = verdict.basis === 'probes' || verdict.basis === 'answer';
+    const mayKeep =
+      isDecidedByProbes && verdict.pick && probesWorthKeeping(verdict.pick, { evidence, answers }).length > 0;
+    return mayKeep ? [keyOf('adopt_probes'), `asks ${verdict.pick} to keep the deciding probes as tests`] : null;
+  }
+
   nextDispute(): void {
     const disputes = this.#view.race.state.verdict?.disputes ?? [];
     const index = disputes.findIndex(({ id }) => id === this.#disputeId);
@@ -47,13 +65,13 @@ export class VerdictPage {
   }
 
   /** As much of the verdict as fits above the diff, and the card if it is among that. */
-  panel({ width, height }: Size): { rows: readonly string[]; card: DisputeProps | null } {
+  panel({ width, height }: Size): { rows: readonly string[]; card: DisputeProps | null; isWhole: boolean } {
     const { card } = this;
     const report = this.#view.race.report();
     for (const shows of report.evidence ? (['all', 'ranking', 'headline'] as const) : []) {
-      const { rows } = this.#view.app.render.VerdictPanel({ width, report, card, shows });
-      if (rows.length <= height) return { rows, card: shows === 'all' ? card : null };
+      const { rows } = this.#view.app.render.VerdictPanel({ width, report, card, shows, next: this.#next });
+      if (rows.length <= height) return { rows, card: shows === 'all' ? card : null, isWhole: shows === 'all' };
     }
-    return { rows: [], card: null };
+    return { rows: [], card: null, isWhole: false };
   }
 }
