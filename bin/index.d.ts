@@ -210,6 +210,7 @@ export declare interface ExternalProfile {
         mode?: string;
         /** Its token counts leave out all but the turn's last reply. */
         reportsLastReplyOnly?: boolean;
+        reportsNoCost?: boolean;
     };
 }
 
@@ -276,11 +277,13 @@ declare type LaneEvent = LaneEventBody & Stamp;
 
 /** A worker's events, and what Chimera adds around them. */
 declare type LaneEventBody = LoopEventBody
-/** The lane is waiting: for a free slot under the lane limit, or for its set-up command. */
+/** The lane is waiting: for a free slot under the lane limit, or for its folder. `task` is for showing meanwhile. */
 | {
     type: 'waiting';
     data: {
         on: 'queue' | 'setup';
+        task?: string;
+        doing?: string;
     };
 } | {
     type: 'turn_start';
@@ -619,6 +622,18 @@ declare type Refusal = {
     code: 'worked_in_place';
 } | {
     code: 'landing_conflict';
+    race: string;
+    lane: string;
+    files: string[];
+} | {
+    code: 'lane_unfit';
+    lane: string;
+    why: string;
+} | {
+    code: 'already_landed';
+    lane: string;
+} | {
+    code: 'holds_uncommitted';
     files: string[];
 } | {
     code: 'undo_conflict';

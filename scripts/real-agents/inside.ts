@@ -5,6 +5,7 @@ import { showSeconds } from '../../src/events/figure.ts';
 import { startModel } from '../../test/kit/model-server.ts';
 import { assertInBox } from './box.ts';
 import { conversations } from './conversations.ts';
+import { examiners } from './examiner.ts';
 import { MCP_SCRIPTS, throughMcp } from './mcp.ts';
 import { sevenLanes } from './race.ts';
 import { expectNothingLeft, SCRIPTS, type Scenario } from './scenario.ts';
@@ -13,7 +14,7 @@ import { inPlaceTurns } from './undo.ts';
 
 assertInBox();
 
-const all: Scenario[] = [sevenLanes, ...inPlaceTurns, ...conversations, throughMcp];
+const all: Scenario[] = [sevenLanes, ...inPlaceTurns, ...conversations, ...examiners, throughMcp];
 const asked = process.argv.slice(2);
 const chosen = all.filter(({ name }) => asked.length === 0 || asked.some((word) => name.includes(word)));
 assert(chosen.length > 0, `no such scenario; there are: ${all.map(({ name }) => name).join(', ')}`);

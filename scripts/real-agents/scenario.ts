@@ -29,6 +29,14 @@ export const SCRIPTS: Scripts = {
   third: writesAndCopies('third'),
   mess: [{ write: { path: 'new/note.txt', content: 'new\n' } }, { shell: 'sh mess.sh' }, { say: 'made a mess' }],
   wait: [{ shell: 'sh wait.sh' }, { say: 'waited' }],
+  'glm-plus': [{ write: { path: 'sign.sh', content: 'echo plus\n' } }],
+  'glm-minus': [{ write: { path: 'sign.sh', content: 'echo minus\n' } }],
+  // The examiner's brief is the one task with no tag. Its probe passes only if it could run a candidate.
+  '*': [
+    { shell: 'for n in 1 2; do (cd candidates/$n && sh sign.sh); done | grep minus > probes/wanted' },
+    { write: { path: 'probes/sign.sh', content: 'sh sign.sh; sh sign.sh | grep -qxf "$PROBES/wanted"\n' } },
+    { say: 'wrote one probe' },
+  ],
   steered: [{ say: 'changed course' }, { say: 'changed course' }],
 };
 

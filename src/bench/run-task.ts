@@ -1,5 +1,4 @@
-import { UsageError } from '../events/errors.ts';
-import { hasBudgetLeft } from '../lanes/race/budgets.ts';
+import { refusalOf, UsageError } from '../events/errors.ts';
 import type { RaceCommand } from '../lanes/race/command.ts';
 import { createRace } from '../lanes/race/open-race.ts';
 import type { RaceOptions } from '../lanes/race/options.ts';
@@ -51,10 +50,13 @@ export async function runTask(
     if (examiner === undefined || hiddenTests === undefined || !graded.evidence) return;
     // A user has no hidden tests, so the verdict that is measured is made again without them.
     yield { type: 'recheck', settings: { hiddenTests: '' } };
-    if (race.state.verdict?.open && hasBudgetLeft(race.state)) yield { type: 'examine', examiner };
+    if (race.state.verdict?.open) yield { type: 'examine', examiner };
     isRanked = !signal.aborted && race.state.verdict !== null;
   }
-  await runRound(race, rounds(), { signal });
+  await runRound(race, rounds(), { signal }).catch((error) => {
+    // With nothing left for the examiner, the race still has its grades.
+    if (refusalOf(error)?.code !== 'budget_spent' || !graded.evidence) throw error;
+  });
 
   const report = reportOf(graded.evidence ? graded : race.state, race.dir);
   const runs = report.lanes.map((lane) => grade(lane, graded.evidence, task.mustPass));

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import type { Report } from '../../src/lanes/results/report.ts';
 import { type Agent, type Step, standIn, writes } from '../kit/agents.ts';
 import { clampRepo, clamps, FINDS_IT, probe, RIGHT, TASK, WRONG, writesProbes } from '../kit/examined.ts';
-import { folderWith, read } from '../kit/files.ts';
+import { folderWith, read, writeFiles } from '../kit/files.ts';
+import { startModel } from '../kit/model-server.ts';
 import { isAlive } from '../kit/processes.ts';
 import { git, repoWith } from '../kit/repo.ts';
 import { storyWith } from '../kit/story.ts';
@@ -150,6 +151,8 @@ test('an examiner that hangs is ended by Ctrl+C, or by the budget', async () => 
     verdict: 'tie',
     examiner: { reason: 'budget_exhausted:wall_clock' },
   });
+  const again = await limited.report(['verdict', 'last', '--examine', 'ext:examiner:::1s']);
+  expect(again.examiner?.totals.elapsedS).toBeGreaterThanOrEqual(2);
 });
 
 test('it costs nothing where tests decide, where the budget is spent, or where it is misnamed', async () => {
@@ -229,18 +232,18 @@ test('a test that the examiner calls outdated is in question, and lets the lane 
 });
 
 test('by default the first agent examines, in a new conversation, and no check runs again', async () => {
-  const runs = join(folderWith(), 'runs');
+  const runs = folderWith();
   const both = standIn({ protocol: 'acp', steps: WRONG, when: { 'You are the examiner': FINDS_IT } });
   const { report } = storyWith({ both, right: RIGHT }, { repo: clampRepo() });
-  await report(['code', TASK, '--models', 'ext:both,ext:right', '--check', `echo >> ${runs}`]);
-  const before = read(runs, '');
+  await report(['code', TASK, '--models', 'ext:both,ext:right', '--check', `echo >> ${runs}/count`]);
+  const before = read(runs, 'count');
 
   expect(await report(['verdict', 'last', '--examine'])).toMatchObject({
     winner: 'B',
     examiner: { label: 'ext:both' },
   });
   expect([both.heard('session/new').length, both.heard('session/load').length]).toEqual([2, 0]);
-  expect(read(runs, '')).toBe(before);
+  expect(read(runs, 'count')).toBe(before);
 });
 
 test('chimera try groups the results by what a command prints, and can keep it as a probe', async () => {
@@ -261,4 +264,36 @@ test('chimera try groups the results by what a command prints, and can keep it a
   const { winner, evidence } = await report(['verdict', 'last']);
   expect([winner, evidence?.probes[0]?.name]).toEqual(['B', 'seven']);
   expect(evidence?.summary).not.toContain("a model's probe");
+});
+
+test('after a kill in mid-examination the verdict stands, and the race can be examined again', async () => {
+  const gate = folderWith();
+  const steps = [{ say: 'reading' }, { waitFor: join(gate, 'open') }, ...FINDS_IT];
+  const { user, repo, report, examiner, examined } = raceOf({ wrong: WRONG, right: RIGHT }, steps);
+  const running = user.run(repo, examined);
+  await expect.poll(() => examiner.heard('task')).toHaveLength(1);
+
+  running.kill('SIGKILL');
+  await running;
+
+  expect(await report(['verdict', 'last'])).toMatchObject({ verdict: 'tie', examiner: { reason: 'interrupted' } });
+  writeFiles(gate, { open: '' });
+  expect(await report(['verdict', 'last', '--examine'])).toMatchObject({ winner: 'B' });
+});
+
+test('a judge adds its opinion to a finished race, and runs no check', async () => {
+  const model = await startModel({ 'glm-judge': () => ({ say: 'Candidate 1 reads well.\nPREFERRED: 1' }) });
+  onTestFinished(() => model.close());
+  const runs = folderWith();
+  const { report, start } = raceOf({ wrong: WRONG, right: RIGHT }, [], { check: `echo >> ${runs}/count` });
+  await report(start);
+  const before = read(runs, 'count');
+
+  const judged = await report(['verdict', 'last', '--judge', 'glm-judge'], { env: model.env });
+
+  expect(judged).toMatchObject({
+    verdict: 'tie',
+    opinion: { model: 'glm-judge', prefers: expect.stringMatching(/^[AB]$/) },
+  });
+  expect(read(runs, 'count')).toBe(before);
 });

@@ -1,3 +1,4 @@
+import { refusalOf } from '../../events/errors.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import type { RaceCommand } from '../../lanes/race/command.ts';
 import { type RaceOptions, settingsFrom } from '../../lanes/race/options.ts';
@@ -18,8 +19,14 @@ export async function runStored(race: RaceClient, command: RaceCommand): Promise
     if (line && line !== shown) say(line);
     shown = line ?? shown;
   };
-  await race.claim();
-  await interruptible((signal) => runRound(race, command, { onEvent, signal }));
+  // A race that is open in another Chimera does the work there.
+  await race.claim().catch((error) => {
+    if (refusalOf(error)?.code !== 'owned_elsewhere' || command.type === 'recheck') throw error;
+  });
+  await interruptible((signal) => {
+    signal.addEventListener('abort', () => void race.send({ type: 'cancel' }).catch(() => {}));
+    return runRound(race, command, { onEvent, signal });
+  });
 }
 
 /** Checks a stored race again if `anyway` or the flags say how. A judge alone only adds its opinion. */

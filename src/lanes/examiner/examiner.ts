@@ -13,7 +13,7 @@ import { Lane } from '../lane/lane.ts';
 import { raceWorkers } from '../lane/race-workers.ts';
 import type { LaneWorker } from '../lane/worker.ts';
 import type { Workspaces } from '../lane/workspace.ts';
-import { assertBudgetLeft } from '../race/budgets.ts';
+import { assertBudgetLeft, onTopOfUse } from '../race/budgets.ts';
 import type { RaceContext } from '../race/context.ts';
 import type { DriverFactory } from '../race/options.ts';
 import type { Checks } from '../results/checks.ts';
@@ -60,7 +60,7 @@ export class Examiner {
   }
 
   /** Refuses an examination that could only waste money, or that has none left. */
-  assertCanExamine({ spec }: ChosenExaminer): void {
+  assertCanExamine(): void {
     const race = this.#context.record.state;
     if (race.kind !== 'race') throw new RefusedError('a conversation has no verdict to examine');
     if (race.scripted && race.examiner) {
@@ -69,8 +69,7 @@ export class Examiner {
     if (race.evidence && candidatesOf(race.evidence).length === 0) {
       throw new RefusedError('there is nothing to examine: no lane finished with a change that could win');
     }
-    const state = race.examiner?.state ?? NEW_LANE;
-    assertBudgetLeft(race, [{ recorded: { id: EXAMINER, budget: spec.budget, state } }]);
+    assertBudgetLeft(race, [{ recorded: { id: EXAMINER, budget: {}, state: NEW_LANE } }]);
   }
 
   /** For a race that is set to be examined. That happens once a task, so a retry only runs the probes again. */
@@ -90,10 +89,12 @@ export class Examiner {
   async examine(chosen: ChosenExaminer, checks: Checks, signal: AbortSignal): Promise<void> {
     const { record } = this.#context;
     const { spec, custom, posture, worker } = chosen;
-    this.assertCanExamine(chosen);
+    this.assertCanExamine();
     signal.throwIfAborted();
     record.add({ type: 'phase', data: 'examining' });
-    record.add({ type: 'examiner', data: { spec, custom, posture } });
+    // The examiner's figures add up over examinations, and its own budget is for one.
+    const budget = onTopOfUse(spec.budget, record.state.examiner?.state ?? NEW_LANE);
+    record.add({ type: 'examiner', data: { spec: { ...spec, budget }, custom, posture } });
     try {
       const set = await this.#takeTurn(worker, signal);
       if (!set) return this.#note(this.lane.state.reason === 'cancelled' ? 'cancelled' : 'failed');

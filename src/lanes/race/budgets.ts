@@ -3,7 +3,7 @@ import { EXAMINER } from '../../cohort/state/new-definition.ts';
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
 import { activeSeconds, lanesAndExaminer, type RaceLane, type RaceState } from '../../cohort/state/race-state.ts';
 import { unknownCostNotes } from '../../drivers/unknown-cost.ts';
-import { BUDGET_DIMENSIONS, type BudgetDimension, exhausted, type Spent } from '../../events/budget.ts';
+import { BUDGET_DIMENSIONS, type Budget, type BudgetDimension, exhausted, type Spent } from '../../events/budget.ts';
 import { RefusedError } from '../../events/errors.ts';
 import { isBusy, type LaneState, totalsOf } from '../../events/lane-state.ts';
 import { showBudget } from '../../profiles/config/budget.ts';
@@ -37,8 +37,14 @@ function exhaustedOfRace(race: RaceState, among?: readonly BudgetDimension[]): B
   return exhausted(race.budget, spentBy(states, activeSeconds(race)), among);
 }
 
-export function hasBudgetLeft(race: RaceState): boolean {
-  return exhaustedOfRace(race) === null;
+/** The limits that leave all of `budget` to a worker who has already used what `state` shows. */
+export function onTopOfUse(budget: Budget, state: LaneState): Budget {
+  const spent = { ...spentBy([state], totalsOf(state).elapsedS), tool_calls: state.toolCalls };
+  const raised = BUDGET_DIMENSIONS.flatMap((dimension) => {
+    const limit = budget[`max_${dimension}`] ?? 0;
+    return limit > 0 ? [[`max_${dimension}`, limit + (spent[dimension] ?? 0)]] : [];
+  });
+  return Object.fromEntries(raised);
 }
 
 /** Refuses a task that none of these lanes could work on. One that is running can still be steered. */

@@ -73,7 +73,7 @@ const HANDLERS: Handlers = {
     assertIdle(race, 'examine');
     await captureEdits(race);
     const chosen = await examiner.choose(spec);
-    examiner.assertCanExamine(chosen);
+    examiner.assertCanExamine();
     const { checks } = rounds;
     await rounds.startOnVerdict((signal) => examiner.examine(chosen, checks, signal));
   },

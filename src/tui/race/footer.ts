@@ -19,6 +19,7 @@ function promptOf({ app: { theme }, panes, targets, focused }: RaceViewState): L
 
 function placeholderOf({ race }: RaceViewState): string {
   if (race.state.phase === 'running') return 'Steer the running lanes, or / for commands';
+  if (race.state.phase === 'examining') return 'A task would cancel the examiner. / for commands';
   if (isInPlace(race.state)) return 'Type a task for your own folder. / for commands, @ for files';
   return race.state.title === null
     ? 'Type a task. / for commands, @ for files'

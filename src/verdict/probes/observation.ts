@@ -15,12 +15,12 @@ export interface TriedGroup extends Observation {
 const UNIT = '(?:[nµum]s|s|secs?|seconds?)\\b';
 const NUMBER = '\\d+(?:\\.\\d+)?';
 
-/** A bare `90s` is left alone, since it may be what the code under test gives. */
+/** A bare `90s` or `500ms` is left alone, since it may be what the code under test gives. */
 const NOISE = new RegExp(
   [
     `\\b(?:in|took|after|time|elapsed|duration)\\W{1,3}${NUMBER} ?${UNIT}`,
     `\\b(?:duration_ms|elapsed|real|user|sys)[:=\\s]{1,3}(?:\\d+m)?\\d+\\.\\d+s?`,
-    `\\b${NUMBER} ?[nµum]s\\b`,
+    `[(\\[]${NUMBER} ?${UNIT}[)\\]]`,
     `\\b\\d+\\.\\d{2,} ?${UNIT}`,
     // The address in an object's default description, and a name that `mktemp` made up.
     '\\bat 0x[0-9a-f]{6,}',

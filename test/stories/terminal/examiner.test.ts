@@ -23,10 +23,16 @@ test('one key starts the examiner, its probe is read before a landing, and one k
   await screen.sees('Winner: B', 'idle');
 
   screen.submit('/land');
-  await screen.sees('Nothing has landed yet', 'Probe: negative', /✗ base +✗ A +▏ ✓ B/, /-7 +▏ 0/, 'this probe is right');
+  await screen.sees(
+    'Nothing has landed yet',
+    'Probe: negative',
+    /✗ base +✗ A +▏ ✓ B/,
+    /-7 +▏ 0/,
+    'this probe is right',
+  );
   screen.press('T');
   await expect.poll(() => right.heard('task')[1]?.data).toContain('-7 gives 0');
-  await screen.sees('Winner: B', '+2 -1', 'idle');
+  await screen.sees('Winner: B', 'Write negative.test.sh', 'idle');
   screen.submit('/land');
   await screen.sees('Landed B, 2 files');
   expect(read(repo, 'negative.test.sh')).toBe('true\n');
