@@ -93,7 +93,7 @@ test('the deciding test comes before a landing, which every tab shows until it i
   await page.getByRole('link', { name: 'fix the rounding' }).click();
 
   await button(verdict, 'Land B').click();
-  await textOf(dialog).toMatch(/This test decides the race.*assert\.equal\(roundCents\(-2\.5\), -3\)/s);
+  await textOf(dialog).toMatch(/This decides the race.*assert\.equal\(roundCents\(-2\.5\), -3\)/s);
   expect(git(repo, 'status', '--porcelain')).toBe('');
   await button(dialog, 'Land B').click();
   await textOf(verdict).toContain('Landed 2 files');

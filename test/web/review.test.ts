@@ -20,7 +20,7 @@ test('the review opens on what decides; files are ticked, and a failed lane land
   await textOf(page.locator('.race')).toMatch(/^[^\n]*stray\.txt.*ext:right wins.*Rests on the tests.*I counted/s);
   await textOf(changes).toMatch(/answer\.txt.*a\.test\.js.*debug\.py\s+added\s+scratch file\?/s);
   expect((await changes.locator('.patch').first().boundingBox())?.y).toBeLessThan(760);
-  await textOf(page.getByRole('row', { name: 'ext:wrong' })).toContain('not 42');
+  await textOf(page.locator('.check-output')).toMatch(/the check on B\s+not 42/);
 
   await page.getByLabel('Compared with').selectOption('beside lane B');
   await textOf(region(page, 'answer.txt in lane A')).toContain('42');
@@ -36,6 +36,7 @@ test('the review opens on what decides; files are ticked, and a failed lane land
 
   await changes.getByRole('radio', { name: 'ext:right' }).check();
   await page.getByLabel('Land debug.py').uncheck();
+  await page.reload();
   await button(changes, 'Land 2 files of A').click();
   await textOf(changes).toContain('Landed 2 files of A');
   expect(git(repo, 'status', '--porcelain')).toMatch(/^ ?M answer.txt\n\?\? a.test.js\n\?\? stray.txt$/);
@@ -82,5 +83,6 @@ test('a check that cannot run is replaced on the page, and each gate has a colum
   await textOf(verdict).toContain('ext:tidy wins');
   expect(await verdict.innerText()).not.toContain('--');
   await page.getByRole('columnheader', { name: 'lint' }).waitFor();
-  await textOf(page.getByRole('row', { name: 'ext:sloppy' })).toMatch(/The output of lint\s+1:42 TODO\s+failed/);
+  await textOf(page.getByRole('row', { name: 'ext:sloppy' }).locator('[data-title=lint]')).toBe('failed');
+  await textOf(page.locator('.check-output')).toMatch(/The output of lint on B\s+1:42 TODO/);
 });

@@ -41,7 +41,7 @@ function describeRefusal(refusal: Refusal): string {
     case 'result_changed':
       return `Lane ${refusal.lane} has changed since it was shown, so nothing was done. Look at its present files, then try again.`;
     case 'dispute_unseen':
-      return 'This test decides the race. If it is wrong, another lane may be the right one.';
+      return 'This decides the race. If it is wrong, another lane may be the right one.';
     case 'worked_in_place':
       return 'This lane worked in your own folder, so its changes are already there.';
     case 'landing_conflict':

@@ -7,10 +7,18 @@ function scrollToEnd(box: HTMLElement | null): void {
   box?.scrollTo({ top: box.scrollHeight });
 }
 
-export function CheckOutput({ title, output }: { title: string; output: string }): ReactNode {
+export function CheckOutput({
+  title,
+  output,
+  startOpen = true,
+}: {
+  title: string;
+  output: string;
+  startOpen?: boolean;
+}): ReactNode {
   if (!output) return null;
   return (
-    <Fold className="step check-output" startOpen summary={<b>{title}</b>}>
+    <Fold className="step check-output" startOpen={startOpen} summary={<b>{title}</b>}>
       <pre className="output" ref={scrollToEnd}>
         {plainText(output).trimEnd()}
       </pre>

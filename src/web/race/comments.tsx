@@ -134,7 +134,7 @@ export function UnsentComments({ race }: { race: RaceState }): ReactNode {
   if (comments.length === 0) return null;
   return (
     <section className="unsent" aria-label="Comments">
-      <Fold className="step" summary={<b>{counted(comments.length, 'comment')} not sent yet</b>}>
+      <Fold className="step" summary={<b>{counted(comments.length, 'comment')}</b>}>
         <div className="scroller">
           {comments.map((comment) => (
             <Comment key={comment.id} race={race} comment={comment}>

@@ -4,6 +4,7 @@ import { send } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
 import { type Message, useDraft } from '../hooks/use-draft.ts';
 import { goTo } from '../hooks/use-place.ts';
+import { Alert } from '../ui/alert.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Form } from '../ui/form.tsx';
@@ -20,7 +21,7 @@ function placeholderFor(race: RaceState | null): string {
 export function NextMessage({ id, race }: { id: string; race: RaceState | null }): ReactNode {
   const draft = useDraft(id);
   const [to, setTo] = useState('');
-  const sending = useAction();
+  const [sending, stopping] = [useAction(), useAction()];
   const name = { kind: 'race', id } as const;
   const isBusy = race !== null && race.phase !== 'idle';
 
@@ -46,6 +47,7 @@ export function NextMessage({ id, race }: { id: string; race: RaceState | null }
     <div className="composer next-message">
       {race && <UnsentComments race={race} />}
       {race && !landed && <RaceAlert race={race} failure={sending} />}
+      <Alert text={stopping.error} />
       <Form onSubmit={() => sendTo(to)}>
         <Prompt
           label="Message"
@@ -64,7 +66,7 @@ export function NextMessage({ id, race }: { id: string; race: RaceState | null }
           {race && <BudgetButton race={race} />}
           <span className="spacer" />
           {isBusy && (
-            <Button icon="stop" onClick={() => sending.run(() => send(name, { type: 'cancel' }))}>
+            <Button icon="stop" onClick={() => stopping.run(() => send(name, { type: 'cancel' }))}>
               Stop
             </Button>
           )}

@@ -1,5 +1,6 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { type RaceState, resultsOf } from '../../cohort/state/race-state.ts';
+import { useStored } from '../hooks/use-stored.ts';
 import { Changes } from './changes.tsx';
 import { Dispute } from './dispute.tsx';
 import type { Unticked } from './land.tsx';
@@ -11,7 +12,7 @@ import { VerdictCard } from './verdict-card.tsx';
 
 /** An idle race: the verdict, each lane's own account, the diffs, and then the tests behind the verdict. */
 export function Review({ race }: { race: RaceState }): ReactNode {
-  const [unticked, setUnticked] = useState<Unticked>({});
+  const [unticked, setUnticked] = useStored<Unticked>(`unticked:${race.id}`, {});
   return (
     <>
       <VerdictCard race={race} unticked={unticked} />

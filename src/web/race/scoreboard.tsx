@@ -11,6 +11,7 @@ import { totalsOf } from '../../events/lane-state.ts';
 import { oneLine, plainText } from '../../events/plain-text.ts';
 import type { Totals } from '../../events/totals.ts';
 import { isUnprovenWin, winQualifier } from '../../verdict/ranking/outcome.ts';
+import type { LaneVerdict } from '../../verdict/verdict.ts';
 import { LineCounts } from '../diff/changed-files.tsx';
 import { useNow } from '../hooks/use-now.ts';
 import { Markdown } from '../transcript/markdown.tsx';
@@ -32,12 +33,15 @@ interface LaneProps {
   lane: RaceLane;
 }
 
+function judged({ verdict }: RaceState, { id }: RaceLane): LaneVerdict | undefined {
+  return verdict?.lanes.find((lane) => lane.id === id);
+}
+
 export function Scoreboard({ race, ticking }: { race: RaceState; ticking: boolean }): ReactNode {
   const now = useNow(ticking);
   const isIdle = race.phase === 'idle';
   const gates = race.verdict?.gates.map(({ name }) => name) ?? [];
-  const rankOf = ({ id }: RaceLane): number =>
-    race.verdict?.lanes.find((lane) => lane.id === id)?.rank ?? race.lanes.length + 1;
+  const rankOf = (lane: RaceLane): number => judged(race, lane)?.rank ?? race.lanes.length + 1;
   return (
     <div className="card table-frame">
       <table className="scoreboard" aria-label="Scoreboard">
@@ -59,10 +63,7 @@ export function Scoreboard({ race, ticking }: { race: RaceState; ticking: boolea
                 <td>{isIdle ? <Result race={race} lane={lane} /> : <Status race={race} lane={lane} />}</td>
                 {gates.map((gate) => (
                   <td key={gate} data-title={gate}>
-                    <CheckBadge
-                      brief
-                      state={race.verdict?.lanes.find(({ id }) => id === lane.id)?.checks[gate] ?? 'none'}
-                    />
+                    {lane !== race.examiner && <CheckBadge brief state={judged(race, lane)?.checks[gate] ?? 'none'} />}
                   </td>
                 ))}
                 <td>{lane !== race.examiner && lane.state.lines && <LineCounts {...lane.state.lines} />}</td>
@@ -75,6 +76,7 @@ export function Scoreboard({ race, ticking }: { race: RaceState; ticking: boolea
             ))}
         </tbody>
       </table>
+      {isIdle && <FailedChecks race={race} />}
     </div>
   );
 }
@@ -85,8 +87,19 @@ function Status({ race, lane }: LaneProps): ReactNode {
   return (
     <div className="result">
       {waitingLanes(race).includes(lane) ? 'waiting for you' : inWords((liveness === 'done' && reason) || liveness)}
-      {check && <CheckBadge state={check} />}
+      {check && <LaneCheck race={race} lane={lane} />}
     </div>
+  );
+}
+
+/** A lane that failed in another way gets no tick, even if its own check passed. */
+function LaneCheck({ race, lane }: LaneProps): ReactNode {
+  const state = checkOf(race, lane) ?? 'none';
+  const hasFailed = lane.state.reason !== 'completed' || Boolean(judged(race, lane)?.failure);
+  return state === 'passed' && hasFailed ? (
+    <span className="badge muted">Check passed</span>
+  ) : (
+    <CheckBadge state={state} />
   );
 }
 
@@ -95,18 +108,17 @@ function inWords(code: string): string {
 }
 
 function Result({ race, lane }: LaneProps): ReactNode {
-  const { verdict, evidence } = race;
+  const { verdict } = race;
   const { reason, error, answer } = lane.state;
-  const { flags = [], why = '' } = verdict?.lanes.find(({ id }) => id === lane.id) ?? {};
+  const { flags = [], why = '' } = judged(race, lane) ?? {};
   if (waitingLanes(race).includes(lane)) return <Status race={race} lane={lane} />;
-  const { output = '', gates = [] } = evidence?.lanes.find(({ id }) => id === lane.id) ?? {};
   const warnings = reason === 'completed' || !reason ? flags : [reason, ...flags];
   return (
     <div className="result">
       {lane.id === verdict?.winner && (
         <span className={`badge ${isUnprovenWin(verdict) ? 'warn' : 'winner'}`}>Winner{winQualifier(verdict)}</span>
       )}
-      {lane !== race.examiner && <CheckBadge state={checkOf(race, lane) ?? 'none'} />}
+      {lane !== race.examiner && <LaneCheck race={race} lane={lane} />}
       {warnings.map((warning) => (
         <span key={warning} className="badge warn">
           {inWords(warning)}
@@ -119,10 +131,16 @@ function Result({ race, lane }: LaneProps): ReactNode {
           <Markdown text={plainText(answer)} />
         </Fold>
       )}
-      {!verdict?.setupFault && <CheckOutput title="The check’s output" output={output} />}
-      {gates.map((gate) => (
-        <CheckOutput key={gate.name} title={`The output of ${gate.name}`} output={gate.output} />
-      ))}
     </div>
   );
+}
+
+/** Only the first starts open, so that the diffs stay in view. */
+function FailedChecks({ race: { evidence, verdict } }: { race: RaceState }): ReactNode {
+  const outputs = (evidence?.lanes ?? []).flatMap(({ id, output, gates = [] }) =>
+    [{ name: 'the check', output: verdict?.setupFault ? '' : output }, ...gates]
+      .filter((run) => run.output)
+      .map((run) => ({ title: `The output of ${run.name} on ${id}`, output: run.output })),
+  );
+  return outputs.map((run, at) => <CheckOutput key={run.title} {...run} startOpen={at === 0} />);
 }

@@ -19,7 +19,9 @@ const WORDS = {
 export function Doing({ lane: { activity, open }, text }: { lane: LaneState; text?: string }): ReactNode {
   const now = useNow(open !== null);
   const doing =
-    activity?.kind === 'tool' ? shortenPaths(describeCall(activity.call, 400)) : WORDS[activity?.kind ?? 'saving'];
+    activity?.kind === 'tool'
+      ? shortenPaths(describeCall(activity.call, 400))
+      : [WORDS[activity?.kind ?? 'saving'], activity?.doing].filter(Boolean).join(': ');
   return (
     <p className="doing">
       <Icon name="spinner" />
