@@ -56,11 +56,7 @@ export class Checks {
 
   /** Checks one lane by itself. */
   async checkLane(workspace: Workspace, signal: AbortSignal): Promise<CheckResult> {
-    const result = savedTree(this.#context, workspace.lane);
-    const entry = await this.#entryOf(workspace);
-    const outcome = await (await this.#refereeUnder(signal)).examine(entry);
-    this.#context.record.add({ type: 'lane_checked', data: { id: workspace.lane, result, state: outcome.state } });
-    return outcome;
+    return this.#checkEntry(await this.#entryOf(workspace), signal);
   }
 
   /** Checks the base while the lanes work, once they have their folders. Any fault is for `conclude` to report. */
@@ -80,17 +76,18 @@ export class Checks {
     const ended = workspaces.filter(({ lane }) => !isBusy(this.#context.record.lane(lane).state));
     const runAhead = async (): Promise<void> => {
       const entries = await Promise.all(ended.map((workspace) => this.#entryOf(workspace)));
-      await (await this.#refereeUnder(signal)).runAhead(entries);
+      const checked = entries.filter(({ id }) => id === last.lane).map((entry) => this.#checkEntry(entry, signal));
+      await Promise.all([...checked, this.#refereeUnder(signal).then((referee) => referee.runAhead(entries))]);
     };
-    void Promise.allSettled([this.checkLane(last, signal), runAhead()]);
+    runAhead().catch(() => {});
   }
 
   /** Tests the lanes against each other, which gives the verdict, and then asks the judge if there is one. */
   async conclude(workspaces: readonly Workspace[], signal: AbortSignal, known: Partial<Evidence> = {}): Promise<void> {
     const { record } = this.#context;
     const results = workspaces.map(({ lane }) => savedTree(this.#context, lane));
-    void Promise.allSettled(workspaces.map((workspace) => this.checkLane(workspace, signal)));
     const entries = await Promise.all(workspaces.map((workspace) => this.#entryOf(workspace)));
+    void Promise.allSettled(entries.map((entry) => this.#checkEntry(entry, signal)));
     const tested = await (await this.#refereeUnder(signal)).gather(entries, outdatedIn(record.state.probeSets));
     const evidence = await withProbes(record.state, { ...tested, ...known }, () => this.observing(workspaces, signal));
     signal.throwIfAborted();
@@ -136,6 +133,15 @@ export class Checks {
     const data = await judge({ route: this.#judge, task: tasks.at(-1) ?? '', patches, signal });
     signal.throwIfAborted();
     record.add({ type: 'opinion', data });
+  }
+
+  async #checkEntry(entry: LaneResult, signal: AbortSignal): Promise<CheckResult> {
+    const outcome = await (await this.#refereeUnder(signal)).examine(entry);
+    this.#context.record.add({
+      type: 'lane_checked',
+      data: { id: entry.id, result: entry.tree, state: outcome.state },
+    });
+    return outcome;
   }
 
   async #refereeUnder(signal: AbortSignal): Promise<Referee> {

@@ -36,6 +36,15 @@ interface ScoreboardLane {
   why: string | null;
 }
 
+/** As many as have room beside the other columns. The reason for a lane's rank names a gate that keeps it out. */
+function gatesThatFit(gates: string[], width: number): string[] {
+  let room = width < 100 ? 0 : width - (width >= 110 ? 92 : 80);
+  return gates.filter((name) => {
+    room -= Math.max(name.length, 'passed'.length) + 1;
+    return room >= 0;
+  });
+}
+
 export function Scoreboard({
   width,
   title,
@@ -81,8 +90,9 @@ export function Scoreboard({
       {width >= 110 &&
         column('diff', ({ lines }) => changeCounts(lines, theme), { minWidth: 11, alignItems: 'flex-end' })}
       {width >= 100 && column('check', (lane) => check(lane.check), { minWidth: 8, marginLeft: 1 })}
-      {width >= 100 &&
-        gates.map((name) => <Fragment key={name}>{column(name, ({ checks }) => check(checks[name]))}</Fragment>)}
+      {gatesThatFit(gates, width).map((name) => (
+        <Fragment key={name}>{column(name, ({ checks }) => check(checks[name]))}</Fragment>
+      ))}
       {lanes.some((lane) => lane.why !== null) && (
         <Remainder>{(room) => room.width >= MIN_WHY_WIDTH && column('why', why)}</Remainder>
       )}
