@@ -103,6 +103,12 @@ declare type CohortEvent = {
     data: Verdict;
 };
 
+declare type CountedSnapshot = Omit<Snapshot, 'data'> & {
+    data: Omit<Snapshot['data'], 'lines'> & {
+        lines: LineCounts;
+    };
+};
+
 /**
  * A test that the user is asked about, with what the first lane that fails it gave. It is either a lane's test that a
  * rival fails, a test of the base that is in question, which no lane need fail, or a probe.
@@ -194,6 +200,8 @@ export declare interface ExternalProfile {
     stdin: boolean;
     /** For one turn. Null is no limit. */
     timeoutS: number | null;
+    /** How long the agent may print nothing. Null is no limit. */
+    silenceS?: number | null;
     /** The variables that the agent declares. */
     env: string[] | null;
     setEnv: Env;
@@ -201,6 +209,24 @@ export declare interface ExternalProfile {
     builtIn: boolean;
     /** Added to the command to continue `{session}`. */
     resumeArgs?: string[];
+    /** Added so that the agent reads stream-json on stdin: images, messages in mid-turn and permissions. */
+    twoWayArgs?: string[];
+    /** Added to choose `{model}`. An ACP agent that has none is asked through the protocol. */
+    modelArgs?: string[];
+    /** Added to ask for `{effort}`. An ACP agent is asked through the protocol. */
+    effortArgs?: string[];
+    /** Added to hold a run to `{usd}`. */
+    budgetArgs?: string[];
+    /** Models to offer in a picker. The agent may have more. */
+    models?: string[];
+    /** Written for each start of the agent. `namedBy` is the flag or the variable that gives it the path. */
+    files?: {
+        name: string;
+        content: string;
+        namedBy: string;
+    }[];
+    /** The project's commands and skills that the agent expands itself, by their folder. */
+    commandFolders?: string[];
     installHint?: string;
     loginHint?: string;
     /** What `doctor` says about it. */
@@ -208,6 +234,10 @@ export declare interface ExternalProfile {
     acp?: {
         /** The session mode to ask for, in place of the agent's first. */
         mode?: string;
+        /** The model to ask for, in place of the agent's own choice. */
+        model?: string;
+        /** Sent as `_meta` when a session is opened. */
+        sessionMeta?: Record<string, unknown>;
         /** Its token counts leave out all but the turn's last reply. */
         reportsLastReplyOnly?: boolean;
         reportsNoCost?: boolean;
@@ -336,6 +366,9 @@ export declare interface LaneReport extends Pick<LaneVerdict, 'check' | 'checks'
     answer: string;
     /** What the lane is waiting to be told. */
     question: string | null;
+    /** The calls of its latest turn that were not allowed to run, and those that ran and failed. */
+    denied_calls: string[];
+    failed_calls: string[];
     notes: string[];
     cost_usd: number | null;
     steps: number | null;
@@ -528,7 +561,7 @@ export declare const race: (options: RaceSettings & RaceRun) => Promise<Report_2
 /** What a race is doing, as reports and lists name it. */
 declare type RaceActivity = 'running' | 'checking' | 'examining' | 'waiting' | 'idle';
 
-export declare type RaceEvent = (LaneEvent & {
+export declare type RaceEvent = ((Exclude<LaneEvent, Snapshot> | CountedSnapshot) & {
     lane: string;
 }) | (CohortEvent & {
     lane: null;
@@ -579,6 +612,8 @@ export declare interface Receipt extends WorkerFacts {
     answer: string;
     steps: number | null;
     tool_names: string[];
+    /** The calls that ran and failed, if any. */
+    failed_calls?: string[];
     prompt_tokens: number | null;
     completion_tokens: number | null;
     usd: number | null;
@@ -710,6 +745,10 @@ declare const setupFault: z.ZodObject<{
     output: z.ZodString;
 }, z.core.$strip>;
 
+declare type Snapshot = Extract<LaneEvent, {
+    type: 'snapshot';
+}>;
+
 declare interface Stamp {
     /** Counts a worker's turns from 1. */
     turn: number;
@@ -738,6 +777,8 @@ declare interface ToolOutcome {
     output: string;
     error: string | null;
     success: boolean;
+    /** It did not run, because a rule, a guard or Chimera forbade it. */
+    denied?: boolean;
     patches?: FilePatch[];
 }
 
@@ -756,8 +797,11 @@ declare interface Totals {
 declare interface TurnExtras {
     /** A worker that cannot see them emits the `cannotSee` note. */
     images?: readonly Image_2[];
-    /** What the budgets have left for this turn, for a worker that can hold itself to that. */
-    maxCostUsd?: number;
+    /** For a worker that can hold itself to a cost: what the budgets have left, and the turn's reason once it is spent. */
+    costLimit?: {
+        usd: number;
+        reason: string;
+    };
 }
 
 export declare interface TurnResult extends TurnUse {
@@ -775,6 +819,10 @@ export declare interface TurnResult extends TurnUse {
     unmetered?: boolean;
     /** Set when the worker never started, because its folder could not be made ready. */
     setupFailed?: boolean;
+    /** Set when the error is known to be the provider's. */
+    providerFailed?: boolean;
+    /** Set when a completed turn had no text and no call. Unless files have changed, the provider failed it. */
+    isEmpty?: boolean;
     /** Set when the worker used its question tool, and so waits for an answer. */
     question?: string;
     facts?: Partial<WorkerFacts>;
@@ -863,6 +911,8 @@ declare interface WorkerFacts {
     external: string | null;
     auto_approved: string[];
     refused_writes: string[];
+    /** The calls that were not allowed to run, if any. */
+    denied_calls?: string[];
 }
 
 /**

@@ -13,7 +13,7 @@ import type { ModelServer } from '../../test/kit/model-server.ts';
 import { repoWith } from '../../test/kit/repo.ts';
 import { AGENTS, leftBehind, type Scenario, until } from './scenario.ts';
 
-const STEERABLE = ['claude-acp', 'codex'];
+const STEERABLE = ['claude', 'claude-acp', 'codex'];
 /** Nothing tells a client that a steering message has reached the agent's queue. */
 const STEER_MS = 1000;
 
@@ -67,6 +67,7 @@ async function isInterrupted({ agent, workdir, open }: Stage): Promise<void> {
   await inCommand();
   driver.cancel();
   assert.equal((await cancelled).reason, 'cancelled');
+  if (agent === 'claude') assert((await cancelled).costUsd, 'the cost of the cancelled turn was lost');
   assert(await until(async () => !(await leftBehind()).join().includes('wait.sh'), 5), 'the command went on');
 
   const steered = take(driver, '[mock:wait] Wait again.');

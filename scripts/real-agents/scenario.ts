@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import type { Report } from '../../src/lanes/results/report.ts';
 import { listProcesses } from '../../src/process/tree/process-table.ts';
 import { BUILT_IN_AGENTS } from '../../src/profiles/agents/built-in-agents.ts';
-import type { ModelServer, Scripts } from '../../test/kit/model-server.ts';
+import type { ModelRequest, ModelServer, Scripts } from '../../test/kit/model-server.ts';
 import { CHIMERA } from '../../test/kit/user.ts';
 
 export interface Scenario {
@@ -22,12 +22,36 @@ const writesAndCopies = (name: string): Scripts[string] => [
   { say: `${name} done` },
 ];
 
+export const QUESTION = 'Should it throw, or return Infinity?';
+const options = ['Throw', 'Infinity'].map((label) => ({ label, description: `${label} on zero` }));
+const questions = [{ question: QUESTION, header: 'Zero', multiSelect: false, options }];
+/** A model that was let go on after its question would guess. */
+const GUESS = { write: { path: 'guess.txt', content: 'a guess\n' } };
+
 /** A task chooses one with a tag such as [mock:first]. */
 export const SCRIPTS: Scripts = {
   first: writesAndCopies('first'),
   second: writesAndCopies('second'),
   third: writesAndCopies('third'),
   mess: [{ write: { path: 'new/note.txt', content: 'new\n' } }, { shell: 'sh mess.sh' }, { say: 'made a mess' }],
+  rules: [
+    { tool: { name: 'mcp__notes__lookup' } },
+    { shell: 'touch forbidden' },
+    { shell: 'ls missing' },
+    { write: { path: '.npmrc', content: 'fund=false\n' } },
+  ],
+  listen: [{ shell: 'node listen.cjs' }],
+  ask: [{ say: `${QUESTION}\n- Throw\n- Infinity` }],
+  'ask-claude': [{ tool: { name: 'AskUserQuestion', input: { questions } } }, GUESS],
+  'ask-qwen': [{ tool: { name: 'ask_user_question', input: { questions } } }, GUESS],
+  'ask-codex': [
+    {
+      tool: {
+        name: 'request_user_input_async',
+        input: { questions: [{ title: QUESTION, options: ['Throw', 'Infinity'] }] },
+      },
+    },
+  ],
   wait: [{ shell: 'sh wait.sh' }, { say: 'waited' }],
   'glm-plus': [{ write: { path: 'sign.sh', content: 'echo plus\n' } }],
   'glm-minus': [{ write: { path: 'sign.sh', content: 'echo minus\n' } }],
@@ -46,7 +70,18 @@ export async function chimera(cwd: string, ...args: string[]): Promise<string> {
 }
 
 export async function report(cwd: string, ...args: string[]): Promise<Report> {
-  return JSON.parse(await chimera(cwd, 'code', '--json', '--no-check', ...args));
+  const command = [CHIMERA, 'code', '--json', '--no-check', ...args];
+  // A race in which no lane changed anything ends with status 1.
+  const { stdout, stderr } = await execa(process.execPath, command, { cwd, input: '', reject: false });
+  assert(stdout.startsWith('{'), stderr);
+  return JSON.parse(stdout);
+}
+
+/** The requests of the agent's main loop during `work`, without those for a title or a route. */
+export async function requestsOf(model: ModelServer, work: () => Promise<unknown>): Promise<ModelRequest[]> {
+  const before = model.requests.length;
+  await work();
+  return model.requests.slice(before).filter(({ tools, replySchema }) => tools.length > 3 && !replySchema);
 }
 
 export async function until(holds: () => boolean | Promise<boolean>, seconds: number): Promise<boolean> {

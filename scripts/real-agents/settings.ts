@@ -12,11 +12,15 @@ const QUIET = {
   npm_config_offline: 'true',
 };
 
+const PRICED = { cost: { input: 3, output: 15 }, limit: { context: 200_000, output: 8000 } };
+const SEES_AND_THINKS = { modalities: { input: ['text', 'image'], output: ['text'] }, reasoning: true };
+
 /** The keys are only in the environment, so an agent works only if its profile declares the right variable. */
 export function pointAgentsAt({ url, env }: ModelServer): void {
-  Object.assign(process.env, env, QUIET, { OPENAI_MODEL: 'scripted' });
+  Object.assign(process.env, env, QUIET);
   const unobserved = { general: { enableAutoUpdate: false }, privacy: { usageStatisticsEnabled: false } };
   writeFiles(homedir(), {
+    '.claude.json': '{}',
     '.codex/config.toml': [
       'model_provider = "scripted"',
       'check_for_update_on_startup = false',
@@ -30,6 +34,7 @@ export function pointAgentsAt({ url, env }: ModelServer): void {
     '.qwen/settings.json': JSON.stringify({
       ...unobserved,
       security: { auth: { selectedType: 'openai' } },
+      model: { name: 'scripted' },
       memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false },
       ui: { enableFollowupSuggestions: false },
     }),
@@ -40,7 +45,7 @@ export function pointAgentsAt({ url, env }: ModelServer): void {
         scripted: {
           npm: '@ai-sdk/openai-compatible',
           options: { baseURL: `${url}/v1`, apiKey: '{env:OPENAI_API_KEY}' },
-          models: { scripted: { cost: { input: 3, output: 15 }, limit: { context: 200_000, output: 8000 } } },
+          models: { scripted: PRICED, other: { ...PRICED, ...SEES_AND_THINKS } },
         },
       },
     }),

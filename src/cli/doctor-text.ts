@@ -1,5 +1,5 @@
 import type { Diagnosis } from '../guard/doctor.ts';
-import type { Readiness } from '../profiles/agents/readiness.ts';
+import type { AgentReport, Readiness } from '../profiles/agents/readiness.ts';
 import type { Config } from '../profiles/config/config.ts';
 import { shortenHome } from '../profiles/config/paths.ts';
 import { runnableLanes } from '../profiles/specs/choices.ts';
@@ -19,9 +19,13 @@ function finding(
   name: string,
   { available, problem, install_hint: hint }: Readiness,
   found: string,
-  note = '',
+  ...notes: string[]
 ): string {
-  return available ? row('✓', name, found, note) : row('✗', name, problem ?? '', hint && `→ ${hint}`, note);
+  return available ? row('✓', name, found, ...notes) : row('✗', name, problem ?? '', hint && `→ ${hint}`, ...notes);
+}
+
+function notGiven({ available, withheld }: AgentReport): string {
+  return available && withheld.length > 0 ? `not given: ${withheld.join(', ')}` : '';
 }
 
 export function doctorText(diagnosis: Diagnosis, config: Config): string {
@@ -29,7 +33,7 @@ export function doctorText(diagnosis: Diagnosis, config: Config): string {
   const short = (path: string): string => shortenHome(path, config.home);
   const sections = {
     'Agents (logins are not checked)': profiles.map((agent) =>
-      finding(agent.spec, agent, `${agent.label}, ${agent.protocol}`, agent.notes),
+      finding(agent.spec, agent, `${agent.label}, ${agent.protocol}`, agent.notes, notGiven(agent)),
     ),
     "Providers for Chimera's own loop (none is contacted)": providers.map((provider) => {
       const { name, endpoint, key_variable: key, available, problem, install_hint: hint } = provider;
@@ -55,7 +59,9 @@ export function doctorText(diagnosis: Diagnosis, config: Config): string {
 }
 
 function nextStep(config: Config): string {
-  const specs = runnableLanes(config).map(({ spec }) => spec);
+  const specs = runnableLanes(config)
+    .map(({ spec }) => spec)
+    .filter((spec) => !/^ext:.*\//.test(spec));
   const contenders = specs.filter((spec) => spec !== 'ext:claude-acp' || !specs.includes('ext:claude')).slice(0, 2);
   if (contenders.length === 0) return 'Install an agent or export a key to race. This needs neither:\n  chimera demo';
   return `Start a race:\n  chimera race --models '${contenders.join(',').replaceAll("'", "'\\''")}'`;

@@ -35,8 +35,8 @@ export interface WriteLog {
 export interface TurnExtras {
   /** A worker that cannot see them emits the `cannotSee` note. */
   images?: readonly Image[];
-  /** What the budgets have left for this turn, for a worker that can hold itself to that. */
-  maxCostUsd?: number;
+  /** For a worker that can hold itself to a cost: what the budgets have left, and the turn's reason once it is spent. */
+  costLimit?: { usd: number; reason: string };
 }
 
 /**

@@ -7,3 +7,7 @@ export function nearestEffort(wanted: Effort, offered: readonly string[]): Effor
   const known = EFFORTS.filter((level) => offered.includes(level));
   return known.findLast((level) => EFFORTS.indexOf(level) <= EFFORTS.indexOf(wanted)) ?? known[0];
 }
+
+export function noEffortSetting(worker: string): string {
+  return `${worker} has no setting for effort on this model, so --effort does not reach it`;
+}

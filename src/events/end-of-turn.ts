@@ -14,7 +14,7 @@ const isBudgetReason = (reason: string): boolean => /^(budget_exhausted|cohort_b
 
 export type Observed = Pick<
   Receipt,
-  'tool_names' | 'files_changed' | 'ignored_files_changed' | 'revert_token' | 'model'
+  'tool_names' | 'denied_calls' | 'failed_calls' | 'files_changed' | 'ignored_files_changed' | 'revert_token' | 'model'
 >;
 
 /** Joins what Chimera saw of a turn with what its worker reported. */
@@ -47,6 +47,7 @@ export function receiptFor(result: TurnResult, observed: Observed): Receipt {
     refused_writes: [],
     ...observed,
     ...facts,
+    ...(observed.denied_calls && { denied_calls: observed.denied_calls }),
     // The worker only knows that it was cancelled, not that a budget was the cause.
     stopped_reason: isBudgetReason(reason) ? 'budget' : stopped,
   };

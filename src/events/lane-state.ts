@@ -30,6 +30,7 @@ export interface LaneState {
   reason: string | null;
   error: string | null;
   setupFailed: boolean;
+  providerFailed: boolean;
   answer: string;
   /** What the lane is waiting to be told. */
   question: string | null;
@@ -61,6 +62,7 @@ export const NEW_LANE: Readonly<LaneState> = Object.freeze({
   reason: null,
   error: null,
   setupFailed: false,
+  providerFailed: false,
   answer: '',
   question: null,
   notes: [],
@@ -171,6 +173,7 @@ function closeTurn(state: LaneState, result: TurnResult): Partial<LaneState> {
     reason: result.reason,
     error: result.error,
     setupFailed: result.setupFailed ?? false,
+    providerFailed: result.providerFailed ?? false,
     answer: result.answer || state.answer,
     question: result.question ?? null,
     // A killed turn's figures are those of its last report; the agent may have spent more after it.

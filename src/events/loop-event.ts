@@ -26,6 +26,8 @@ export interface ToolOutcome {
   output: string;
   error: string | null;
   success: boolean;
+  /** It did not run, because a rule, a guard or Chimera forbade it. */
+  denied?: boolean;
   patches?: FilePatch[];
 }
 
@@ -44,6 +46,10 @@ export interface TurnResult extends TurnUse {
   unmetered?: boolean;
   /** Set when the worker never started, because its folder could not be made ready. */
   setupFailed?: boolean;
+  /** Set when the error is known to be the provider's. */
+  providerFailed?: boolean;
+  /** Set when a completed turn had no text and no call. Unless files have changed, the provider failed it. */
+  isEmpty?: boolean;
   /** Set when the worker used its question tool, and so waits for an answer. */
   question?: string;
   facts?: Partial<WorkerFacts>;

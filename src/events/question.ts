@@ -7,6 +7,23 @@ const CHOICE = /^(\s+\S|[-*+•|]|\(?\w[.)]\s|Option\b)/i;
 const AWAITS_REPLY =
   /\b(let me know|tell me|please|once you|if you|your (answer|call|choice)|I(['’](ll|d)| will| would| can))\b/i;
 
+/** A question as an agent's question tool puts it. */
+export interface Asked {
+  question: string;
+  options: { label: string; description?: string }[];
+}
+
+export function questionText(asked: readonly Asked[]): string {
+  const lines = ({ question, options }: Asked): string[] => [
+    question,
+    ...options.map(({ label, description }) => `- ${label}${description ? `: ${description}` : ''}`),
+  ];
+  return asked
+    .map((each) => lines(each).join('\n'))
+    .join('\n\n')
+    .slice(0, MAX_QUESTION_CHARS);
+}
+
 /** The question that an answer ends with, from the start of its paragraph and with its choices. Null if there is none. */
 export function closingQuestion(answer: string): string | null {
   const text = answer.slice(-MAX_QUESTION_CHARS).trim();

@@ -21,6 +21,8 @@ export interface WorkerFacts {
   external: string | null;
   auto_approved: string[];
   refused_writes: string[];
+  /** The calls that were not allowed to run, if any. */
+  denied_calls?: string[];
 }
 
 /** Every file that the undo of an in-place turn would change, as a view lists it. */
@@ -33,6 +35,8 @@ export interface Receipt extends WorkerFacts {
   answer: string;
   steps: number | null;
   tool_names: string[];
+  /** The calls that ran and failed, if any. */
+  failed_calls?: string[];
   prompt_tokens: number | null;
   completion_tokens: number | null;
   usd: number | null;

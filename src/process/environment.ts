@@ -1,6 +1,9 @@
 export type Env = Record<string, string>;
 
 const SECRET_NAME = /API_KEY|SECRET|TOKEN|PASSWORD|PASSWD|CREDENTIAL|PRIVATE_KEY/i;
+/** Names that have such a word and hold a count, a limit or a mode, as MAX_THINKING_TOKENS does. */
+const SETTING_NAME =
+  /(^|_)(MAX|MIN|NUM|INPUT|OUTPUT|THINKING|CONTEXT|BUDGET)_(\w+_)?TOKENS(_|$)|TOKENS?_(LIMIT|BUDGET|COUNT|THRESHOLD)(_OVERRIDE)?$|_TTL(_MS)?$|_AUTH_MECHANISM$|^TOKENIZERS_PARALLELISM$|^TIKTOKEN_CACHE_DIR$/i;
 
 /** What any program needs to run, so an allowlist always lets these through. */
 const BASIC_NAMES = ['PATH', 'HOME', 'USER', 'LOGNAME', 'SHELL', 'TERM', 'LANG', 'LC_ALL', 'TMPDIR'];
@@ -36,7 +39,7 @@ export function userEnvironment(env: NodeJS.ProcessEnv = process.env): Env {
 }
 
 export function isSecret(name: string): boolean {
-  return SECRET_NAME.test(name);
+  return SECRET_NAME.test(name) && !SETTING_NAME.test(name);
 }
 
 export function without(env: NodeJS.ProcessEnv, names: readonly string[]): Env {

@@ -45,7 +45,8 @@ function laneHtml(lane: LaneReport, patch: string): Markup {
   const ran = [lane.reported_model, lane.agent_version && `agent version ${lane.agent_version}`].filter(Boolean);
   return html`<h2 id="lane-${lane.id}">Lane ${laneName(lane)}</h2>
 ${ran.length > 0 && html`<p class="note">${ran.join(' · ')}</p>`}
-${lane.answer && html`<p class="prose">${withCode(plainText(lane.answer))}</p>`}
+${lane.answer && lane.answer !== lane.question && html`<p class="prose">${withCode(plainText(lane.answer))}</p>`}
+${lane.question && html`<p class="prose"><strong>Waiting for you:</strong> ${withCode(plainText(lane.question))}</p>`}
 ${lane.files.length > 0 ? files : html`<p class="note">No change.</p>`}`;
 }
 

@@ -10,6 +10,7 @@ import {
   headline,
   laneName,
   opinionLine,
+  questions,
   ranked,
   remarks,
   SCRIPTED,
@@ -32,7 +33,7 @@ const MAX_OUTPUT_LINES = 6;
 function answers({ lanes }: Report): string[] {
   if (lanes.length > 1 && lanes.some((lane) => lane.files.length > 0)) return [];
   return lanes
-    .filter((lane) => lane.answer.trim() !== '')
+    .filter((lane) => lane.answer.trim() !== '' && lane.answer.trim() !== lane.question)
     .map((lane) => plainText(`${lanes.length > 1 ? `${laneName(lane)} says:\n` : ''}${lane.answer.trim()}`));
 }
 
@@ -82,6 +83,15 @@ function choiceText(choice: Choice | null | undefined): string[] {
   ];
 }
 
+function answerSteps(id: string, lanes: Report['lanes']): (string[] | false)[] {
+  const asker = lanes.find(({ question }) => question !== null);
+  if (!asker) return [];
+  return [
+    [`chimera code --resume ${id} ANSWER`, lanes.length > 1 ? 'answer, to all lanes' : 'answer'],
+    lanes.length > 1 && [`chimera send ${id} ANSWER --lane ${asker.id}`, `to ${asker.id} alone`],
+  ];
+}
+
 function nextSteps({ id, lanes, evidence, landed, in_place: inPlace }: Report): string {
   const changed = lanes.filter((lane) => lane.files.length > 0).sort((a, b) => a.rank - b.rank);
   const [best, ...others] = changed;
@@ -95,6 +105,7 @@ function nextSteps({ id, lanes, evidence, landed, in_place: inPlace }: Report): 
   const wasInterrupted = lanes.some(({ reason }) => reason === 'interrupted');
   const failsGate = best && !evidence?.winner && Object.values(best.checks).includes('failed');
   const steps = [
+    ...answerSteps(id, lanes),
     evidence?.setupFault && [`chimera verdict ${id} --recheck`, 'once that is mended'],
     wasInterrupted && [`chimera code --resume ${id} --retry`, 'go on with the task'],
     evidence?.open && [`chimera verdict ${id} --examine`, 'have an examiner probe it'],
@@ -133,6 +144,10 @@ export function raceText(report: Report): string {
     paragraph(opinionLine(report)),
     report.warnings.map((warning) => paragraph(warning, 'warning: ')),
     [paragraph(headline(report)), paragraph(summary(report)), ...reasons(report)].filter(Boolean),
+    ...questions(report).map(({ heading, question }) => [
+      heading,
+      ...question.split('\n').map((line) => paragraph(line, '  ')),
+    ]),
     nextSteps(report),
   );
 }

@@ -44,6 +44,7 @@ export interface Agent {
   loadSession?: boolean;
   resume?: boolean;
   steering?: boolean;
+  configOptions?: { id: string; category: string; currentValue: string; options: { value: string }[] }[];
   /** More keys for its table in config.toml, such as `timeout` or `env`. */
   profile?: Record<string, unknown>;
 }

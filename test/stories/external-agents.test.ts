@@ -56,15 +56,15 @@ test("an ACP agent's permissions and refused writes are on its receipt, whatever
 test('the built-in claude gets its task on stdin, and continues its session when the cohort is resumed', async () => {
   const { user, report } = storyWith({});
   writeFiles(user.home, { recording: trace('claude-basic.jsonl') });
-  writeFiles(user.bin, { claude: '#!/bin/sh\necho "$* <$(cat)>" >> ~/calls; cat ~/recording\n' });
+  writeFiles(user.bin, { claude: '#!/bin/sh\necho "$* <$(head -n 1)>" >> ~/calls; cat ~/recording\n' });
   chmodSync(join(user.bin, 'claude'), 0o755);
 
   const { id } = await report(['code', '--models', 'ext:claude', 'one']);
   const { lanes } = await report(['code', '--resume', id, 'two']);
 
   expect(read(user.home, 'calls').trim().split('\n')).toEqual([
-    expect.stringMatching(/acceptEdits <one>$/),
-    expect.stringMatching(/acceptEdits --resume 934d5bd5-\S+ <two>$/),
+    expect.stringMatching(/acceptEdits --input-format stream-json .*"content":"one"}}>$/),
+    expect.stringMatching(/ --resume 934d5bd5-\S+ .*"content":"two"}}>$/),
   ]);
   expect(lanes[0]).toMatchObject({ turns: 2, steps: 6, cost_usd: expect.closeTo(0.03024, 6) });
 });

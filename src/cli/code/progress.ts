@@ -27,6 +27,10 @@ function laneLine(event: ReleasedRaceEvent): string | null {
       return oneLine(event.data.content, WIDTH) || null;
     case 'tool_use':
       return `⚙ ${describeCall(event.data, WIDTH)}`;
+    case 'tool_result': {
+      const [call, { success, denied }] = event.data;
+      return call && !success ? `✗ ${denied ? 'denied' : 'failed'}: ${describeCall(call, WIDTH)}` : null;
+    }
     case 'result': {
       const { reason, error, costUsd, unmetered, partial } = event.data;
       const cost = showCost({ value: costUsd, partial: Boolean(unmetered || partial) });

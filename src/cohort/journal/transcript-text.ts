@@ -44,7 +44,8 @@ function linesOf(update: BlockUpdate): string {
     case 'tool': {
       const { call, outcome, continues } = update;
       const heading = outcome && continues ? '' : `⚙ ${describeCall(call)}\n`;
-      return heading + (outcome?.output || (outcome?.error ?? ''));
+      const mark = outcome && !outcome.success ? `✗ ${outcome.denied ? 'denied' : 'failed'}: ` : '';
+      return heading + mark + (outcome?.output || (outcome?.error ?? ''));
     }
     case 'result':
       return closingLine(update.result);

@@ -67,6 +67,8 @@ function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>
       return { title: state.title ?? titleOf(data), tasks: [...state.tasks, data] };
     case 'phase':
       return { phase: data, checkProgress: null, roundStart: data === 'preparing' ? event.seq : state.roundStart };
+    case 'paused':
+      return withoutPause(state, data, event.timestamp);
     case 'warning':
       return state.warnings.includes(data) ? null : { warnings: [...state.warnings, data] };
     case 'check_progress':
@@ -142,6 +144,22 @@ function changeOfLane(state: RaceState, event: LaneRaceEvent): Partial<RaceState
     default:
       return { lanes };
   }
+}
+
+/** Moves the start of all that is running forward by the pause, which ended `now`. */
+function withoutPause({ lanes, activeSince }: RaceState, ms: number, now: number): Partial<RaceState> {
+  const later = (time: number): number => Math.min(now, time + ms);
+  return {
+    activeSince: activeSince === null ? null : later(activeSince),
+    lanes: lanes.map((lane) => {
+      const { open, lastEventAt } = lane.state;
+      if (!open) return lane;
+      return {
+        ...lane,
+        state: { ...lane.state, lastEventAt: later(lastEventAt), open: { ...open, startedAt: later(open.startedAt) } },
+      };
+    }),
+  };
 }
 
 function withLane({ lanes }: RaceState, id: string, change: (lane: RaceLane) => Partial<RaceLane> | null): RaceLane[] {

@@ -40,6 +40,7 @@ const toolOutcome = z.looseObject({
   output: text,
   error: text.nullable(),
   success: z.boolean(),
+  denied: z.boolean().optional(),
   patches: z.array(z.object({ path: text, patch: text })).optional(),
 });
 
@@ -62,12 +63,14 @@ const workerFacts = z.object({
   external: text.nullable(),
   auto_approved: texts,
   refused_writes: texts,
+  denied_calls: texts.optional(),
 });
 
 export const receiptSchema = workerFacts.extend({
   answer: text,
   steps: reported,
   tool_names: texts,
+  failed_calls: texts.optional(),
   prompt_tokens: reported,
   completion_tokens: reported,
   usd: reported,
@@ -84,6 +87,7 @@ const result = turnUse.extend({
   durationMs: z.number(),
   unmetered: z.boolean().optional(),
   setupFailed: z.boolean().optional(),
+  providerFailed: z.boolean().optional(),
   question: text.optional(),
   facts: workerFacts.partial().optional(),
 });

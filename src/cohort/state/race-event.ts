@@ -85,6 +85,8 @@ const wholeRaceEventSchema = z.discriminatedUnion('type', [
   event('patch_stored', z.object({ id: laneIdSchema, files: z.array(text) })),
   event('task', text),
   event('phase', phaseSchema),
+  /** The running lanes were suspended for this many milliseconds, which count as no time. */
+  event('paused', z.number().nonnegative()),
   /** A warning stays in the report; a notice does not. */
   event('notice', text),
   event('warning', text),

@@ -1,4 +1,8 @@
+import { readFileSync } from 'node:fs';
+import type { ContentBlock } from '@agentclientprotocol/sdk';
+import { cannotSee, type Image } from '../../events/attachment.ts';
 import { NOT_DELIVERED, type Session } from '../../events/driver.ts';
+import type { Effort } from '../../events/effort.ts';
 import type { Progress } from '../../events/usage.ts';
 import type { WriteRegion } from '../../guard/write-region.ts';
 import { waitAtMost } from '../../process/deadline.ts';
@@ -26,10 +30,11 @@ interface DriverState {
   progress: Progress | null;
 }
 
-export interface AgentFolders {
+export interface AcpSettings {
   workdir: string;
   root: string;
   region: WriteRegion;
+  effort?: Effort;
 }
 
 /** One turn over ACP: open a session if the process is new, send the prompt, and wait for the response. */
@@ -37,7 +42,7 @@ export class AcpTurn {
   readonly #turn: AgentTurn;
   readonly #connection: Connection;
   readonly #driver: DriverState;
-  readonly #folders: AgentFolders;
+  readonly #settings: AcpSettings;
   readonly #handler: TurnHandler;
   readonly #deliveries: Promise<void>[] = [];
   #timeout: HandshakeTimeout | null = null;
@@ -45,13 +50,13 @@ export class AcpTurn {
   /** Whether the process can take another turn. If not, the next turn starts one and loads the session into it. */
   #isReusable = false;
 
-  constructor(turn: AgentTurn, connection: Connection, driver: DriverState, folders: AgentFolders) {
+  constructor(turn: AgentTurn, connection: Connection, driver: DriverState, settings: AcpSettings) {
     this.#turn = turn;
     this.#connection = connection;
     this.#driver = driver;
-    this.#folders = folders;
+    this.#settings = settings;
     const onJunk = (line: string): void => this.#timeout?.onJunk(line);
-    this.#handler = new TurnHandler({ ...folders, turn, onJunk, onBatch: () => this.#updateDriver() });
+    this.#handler = new TurnHandler({ ...settings, turn, onJunk, onBatch: () => this.#updateDriver() });
   }
 
   /** `onPrompt` runs once the agent has the task, when it can be steered. */
@@ -68,20 +73,35 @@ export class AcpTurn {
     await waitAtMost(STEER_MS, Promise.all(this.#deliveries));
     if (!this.#isReusable || this.#turn.stoppedBy?.error) await connection.close();
     connection.handler = null;
-    return this.#outcome(ending);
+    return this.#outcome(task, ending);
   }
 
-  steer(text: string): void {
-    this.#deliveries.push(this.#deliver(text));
+  steer(text: string, images?: readonly Image[]): void {
+    this.#deliveries.push(this.#deliver(text, images));
   }
 
-  async #deliver(text: string): Promise<void> {
+  async #deliver(text: string, images?: readonly Image[]): Promise<void> {
     const { opened, agent } = this.#connection;
     // Without this, an agent that has just finished would begin a turn of its own, outside any snapshot.
     const _meta = { steering: { idleBehavior: 'promptRequired' } };
-    const params = { sessionId: opened?.session.id, prompt: [{ type: 'text', text }], _meta };
-    const reply = opened?.canSteer ? await agent.request('_session/steering', params).catch(() => null) : null;
+    const params = opened?.canSteer && { sessionId: opened.session.id, prompt: this.#blocks(text, images), _meta };
+    const reply = params ? await agent.request('_session/steering', params).catch(() => null) : null;
     if (steeringSchema.parse(reply).outcome !== 'injected') this.#turn.note(NOT_DELIVERED);
+    // If the agent had asked and gone on working, it has its answer now.
+    else if (!this.#turn.stoppedBy) this.#turn.question = null;
+  }
+
+  #blocks(text: string, images: readonly Image[] = []): ContentBlock[] {
+    const seen = this.#connection.opened?.canSeeImages ? images : [];
+    if (seen.length < images.length) this.#turn.note(cannotSee(this.#driver.profile.name, images));
+    return [
+      { type: 'text', text },
+      ...seen.map(({ path, mediaType }) => ({
+        type: 'image' as const,
+        mimeType: mediaType,
+        data: readFileSync(path, 'base64'),
+      })),
+    ];
   }
 
   async #prompt(task: string, onPrompt: () => void): Promise<Ending> {
@@ -89,11 +109,11 @@ export class AcpTurn {
     if (this.#turn.stoppedBy) return this.#turn.stoppedBy;
 
     const earlierCostUsd = this.#driver.session?.costUsd ?? 0;
-    const translation = new AcpTranslation({ emit: this.#turn.emit, root: this.#folders.root, earlierCostUsd });
+    const translation = new AcpTranslation({ emit: this.#turn.emit, root: this.#settings.root, earlierCostUsd });
     this.#handler.prompt = { sessionId, translation };
     const reply = this.#connection.agent.request('session/prompt', {
       sessionId,
-      prompt: [{ type: 'text', text: task }],
+      prompt: this.#blocks(task, this.#turn.extras.images),
     });
     onPrompt();
     try {
@@ -111,15 +131,17 @@ export class AcpTurn {
     const timeout = new HandshakeTimeout(this.#turn, profile);
     this.#timeout = timeout;
     const opened = await openSession(this.#connection.agent, {
-      cwd: this.#folders.workdir,
+      cwd: this.#settings.workdir,
       earlier,
-      mode: profile.acp?.mode,
+      profile,
+      effort: this.#settings.effort,
       onInitialized: () => timeout.onAcp(),
     });
     timeout.end();
     this.#connection.opened = opened;
     this.#driver.session = opened.session;
     this.#turn.note('external agent ready');
+    for (const note of opened.notes) this.#turn.note(note);
     if (!opened.loaded && hasEarlierTurns) this.#turn.note(NEW_CONTEXT);
     return opened;
   }
@@ -130,7 +152,7 @@ export class AcpTurn {
     this.#connection.agent.notify('session/cancel', { sessionId: prompt.sessionId }).catch(() => {});
     await waitAtMost(CANCEL_MS, answered);
     // Codex answers the cancel but lets its command run on, which could then write after the turn's last snapshot.
-    if (prompt.translation.hasOpenCommand) this.#isReusable = false;
+    if (prompt.translation.calls.hasOpenCommand) this.#isReusable = false;
   }
 
   #updateDriver(): void {
@@ -142,16 +164,20 @@ export class AcpTurn {
     if (model !== session.model || costUsd !== session.costUsd) this.#driver.session = { ...session, model, costUsd };
   }
 
-  #outcome(ending: Ending): AgentResult {
+  #outcome(task: string, ending: Ending): AgentResult {
     const { profile } = this.#driver;
     const { prompt, autoApproved, refusedWrites } = this.#handler;
     prompt?.translation.finish(this.#reply);
     this.#updateDriver();
     const { usage = null, costUsd = null } = prompt?.translation.progress ?? {};
     const stopReason = this.#turn.stoppedBy ? undefined : this.#reply?.stopReason;
+    const answer = prompt?.translation.answer ?? '';
+    // A command such as /compact has nothing to say.
+    const isEmpty = stopReason === 'end_turn' && !answer && prompt?.translation.calls.isEmpty && !task.startsWith('/');
     return {
       ...ending,
-      answer: prompt?.translation.answer ?? '',
+      ...(isEmpty && !this.#turn.question && { isEmpty }),
+      answer,
       usage,
       costUsd,
       turnCount: null,

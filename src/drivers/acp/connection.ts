@@ -3,6 +3,7 @@ import { describeError } from '../../events/errors.ts';
 import type { Exit } from '../../process/child.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { type AgentOptions, type AgentProcess, fillIn, launch } from '../agent/launch.ts';
+import { elicitationSchema } from './elicitation.ts';
 import type { OpenedSession } from './handshake.ts';
 import { permissionSchema } from './messages.ts';
 import { transportOver } from './transport.ts';
@@ -41,6 +42,7 @@ export class Connection {
       .onRequest('session/request_permission', permissionSchema, ({ params }) =>
         this.#serve((it) => it.answerPermission(params)),
       )
+      .onRequest('elicitation/create', elicitationSchema, ({ params }) => this.#serve((it) => it.elicit(params)))
       .onRequest('fs/read_text_file', ({ params }) => this.#serve((it) => it.read(params)))
       .onRequest('fs/write_text_file', ({ params }) => this.#serve((it) => it.write(params)))
       .connect(transport).agent;

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Image } from '../../events/attachment.ts';
 import { NOT_DELIVERED, type SavedConversation } from '../../events/driver.ts';
 import { UsageError } from '../../events/errors.ts';
 import { realPath } from '../../guard/real-path.ts';
@@ -7,7 +8,7 @@ import type { ExternalProfile } from '../../profiles/agents/external-profile.ts'
 import { AgentDriver, type AgentResult, emptyResult } from '../agent/agent-driver.ts';
 import type { AgentOptions } from '../agent/launch.ts';
 import type { AgentTurn } from '../agent/turn.ts';
-import type { AcpTurn, AgentFolders } from './acp-turn.ts';
+import type { AcpSettings, AcpTurn } from './acp-turn.ts';
 import type { Connection } from './connection.ts';
 import { Pool } from './pool.ts';
 
@@ -16,9 +17,9 @@ const MAX_LIVE = 4;
 const CONVERSATIONS = new Pool(MAX_LIVE, HOUR_MS);
 const RACE_LANES = new Pool(Infinity, HOUR_MS);
 
+type Steer = [text: string, images?: readonly Image[]];
+
 export interface AcpOptions extends AgentOptions {
-  /** The lane's top folder, if `workdir` is below it. Routed writes stay inside it. */
-  root?: string;
   /** Globs from `root` that routed writes must match. */
   writeRegion?: string[];
   /** False for a lane of a race, which does not count towards the four agents that may be live. */
@@ -27,12 +28,12 @@ export interface AcpOptions extends AgentOptions {
 
 /** An agent that speaks the Agent Client Protocol. One process serves all the turns of a conversation. */
 export class AcpDriver extends AgentDriver {
-  readonly #options: AgentOptions & AgentFolders;
+  readonly #options: AgentOptions & AcpSettings;
   readonly #pool: Pool;
   #connection: Connection | null = null;
   #steerable: AcpTurn | null = null;
   /** Messages that came while the agent was still starting. */
-  #earlySteers: string[] | null = null;
+  #earlySteers: Steer[] | null = null;
 
   constructor(profile: ExternalProfile, options: AcpOptions) {
     super(profile);
@@ -46,9 +47,9 @@ export class AcpDriver extends AgentDriver {
     this.#pool = options.pooled === false ? RACE_LANES : CONVERSATIONS;
   }
 
-  override steer(text: string): void {
-    if (this.#steerable) this.#steerable.steer(text);
-    else this.#earlySteers?.push(text);
+  override steer(...message: Steer): void {
+    if (this.#steerable) this.#steerable.steer(...message);
+    else this.#earlySteers?.push(message);
   }
 
   override restore(saved: SavedConversation): void {
@@ -63,7 +64,7 @@ export class AcpDriver extends AgentDriver {
   }
 
   protected async work(task: string, turn: AgentTurn): Promise<AgentResult> {
-    const earlySteers: string[] = [];
+    const earlySteers: Steer[] = [];
     this.#earlySteers = earlySteers;
     if (this.#connection) this.#pool.markBusy(this.#connection);
     try {
@@ -74,7 +75,7 @@ export class AcpDriver extends AgentDriver {
       const acpTurn = new AcpTurn(turn, connection, this, this.#options);
       return await acpTurn.run(task, () => {
         this.#steerable = acpTurn;
-        for (const text of earlySteers.splice(0)) this.steer(text);
+        for (const message of earlySteers.splice(0)) this.steer(...message);
       });
     } finally {
       this.#steerable = null;

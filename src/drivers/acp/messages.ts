@@ -35,9 +35,17 @@ const toolCallSchema = z.object({
   status: optionalText,
   content: lenient(listOf(z.discriminatedUnion('type', [diffBlock, textBlock]))),
   rawInput: lenient(z.record(z.string(), z.unknown())),
-  rawOutput: optionalText,
-  /** Codex sends a command's output here. */
-  _meta: lenient(z.object({ terminal_output_delta: lenient(z.object({ data: z.string() })) })),
+  /** opencode calls every command completed, and gives its exit status here. */
+  rawOutput: lenient(z.union([z.string(), z.object({ metadata: z.object({ exit: z.number() }) })])),
+  _meta: lenient(
+    z.object({
+      /** Codex sends a command's output here. */
+      terminal_output_delta: lenient(z.object({ data: z.string() })),
+      /** Qwen Code's. */
+      toolName: optionalText,
+      claudeCode: lenient(z.object({ nonExecutionKind: optionalText })),
+    }),
+  ),
 });
 
 const chunk = z.object({
@@ -58,8 +66,25 @@ const usageUpdate = z.object({
   _meta: lenient(z.object({ '_claude/model': optionalText })),
 });
 
-/** Of a session's options, only the model matters here. */
-const modelOptions = listOf(z.object({ category: z.literal('model'), currentValue: z.string() }));
+const choice = z.object({ value: z.string() }).transform(({ value }) => [value]);
+const choiceGroup = z.object({ options: listOf(choice) }).transform(({ options }) => options.flat());
+
+/** Of a session's options, only the model and the effort matter here. */
+const configOptions = listOf(
+  z.object({
+    id: z.string().catch('model'),
+    category: z.enum(['model', 'thought_level']),
+    currentValue: z.string(),
+    options: listOf(z.union([choice, choiceGroup]))
+      .catch([])
+      .transform((groups) => groups.flat()),
+  }),
+);
+export type ConfigOption = z.output<typeof configOptions>[number];
+
+export function optionFor(category: ConfigOption['category'], options: ConfigOption[] = []): ConfigOption | undefined {
+  return options.find((option) => option.category === category);
+}
 
 export const notificationSchema = z.object({
   sessionId: z.string(),
@@ -67,7 +92,7 @@ export const notificationSchema = z.object({
     chunk,
     toolCallSchema.extend({ sessionUpdate: z.literal(['tool_call', 'tool_call_update']) }),
     usageUpdate,
-    z.object({ sessionUpdate: z.literal('config_option_update'), configOptions: modelOptions }),
+    z.object({ sessionUpdate: z.literal('config_option_update'), configOptions }),
   ]),
 });
 
@@ -82,6 +107,7 @@ export const initializeSchema = z.object({
   agentCapabilities: lenient(
     z.object({
       loadSession: lenient(z.boolean()),
+      promptCapabilities: lenient(z.object({ image: lenient(z.boolean()) })),
       sessionCapabilities: lenient(z.object({ resume: lenient(z.object({})) })),
     }),
   ),
@@ -93,7 +119,7 @@ export const sessionSchema = z
     sessionId: optionalText,
     modes: lenient(z.object({ currentModeId: optionalText, availableModes: listOf(z.object({ id: z.string() })) })),
     models: lenient(z.object({ currentModelId: optionalText })),
-    configOptions: lenient(modelOptions),
+    configOptions: lenient(configOptions),
   })
   .catch({});
 
@@ -114,3 +140,4 @@ export type ToolCallUpdate = z.output<typeof toolCallSchema>;
 export type DiffBlock = z.output<typeof diffBlock>;
 export type PermissionRequest = z.output<typeof permissionSchema>;
 export type PromptResponse = z.output<typeof promptResponseSchema>;
+export type SessionState = z.output<typeof sessionSchema>;

@@ -4,10 +4,15 @@ import type { FilePatch, LoopEventBody, ToolOutcome } from '../../events/loop-ev
 import type { ToolCall } from '../../events/message.ts';
 import type { ClippedText } from '../../process/clipped-text.ts';
 import { newAnswer } from '../agent/answer.ts';
+import { ASKED } from '../agent/question-tool.ts';
 import type { DiffBlock, ToolCallUpdate } from './messages.ts';
 
 /** The time that a diff takes grows with the square of this. Past it, the patch replaces the whole text. */
 const MAX_EDITS = 1000;
+
+/** How Claude Code, Gemini CLI, Qwen Code and opencode begin the result of a call that a rule forbids. */
+const DENIAL =
+  /^(Permission denied: |Permission to use |Tool execution .*denied by policy|.* is denied by permission rules|The user has specified a rule which prevents)/;
 
 /** What is known of a call. Each update gives only the fields that have changed. */
 interface OpenCall {
@@ -18,6 +23,8 @@ interface OpenCall {
   printed: ClippedText;
   diffs: DiffBlock[];
   announced: ToolCall | null;
+  exitCode?: number;
+  denied?: boolean;
 }
 
 function newCall(id: string): OpenCall {
@@ -48,13 +55,27 @@ export class ToolCalls {
     const open = this.#merge(update);
     if (isPlaceholder(update)) return;
 
-    const call = this.#announce(open);
+    this.#announce(open);
     if (update.status !== 'completed' && update.status !== 'failed') return;
-    this.#open.delete(open.id);
-    this.#finished.add(open.id);
-    this.#emit({ type: 'tool_result', data: [call, this.#outcome(open, update.status === 'completed')] });
+    this.#end(open, this.#outcome(open, update.status === 'completed' && !open.exitCode));
   }
 
+  markDenied(id: string): void {
+    const open = this.#open.get(id);
+    if (open) open.denied = true;
+  }
+
+  /** Ends a call of a question tool, which the agent would report as failed. */
+  endAsked(id: string): void {
+    const open = this.#open.get(id);
+    if (open) this.#end(open, ASKED);
+  }
+
+  get isEmpty(): boolean {
+    return this.#open.size + this.#finished.size === 0;
+  }
+
+  /** Whether the agent has begun a command and not reported its end. */
   get hasOpenCommand(): boolean {
     return [...this.#open.values()].some(({ kind, announced }) => announced && kind === 'execute');
   }
@@ -71,10 +92,20 @@ export class ToolCalls {
     const texts = content.flatMap((block) => (block.type === 'content' ? [block.content.text] : []));
     open.kind = update.kind ?? open.kind;
     open.title = update.title ?? open.title;
-    open.output = update.rawOutput ?? (texts.length > 0 ? texts.join('\n') : open.output);
+    if (texts.length > 0) open.output = texts.join('\n');
+    if (typeof update.rawOutput === 'string') open.output = update.rawOutput;
+    else open.exitCode ??= update.rawOutput?.metadata.exit;
+    open.denied ||= update._meta?.claudeCode?.nonExecutionKind === 'permission-rule';
     open.printed.add(update._meta?.terminal_output_delta?.data ?? '');
     if (diffs.length > 0) open.diffs = diffs;
     return open;
+  }
+
+  #end(open: OpenCall, outcome: ToolOutcome): void {
+    const call = this.#announce(open);
+    this.#open.delete(open.id);
+    this.#finished.add(open.id);
+    this.#emit({ type: 'tool_result', data: [call, outcome] });
   }
 
   #announce(open: OpenCall): ToolCall {
@@ -84,9 +115,15 @@ export class ToolCalls {
     return open.announced;
   }
 
-  #outcome({ output: said, printed, diffs }: OpenCall, success: boolean): ToolOutcome {
+  #outcome({ output: said, printed, diffs, denied }: OpenCall, success: boolean): ToolOutcome {
     const output = said || printed.toString();
-    if (!success) return { output, error: output || 'the tool failed', success };
+    if (!success)
+      return {
+        output,
+        error: output || 'the tool failed',
+        success,
+        ...((denied || DENIAL.test(output)) && { denied: true }),
+      };
     const patches = diffs.map((diff) => toPatch(diff, this.#root));
     return { output, error: null, success, ...(patches.length > 0 && { patches }) };
   }

@@ -3,7 +3,14 @@ import { addUsage, type Progress, type Usage } from '../../events/usage.ts';
 import type { ClippedText } from '../../process/clipped-text.ts';
 import { newAnswer } from '../agent/answer.ts';
 import { costSince } from '../agent/spending.ts';
-import type { ChunkUpdate, PromptResponse, ToolCallUpdate, Update, UsageUpdate } from './messages.ts';
+import {
+  type ChunkUpdate,
+  optionFor,
+  type PromptResponse,
+  type ToolCallUpdate,
+  type Update,
+  type UsageUpdate,
+} from './messages.ts';
 import { ToolCalls } from './tool-calls.ts';
 
 export interface AcpContext {
@@ -21,15 +28,15 @@ export class AcpTranslation {
   totalCostUsd: number | undefined;
   model: string | undefined;
   answer = '';
+  readonly calls: ToolCalls;
   readonly #context: AcpContext;
-  readonly #calls: ToolCalls;
   /** The text that the model is writing now. */
   #text: { messageId: string | undefined; written: ClippedText } | null = null;
   #unsent: { type: 'assistant_chunk' | 'thinking_chunk'; data: string } | null = null;
 
   constructor(context: AcpContext) {
     this.#context = context;
-    this.#calls = new ToolCalls((event) => {
+    this.calls = new ToolCalls((event) => {
       if (event.type === 'tool_use') this.#endText();
       this.flush();
       context.emit(event);
@@ -44,10 +51,10 @@ export class AcpTranslation {
         break;
       case 'tool_call':
       case 'tool_call_update':
-        this.#calls.update(update, update.sessionUpdate === 'tool_call');
+        this.calls.update(update, update.sessionUpdate === 'tool_call');
         break;
       case 'config_option_update':
-        this.model = update.configOptions[0]?.currentValue ?? this.model;
+        this.model = optionFor('model', update.configOptions)?.currentValue ?? this.model;
         break;
       case 'usage_update':
         this.#usageUpdate(update);
@@ -56,13 +63,8 @@ export class AcpTranslation {
 
   /** A request for permission may be the first mention of a call. Returns the call's title. */
   onPermissionRequest(call: ToolCallUpdate): string {
-    this.#calls.update(call, false);
-    return this.#calls.titleOf(call);
-  }
-
-  /** Whether the agent has begun a command and not reported its end. */
-  get hasOpenCommand(): boolean {
-    return this.#calls.hasOpenCommand;
+    this.calls.update(call, false);
+    return this.calls.titleOf(call);
   }
 
   /** Emits the chunks that have arrived since the last call, as one event. */

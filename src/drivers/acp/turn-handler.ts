@@ -2,7 +2,9 @@ import { resolve } from 'node:path';
 import type * as acp from '@agentclientprotocol/sdk';
 import { describeError, RefusedError } from '../../events/errors.ts';
 import type { WriteRegion } from '../../guard/write-region.ts';
+import { questionIn } from '../agent/question-tool.ts';
 import { type AgentTurn, failure } from '../agent/turn.ts';
+import { type Elicitation, questionOf } from './elicitation.ts';
 import { readTextFile, writeTextFile } from './files.ts';
 import { notificationSchema, type PermissionRequest } from './messages.ts';
 import type { AcpTranslation } from './translation.ts';
@@ -47,6 +49,7 @@ export class TurnHandler {
   }
 
   caughtUp(): Promise<void> {
+    this.#context.turn.heard();
     this.prompt?.translation.flush();
     this.#context.onBatch();
     return this.#context.turn.events.drained();
@@ -59,11 +62,30 @@ export class TurnHandler {
   answerPermission({ toolCall, options }: PermissionRequest): acp.RequestPermissionResponse {
     if (this.#context.turn.stoppedBy) return { outcome: { outcome: 'cancelled' } };
     const title = this.prompt?.translation.onPermissionRequest(toolCall) ?? toolCall.title ?? toolCall.toolCallId;
+    const question = questionIn(toolCall._meta?.toolName, toolCall.rawInput);
+    if (question) {
+      this.#stopToAsk(question, toolCall.toolCallId);
+      return { outcome: { outcome: 'cancelled' } };
+    }
     const allow = options.find(({ kind }) => kind === 'allow_once');
     if (allow) this.autoApproved.push(title);
-    else this.#note(`not approved, because the agent offered no way to allow it just once: ${title}`);
+    else {
+      this.prompt?.translation.calls.markDenied(toolCall.toolCallId);
+      this.#note(`not approved, because the agent offered no way to allow it just once: ${title}`);
+    }
     const chosen = allow ?? options.find(({ kind }) => kind === 'reject_once');
     return { outcome: chosen ? { outcome: 'selected', optionId: chosen.optionId } : { outcome: 'cancelled' } };
+  }
+
+  /** The user answers in a message of their own, so the form is never filled in. */
+  elicit(form: Elicitation): acp.CreateElicitationResponse {
+    if (!form._meta) {
+      this.#stopToAsk(questionOf(form), form.toolCallId);
+      return { action: 'cancel' };
+    }
+    this.#context.turn.question = questionOf(form);
+    // Any answer would reach the model as the user's, and an error does not.
+    throw new RefusedError('the user will answer in a message');
   }
 
   async read({ path, line, limit }: acp.ReadTextFileRequest): Promise<acp.ReadTextFileResponse> {
@@ -79,6 +101,11 @@ export class TurnHandler {
     }
     await writeTextFile(target.path, content);
     return {};
+  }
+
+  #stopToAsk(question: string, callId: string | undefined): void {
+    if (callId !== undefined) this.prompt?.translation.calls.endAsked(callId);
+    this.#context.turn.stopToAsk(question);
   }
 
   #note(text: string): void {

@@ -1,10 +1,20 @@
-import { type Driver, NOT_DELIVERED, type SavedConversation, type Session } from '../../events/driver.ts';
+import type { Image } from '../../events/attachment.ts';
+import {
+  type Driver,
+  NOT_DELIVERED,
+  type SavedConversation,
+  type Session,
+  type TurnExtras,
+  type WriteLog,
+} from '../../events/driver.ts';
 import { describeError } from '../../events/errors.ts';
 import type { LoopEvent, TurnResult } from '../../events/loop-event.ts';
 import type { Message } from '../../events/message.ts';
 import type { Progress } from '../../events/usage.ts';
 import { setDeadline } from '../../process/deadline.ts';
+import { awakeMs } from '../../process/suspend.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
+import { watchSilence } from './silence.ts';
 import { AgentTurn, CANCELLED, type Ending, failure } from './turn.ts';
 
 /**
@@ -20,6 +30,14 @@ export type AgentResult = Omit<TurnResult, 'messages' | 'durationMs'>;
 
 export function emptyResult(ending: Ending): AgentResult {
   return { ...ending, answer: '', usage: null, costUsd: null, turnCount: null };
+}
+
+/** A question from a tool is also said as text, which is how every view and a later worker come to see it. */
+function withQuestion(result: AgentResult, { question, emit }: AgentTurn): AgentResult {
+  if (question === null || result.reason !== 'completed') return result;
+  emit({ type: 'assistant_chunk', data: question });
+  emit({ type: 'assistant', data: { content: question, usage: null } });
+  return { ...result, question, answer: result.answer || question };
 }
 
 /** What all agents that Chimera did not write have in common: one turn at a time, a time limit, exactly one result. */
@@ -43,14 +61,14 @@ export abstract class AgentDriver implements Driver {
   /** Has the agent work until it is done, or `turn` is stopped. */
   protected abstract work(task: string, turn: AgentTurn): Promise<AgentResult>;
 
-  send(task: string): AsyncIterable<LoopEvent> {
+  send(task: string, _writes?: WriteLog, extras?: TurnExtras): AsyncIterable<LoopEvent> {
     if (this.#running) {
       const refused = new AgentTurn(this.#turns);
       this.#emitResult(refused, emptyResult(failure(`${this.profile.name} is still in its previous turn`)), 0);
       return refused.events;
     }
     // A consumer that leaves in mid-turn stops the turn, or the agent would go on with nobody watching.
-    const turn: AgentTurn = new AgentTurn(++this.#turns, () => {
+    const turn: AgentTurn = new AgentTurn(++this.#turns, extras, () => {
       turn.stop(CANCELLED);
       return finished;
     });
@@ -63,7 +81,7 @@ export abstract class AgentDriver implements Driver {
     this.#running?.turn.stop(CANCELLED);
   }
 
-  steer(_text: string): void {
+  steer(_text: string, _images?: readonly Image[]): void {
     this.#running?.turn.note(NOT_DELIVERED);
   }
 
@@ -87,19 +105,22 @@ export abstract class AgentDriver implements Driver {
 
   async #take(task: string, turn: AgentTurn): Promise<void> {
     const { name, timeoutS } = this.profile;
-    const startedAt = performance.now();
+    const startedAt = awakeMs();
     this.progress = null;
     this.#remember({ role: 'user', content: task });
     const clearDeadline = setDeadline(timeoutS, () => {
       const hint = `to allow more, set timeout under [external_agents.${name}] in config.toml`;
       turn.stop({ ...failure(`${name} timed out: no answer within ${timeoutS} s`, hint), reason: 'timeout' });
     });
-    const outcome = await this.work(task, turn).catch((error) => emptyResult(failure(describeError(error))));
+    const endWatch = watchSilence(turn, this.profile);
+    const worked = await this.work(task, turn).catch((error) => emptyResult(failure(describeError(error))));
     clearDeadline();
+    endWatch();
+    const outcome = withQuestion(worked, turn);
 
     if (outcome.answer) this.#remember({ role: 'assistant', content: outcome.answer });
     this.#running = null;
-    this.#emitResult(turn, outcome, performance.now() - startedAt);
+    this.#emitResult(turn, outcome, awakeMs() - startedAt);
   }
 
   #remember({ role, content }: Message): void {

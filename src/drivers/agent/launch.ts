@@ -1,4 +1,5 @@
-import { resolve } from 'node:path';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Effort } from '../../events/effort.ts';
 import { UsageError } from '../../events/errors.ts';
 import { plainText } from '../../events/plain-text.ts';
@@ -7,6 +8,7 @@ import { ClippedText } from '../../process/clipped-text.ts';
 import { describeExit, describeSpawnError } from '../../process/describe-exit.ts';
 import { allowlisted, type Env, userEnvironment, without, withoutSecrets } from '../../process/environment.ts';
 import { readPaced } from '../../process/paced-reader.ts';
+import { watchedFolderPrefix } from '../../process/tree/watchdog.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { type Ending, failure } from './turn.ts';
 
@@ -16,6 +18,8 @@ const STDERR_TAIL_CHARS = 2000;
 
 export interface AgentOptions {
   workdir: string;
+  /** The lane's top folder, if `workdir` is below it. A write that Chimera is asked about must be inside it. */
+  root?: string;
   /** Added to the agent's environment, such as CHIMERA_LANE, PORT and TMPDIR. */
   env?: Env;
   /** The user's environment. By default it is this process's. */
@@ -57,7 +61,10 @@ export function launch(
   assertSafeForLauncher(command, process.platform);
   const { input, keepStdin, graceMs } = options;
   const cwd = resolve(options.workdir);
-  const child = startChild(command, { cwd, env: agentEnvironment(profile, options), input, keepStdin, graceMs });
+  const files = writeFiles(profile);
+  const env = { ...agentEnvironment(profile, options), ...files.env };
+  const child = startChild([...command, ...files.args], { cwd, env, input, keepStdin, graceMs });
+  void child.exited.then(files.remove);
   const stderr = new ClippedText({ head: 0, tail: STDERR_TAIL_CHARS });
   readPaced(child.stderr, child.gone, (text) => stderr.add(text));
 
@@ -71,6 +78,20 @@ export function launch(
       return failure(`${profile.name} ${describeExit(exit)}${circumstance}${said && `: ${said}`}`);
     },
   };
+}
+
+/** Puts the profile's files in a folder that only the user can read. Unlike an argument, they may hold a key. */
+function writeFiles({ files = [] }: ExternalProfile): { args: string[]; env: Env; remove(): void } {
+  if (files.length === 0) return { args: [], env: {}, remove() {} };
+  const folder = mkdtempSync(watchedFolderPrefix());
+  const [args, env]: [string[], Env] = [[], {}];
+  for (const { name, content, namedBy } of files) {
+    const path = join(folder, name);
+    writeFileSync(path, content, { mode: 0o700 });
+    if (namedBy.startsWith('--')) args.push(namedBy, path);
+    else env[namedBy] = path;
+  }
+  return { args, env, remove: () => rmSync(folder, { recursive: true, force: true }) };
 }
 
 function spawnHint({ code }: NodeJS.ErrnoException, { name, installHint }: ExternalProfile): string | undefined {

@@ -1,3 +1,4 @@
+import type { TurnExtras } from '../../events/driver.ts';
 import { type LoopEvent, type LoopEventBody, stamp } from '../../events/loop-event.ts';
 import { EventQueue } from '../event-queue.ts';
 
@@ -20,11 +21,18 @@ export class AgentTurn {
   readonly events: EventQueue<LoopEvent>;
   /** Resolves when the turn is told to stop. */
   readonly stopped: Promise<Ending>;
+  readonly extras: TurnExtras;
+  /** What the agent has asked the user through its question tool. */
+  question: string | null = null;
+  /** `watchSilence` counts this up. */
+  silentTicks = 0;
   readonly #number: number;
+  readonly #openCalls = new Set<string | undefined>();
   #stoppedBy: Ending | null = null;
   #announceStop: (ending: Ending) => void = () => {};
 
-  constructor(number: number, onConsumerGone?: () => Promise<void>) {
+  constructor(number: number, extras: TurnExtras = {}, onConsumerGone?: () => Promise<void>) {
+    this.extras = extras;
     this.#number = number;
     this.events = new EventQueue(onConsumerGone);
     this.stopped = new Promise((resolve) => {
@@ -36,7 +44,26 @@ export class AgentTurn {
     return this.#stoppedBy;
   }
 
-  readonly emit = (body: LoopEventBody): void => this.events.push(stamp(body, this.#number));
+  get isInCall(): boolean {
+    return this.#openCalls.size > 0;
+  }
+
+  readonly emit = (body: LoopEventBody): void => {
+    if (body.type === 'tool_use') this.#openCalls.add(body.data.id);
+    if (body.type === 'tool_result') this.#openCalls.delete(body.data[0]?.id);
+    this.events.push(stamp(body, this.#number));
+  };
+
+  /** The agent has printed something, whether or not that gives an event. */
+  heard(): void {
+    this.silentTicks = 0;
+  }
+
+  /** Ends the turn at a question, so that the agent does not go on by guessing. The answer is its next turn. */
+  stopToAsk(question: string): void {
+    this.question = question;
+    this.stop(COMPLETED);
+  }
 
   note(text: string): void {
     this.emit({ type: 'system', data: text });

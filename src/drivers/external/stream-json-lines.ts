@@ -74,7 +74,10 @@ const systemLine = z.object({
   qwen_code_version: optionalText,
   tools: lenient(z.array(z.string())),
   attempt: optionalNumber,
+  max_retries: optionalNumber,
   error_status: optionalNumber,
+  error: optionalText,
+  tool_use_id: optionalText,
 });
 
 const assistantLine = z.object({
@@ -95,6 +98,10 @@ const userLine = z.object({
   type: z.literal('user'),
   parent_tool_use_id: optionalText,
   message: z.object({ content: listOf(toolResultBlock).catch([]) }),
+  /** The calls of this line that were denied. */
+  tool_result_meta: listOf(
+    z.object({ id: z.string(), permission_decision: z.object({ decision: z.literal('reject') }) }),
+  ).catch([]),
 });
 
 const resultLine = z.object({
@@ -106,6 +113,9 @@ const resultLine = z.object({
   errors: lenient(z.array(z.string())),
   api_error_status: optionalNumber,
   num_turns: optionalNumber,
+  permission_denials: listOf(
+    z.object({ tool_name: z.string(), tool_input: z.record(z.string(), z.unknown()).catch({}) }),
+  ).catch([]),
   /** The whole conversation, earlier runs included, as is `modelUsage`. */
   total_cost_usd: optionalNumber,
   modelUsage: lenient(z.record(z.string(), modelUse)),

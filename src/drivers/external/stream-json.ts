@@ -6,6 +6,7 @@ import type { Progress } from '../../events/usage.ts';
 import { newAnswer } from '../agent/answer.ts';
 import { parseObject } from '../agent/json-line.ts';
 import { LineSplitter } from '../agent/line-splitter.ts';
+import { ASKED, questionIn } from '../agent/question-tool.ts';
 import { COMPLETED, type Ending, failure } from '../agent/turn.ts';
 import { nonZeroUsage, StreamJsonMeter } from './meter.ts';
 import {
@@ -22,6 +23,8 @@ import type { Translation, TranslationContext } from './translation.ts';
 /** Claude Code retries a rejected key for three minutes. A login that only needed refreshing works before this. */
 const MAX_REJECTIONS = 4;
 const UNAUTHORIZED = 401;
+/** How versions that do not mark a denied call word its result. */
+const DENIAL = /^(Permission to use .* has been denied|Claude requested permissions to )/s;
 
 export class StreamJsonTranslation implements Translation {
   progress: Progress | null = null;
@@ -31,6 +34,8 @@ export class StreamJsonTranslation implements Translation {
   readonly #meter: StreamJsonMeter;
   readonly #lines = new LineSplitter({ line: (line) => this.#line(line), skipped: (note) => this.#note(note) });
   readonly #openCalls = new Map<string, ToolCall>();
+  readonly #deniedIds = new Set<string | undefined>();
+  readonly #deniedCalls: string[] = [];
   #usageShownFor: string | undefined;
   #lastText = '';
   #textBefore = '';
@@ -49,11 +54,13 @@ export class StreamJsonTranslation implements Translation {
     this.#lines.endLine();
     const { usage = null, costUsd = null, turnCount = null } = this.progress ?? {};
     const answer = newAnswer(this.#lastText).toString();
-    return { ending: this.#ending, answer, usage, costUsd, turnCount, partial: this.#meter.isProvisional };
+    const facts = this.#deniedCalls.length > 0 ? { denied_calls: this.#deniedCalls } : {};
+    return { ending: this.#ending, answer, usage, costUsd, turnCount, partial: this.#meter.isProvisional, facts };
   }
 
   #line(text: string): void {
     const object = parseObject(text);
+    if (object) this.#context.onLine?.(object);
     // Kinds of line that say nothing new, such as the deltas of a block that will follow whole.
     if (typeof object?.type === 'string' && !LINE_TYPES.has(object.type)) return;
     const line = object && lineSchema.safeParse(object).data;
@@ -74,6 +81,10 @@ export class StreamJsonTranslation implements Translation {
     } else if (line.error_status === UNAUTHORIZED && (line.attempt ?? 0) >= MAX_REJECTIONS) {
       const { loginHint } = this.#context;
       throw new ChimeraError("the provider keeps rejecting the agent's login (HTTP 401)", loginHint ? [loginHint] : []);
+    } else if (line.subtype === 'api_retry') {
+      this.#note(describeRetry(line));
+    } else if (line.subtype === 'permission_denied') {
+      this.#deniedIds.add(line.tool_use_id);
     }
   }
 
@@ -107,15 +118,28 @@ export class StreamJsonTranslation implements Translation {
 
   #call(call: ToolCall): void {
     this.#openCalls.set(call.id, call);
+    const question = questionIn(call.name, call.arguments);
+    if (question) this.#context.onQuestion?.(question);
     this.#context.emit({ type: 'tool_use', data: call });
   }
 
-  #user({ message, parent_tool_use_id: parent }: UserLine): void {
+  #user({ message, parent_tool_use_id: parent, tool_result_meta: denials }: UserLine): void {
     if (parent) return;
     this.#meter.endReply();
+    for (const { id } of denials) this.#deniedIds.add(id);
     for (const { tool_use_id: id, content: output, is_error: failed } of message.content) {
-      const outcome = { output, error: failed ? output || 'the tool failed' : null, success: !failed };
-      this.#context.emit({ type: 'tool_result', data: [this.#openCalls.get(id) ?? null, outcome] });
+      const call = this.#openCalls.get(id) ?? null;
+      const denied = failed && (this.#deniedIds.has(id) || DENIAL.test(output));
+      const outcome = {
+        output,
+        error: failed ? output || 'the tool failed' : null,
+        success: !failed,
+        ...(denied && { denied }),
+      };
+      this.#context.emit({
+        type: 'tool_result',
+        data: [call, questionIn(call?.name, call?.arguments) ? ASKED : outcome],
+      });
       this.#openCalls.delete(id);
     }
   }
@@ -125,6 +149,9 @@ export class StreamJsonTranslation implements Translation {
     this.progress = this.#meter.progress;
     if (this.session && line.total_cost_usd !== undefined) {
       this.session = { ...this.session, costUsd: line.total_cost_usd };
+    }
+    for (const { tool_name: name, tool_input: input } of line.permission_denials) {
+      if (!questionIn(name, input)) this.#deniedCalls.push(describeCall({ id: '', name, arguments: input }));
     }
     if (succeeded(line)) {
       this.#lastText ||= line.result ?? '';
@@ -139,6 +166,11 @@ export class StreamJsonTranslation implements Translation {
   #note(text: string): void {
     this.#context.emit({ type: 'system', data: text });
   }
+}
+
+function describeRetry({ error_status: status, error, attempt = 1, max_retries: most }: SystemLine): string {
+  const cause = [status ? `HTTP ${status}` : 'no answer', error !== 'unknown' && error].filter(Boolean).join(', ');
+  return `the request to the provider failed (${cause}); retry ${attempt}${most ? ` of ${most}` : ''}`;
 }
 
 function failedEnding(line: ResultLine, loginHint: string | undefined): Ending {

@@ -22,4 +22,8 @@ export interface TranslationContext {
   earlierCostUsd: number | null;
   /** The hint to show when the provider rejects the login. */
   loginHint?: string;
+  /** Gets each line that is a JSON object, before it is translated. */
+  onLine?(line: Record<string, unknown>): void;
+  /** The agent has called its question tool. */
+  onQuestion?(question: string): void;
 }

@@ -2,6 +2,7 @@ import type { WriteLog } from '../../events/driver.ts';
 import type { LoopEventBody, TurnResult } from '../../events/loop-event.ts';
 import type { WorkerFacts } from '../../events/receipt.ts';
 import { type Progress, promptTokens } from '../../events/usage.ts';
+import { awakeMs } from '../../process/suspend.ts';
 import { Guards } from './guards.ts';
 import { Meter } from './model/meter.ts';
 import { Model } from './model/model.ts';
@@ -28,7 +29,7 @@ export class Turn {
   mainModel: Model | null = null;
   readonly #controller = new AbortController();
   readonly #models = new Map<string, Promise<Model>>();
-  readonly #startedAt = performance.now();
+  readonly #startedAt = awakeMs();
   #guards: Promise<Guards> | undefined;
   #ended: Promise<void> | undefined;
   #answer = '';
@@ -95,7 +96,7 @@ export class Turn {
       reason,
       error,
       answer: this.#answer,
-      durationMs: Math.round(performance.now() - this.#startedAt),
+      durationMs: Math.round(awakeMs() - this.#startedAt),
       facts: {
         model: this.reportedModel ?? this.mainModel?.name ?? null,
         context_peak_tokens: sizes.length > 0 ? Math.max(...sizes) : null,

@@ -168,7 +168,14 @@ export class IsolatedWorkspace implements Workspace {
     const { sealed, setup = config.race.setup } = record.state.settings;
     const tree = this.#tree;
     if (this.#settings.ready) this.#configure({ ready: false });
-    const options = { path: this.path, base: baseOf(record.state), tree, copy: config.race.copy, sealed };
+    const options = {
+      path: this.path,
+      base: baseOf(record.state),
+      tree,
+      copy: config.race.copy,
+      sealed,
+      forAgents: true,
+    };
     const dependenciesFrom = this.#dependencies?.finished;
     const shared = Promise.allSettled([this.#dependencies?.folder()]);
     const folder = await LaneFolder.create(project, { ...options, dependenciesFrom }).finally(() => shared);

@@ -11,6 +11,7 @@ import { oneLine } from '../../events/plain-text.ts';
 import type { Slots } from '../../process/slots.ts';
 import type { RaceContext } from '../race/context.ts';
 import { briefed } from './briefing.ts';
+import { type CommandTask, taskFor } from './command-task.ts';
 import { costLeft } from './cost-left.ts';
 import { FileWatch } from './file-watch.ts';
 import { runTurn, stopReason } from './turn.ts';
@@ -62,6 +63,12 @@ export class Lane<Folder extends TurnWorkspace = Workspace> {
     this.#worker = worker;
   }
 
+  /** What the user should know before this lane is sent the task. */
+  warningsFor(text: string): string[] {
+    const { caveat } = this.#taskFor(text);
+    return caveat ? [`lane ${this.id} (${this.recorded.label}) ${caveat}`] : [];
+  }
+
   /** Passes a message to the running turn, or keeps it for the next. */
   accept(message: UserMessage, as: 'steer' | 'follow_up'): void {
     const driver = this.state.open && !this.#stop.signal.aborted && this.#driver;
@@ -77,7 +84,7 @@ export class Lane<Folder extends TurnWorkspace = Workspace> {
       return;
     }
     this.#add({ type: 'message', data: { text: message.text, as, ...attachmentsOf(message) } });
-    const { prompt, images } = promptFor(message, this.#context.record.dir);
+    const { prompt, images } = this.#promptFor(message);
     const deliver = (as === 'follow_up' && driver.queueFollowUp) || driver.steer;
     if (deliver) deliver.call(driver, prompt, images);
     else this.#add({ type: 'system', data: NOT_DELIVERED });
@@ -185,18 +192,26 @@ export class Lane<Folder extends TurnWorkspace = Workspace> {
       this.#context.record.addFromLane(this.id, this.#asRecorded(event));
     };
     try {
-      const { prompt, images } = promptFor(message, this.#context.record.dir);
+      const { prompt, images } = this.#promptFor(message);
       await runTurn({
         ...{ driver, record, signal, ...attachmentsOf(message) },
         folder: workspace,
         task: message.text,
         prompt: briefed(this.recorded, prompt),
-        extras: { images, maxCostUsd: costLeft(this.#context.record.state, this.recorded) },
+        extras: { images, costLimit: costLeft(this.#context.record.state, this.recorded) },
         turn: this.state.turns + 1,
       });
     } finally {
       watch.close();
     }
+  }
+
+  #promptFor(message: UserMessage): ReturnType<typeof promptFor> {
+    return promptFor({ ...message, text: this.#taskFor(message.text).prompt }, this.#context.record.dir);
+  }
+
+  #taskFor(text: string): CommandTask {
+    return taskFor(this.#worker?.plan ?? null, text, this.#context.project);
   }
 
   #asRecorded(event: LaneEvent): LaneEvent {

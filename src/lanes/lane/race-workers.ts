@@ -1,3 +1,4 @@
+import { basename, dirname, join } from 'node:path';
 import type { LaneSettings } from '../../cohort/state/definition.ts';
 import { isInPlace } from '../../cohort/state/race-state.ts';
 import { UsageError } from '../../events/errors.ts';
@@ -5,6 +6,7 @@ import { unconfinedChecksNote } from '../../guard/check-sandbox.ts';
 import { postureLine } from '../../guard/posture-line.ts';
 import { availableSandbox } from '../../guard/sandbox.ts';
 import { WriteRegion } from '../../guard/write-region.ts';
+import type { ProjectPlace } from '../../profiles/agents/in-lane.ts';
 import { PRESETS } from '../../profiles/models/presets.ts';
 import { type LanePlan, planLanes } from '../../profiles/specs/plan.ts';
 import type { Check } from '../../verdict/check.ts';
@@ -37,8 +39,9 @@ export async function raceWorkers(
   const { lanes = race.lanes, inPlace = isInPlace(race), writeRegion = race.settings.writeRegion ?? [] } = wanted ?? {};
   const { sandbox: mode = 'auto', setup = config.race.setup } = race.settings;
   new WriteRegion(project.root, writeRegion); // Refuses a glob that leads out of the project.
+  const place = { ...placeOf(project), isIsolated: !inPlace && !wanted };
   const specs = lanes.filter(({ custom }) => !custom).map(({ spec }) => spec);
-  const { plans, notices } = specs.length > 0 ? planLanes(specs, config) : { plans: [], notices: [] };
+  const { plans, notices } = specs.length > 0 ? planLanes(specs, config, place) : { plans: [], notices: [] };
   const hasOwnLoop = plans.some(({ kind }) => kind === 'native');
   const sandbox = hasOwnLoop ? await availableSandbox(mode, config.env, project.root) : 'none';
   const checksNote = check || setup ? await unconfinedChecksNote(race, config, project.root) : null;
@@ -56,6 +59,11 @@ export async function raceWorkers(
     return [lane.id, { worker, posture }];
   });
   return { workers: Object.fromEntries(workers), notices };
+}
+
+function placeOf({ root, subdir, repository }: RaceContext['project']): Omit<ProjectPlace, 'isIsolated'> {
+  const mainRoot = repository && basename(repository.commonDir) === '.git' ? dirname(repository.commonDir) : root;
+  return { root, workdir: join(root, subdir), mainRoot };
 }
 
 function builtIn(

@@ -4,7 +4,11 @@ import { describeError } from '../../events/errors.ts';
 import type { LaneEvent, LaneEventBody } from '../../events/lane-event.ts';
 import { NOTHING_REPORTED, resultWithoutWorker, stamp, type TurnResult } from '../../events/loop-event.ts';
 import type { Receipt } from '../../events/receipt.ts';
+import { CallLog } from './call-log.ts';
 import { withinLimit } from './output-limit.ts';
+
+const EMPTY_TURN =
+  'the provider ended the turn with no text, no call and no change\n  a usage limit can cause this: check your account, then retry';
 
 /** The folder that a turn works in: a lane's own, or the user's. */
 export interface TurnFolder {
@@ -41,22 +45,26 @@ export function stopReason(signal?: AbortSignal): string {
 export async function runTurn(turn: Turn): Promise<Receipt> {
   const { driver, folder, task, attachments, signal } = turn;
   const record = (body: LaneEventBody): void => turn.record(stamp(body, turn.turn));
-  const toolNames: string[] = [];
+  const calls = new CallLog();
 
   await folder.before(task);
   record({ type: 'turn_start', data: { task, ...(attachments && { attachments }) } });
-  const result = signal?.aborted
+  const { isEmpty, ...worked } = signal?.aborted
     ? resultWithoutWorker(stopReason(signal), null)
     : await work(turn, (body) => {
-        if (body.type === 'tool_use') toolNames.push(body.data.name);
+        calls.add(body);
         record(body);
       });
+  const early = isEmpty ? await folder.after() : null;
+  const didNothing = early?.changed.length === 0 && !early.ignored?.length;
+  const result = didNothing ? { ...worked, reason: 'error', error: EMPTY_TURN, providerFailed: true } : worked;
+  if (didNothing) record({ type: 'error', data: EMPTY_TURN });
   record({ type: 'result', data: result });
 
-  const { changed, ignored, revertToken } = await folder.after();
+  const { changed, ignored, revertToken } = early ?? (await folder.after());
   const receipt = receiptFor(result, {
     model: driver.session?.model ?? null,
-    tool_names: toolNames,
+    ...calls.fields(result.facts?.denied_calls),
     files_changed: changed,
     ...(ignored?.length ? { ignored_files_changed: ignored } : {}),
     revert_token: revertToken,

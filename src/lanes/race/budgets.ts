@@ -6,6 +6,7 @@ import { unknownCostNotes } from '../../drivers/unknown-cost.ts';
 import { BUDGET_DIMENSIONS, type Budget, type BudgetDimension, exhausted, type Spent } from '../../events/budget.ts';
 import { RefusedError } from '../../events/errors.ts';
 import { isBusy, type LaneState, totalsOf } from '../../events/lane-state.ts';
+import { alsoSuspend, awakeMs } from '../../process/suspend.ts';
 import { showBudget } from '../../profiles/config/budget.ts';
 import type { Lane } from '../lane/lane.ts';
 import type { TurnWorkspace } from '../lane/workspace.ts';
@@ -85,6 +86,7 @@ export class Budgets {
   readonly #workers: readonly Worker[];
   readonly #openCalls = new Map<Worker, number>();
   #clock: NodeJS.Timeout | undefined;
+  #stopHearingOfPauses = (): void => {};
 
   constructor(record: RaceRecord, workers: readonly Worker[]) {
     this.#record = record;
@@ -105,9 +107,13 @@ export class Budgets {
     if (due.length > 0) this.#enforce(lane, due);
   }
 
-  /** Runs a timer only while a limit on time could be reached. */
+  /** Runs a timer only while a limit on time could be reached. Time spent suspended is taken off first. */
   watchClock(): void {
     clearInterval(this.#clock);
+    this.#stopHearingOfPauses();
+    if (this.#record.state.activeSince !== null) {
+      this.#stopHearingOfPauses = alsoSuspend(async () => this.#beginPause());
+    }
     const shared = this.#record.state.budget.max_wall_clock;
     const timed = this.#lanes.filter(
       ({ recorded: { state, budget } }) => state.open && (budget.max_wall_clock ?? shared),
@@ -116,6 +122,13 @@ export class Budgets {
     this.#clock = setInterval(() => {
       for (const lane of timed) this.#enforce(lane, ['wall_clock']);
     }, CLOCK_MS);
+  }
+
+  /** Gives what to call at the pause's end, which comes before any timer. */
+  #beginPause(): () => void {
+    const suspendedMs = (): number => performance.now() - awakeMs();
+    const before = suspendedMs();
+    return () => this.#record.add({ type: 'paused', data: Math.max(0, Math.round(suspendedMs() - before)) });
   }
 
   /** The limits that it is right to stop at, just after this event. */

@@ -171,6 +171,7 @@ async function send(race: OwnedRace, command: CommandOf<'send'>): Promise<void> 
   );
   assertBudgetLeft(record.state, targets);
   const warnings = await workspaces.warningsFor(text, !record.state.base);
+  warnings.push(...targets.flatMap((lane) => lane.warningsFor(text)));
   await rounds.start(text, () => {
     for (const warning of warnings) record.warn(warning);
     if (chosen) record.add({ type: 'lane_configured', data: chosen });

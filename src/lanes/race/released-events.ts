@@ -1,6 +1,6 @@
 // The events that the library, `--events` and the race's HTTP stream promise. The journal has more.
 import type { Phase, RaceEvent } from '../../cohort/state/race-event.ts';
-import type { LaneEvent } from '../../events/lane-event.ts';
+import type { LaneEvent, LineCounts } from '../../events/lane-event.ts';
 import type { CheckProgress } from '../../verdict/check.ts';
 import { decide } from '../../verdict/decide.ts';
 import type { Verdict } from '../../verdict/verdict.ts';
@@ -13,11 +13,20 @@ export type CohortEvent =
   | { type: 'check_progress'; data: CheckProgress }
   | { type: 'verdict'; data: Verdict };
 
-export type ReleasedRaceEvent = (LaneEvent & { lane: string }) | (CohortEvent & { lane: null });
+type Snapshot = Extract<LaneEvent, { type: 'snapshot' }>;
+type CountedSnapshot = Omit<Snapshot, 'data'> & { data: Omit<Snapshot['data'], 'lines'> & { lines: LineCounts } };
+
+export type ReleasedRaceEvent =
+  ((Exclude<LaneEvent, Snapshot> | CountedSnapshot) & { lane: string }) | (CohortEvent & { lane: null });
 
 export function releasedEvent(race: RaceClient, event: RaceEvent): ReleasedRaceEvent | null {
   if (event.lane !== null) {
     const { seq: _seq, masked: _masked, ...released } = event;
+    if (released.type === 'snapshot') {
+      // One with no counts was made up when an older race was opened, so that race never had it.
+      const { lines } = released.data;
+      return lines && { ...released, data: { ...released.data, lines } };
+    }
     if (released.type === 'waiting') return { ...released, data: { on: released.data.on } };
     const { roundStart } = race.state;
     if (released.type !== 'result' || roundStart === 0 || event.seq < roundStart) return released;

@@ -29,6 +29,9 @@ export interface LaneReport extends Pick<LaneVerdict, 'check' | 'checks' | 'flag
   answer: string;
   /** What the lane is waiting to be told. */
   question: string | null;
+  /** The calls of its latest turn that were not allowed to run, and those that ran and failed. */
+  denied_calls: string[];
+  failed_calls: string[];
   notes: string[];
   cost_usd: number | null;
   steps: number | null;
@@ -85,7 +88,7 @@ export interface Report {
 function faultOf({ state, spec }: RaceLane): LaneReport['fault'] {
   if (state.setupFailed) return 'setup';
   if (state.reason !== 'error') return null;
-  return spec.kind === 'native' ? 'provider' : 'agent';
+  return spec.kind === 'native' || state.providerFailed ? 'provider' : 'agent';
 }
 
 function reportLane(race: RaceState, lane: RaceLane): LaneReport {
@@ -110,6 +113,8 @@ function reportLane(race: RaceState, lane: RaceLane): LaneReport {
     fault: faultOf(lane),
     answer: state.answer,
     question: state.question,
+    denied_calls: state.receipt?.denied_calls ?? [],
+    failed_calls: state.receipt?.failed_calls ?? [],
     notes: state.notes,
     cost_usd: totals.costUsd.value,
     steps: totals.steps.value,

@@ -1,8 +1,8 @@
 import type { ExternalProfile } from './profile.ts';
 
-/** A built-in profile states only what differs from an ACP agent with no time limit of its own. */
+/** A built-in profile states only what differs from a plain ACP agent. */
 export type BuiltInAgent = Pick<ExternalProfile, 'label' | 'command' | 'env' | 'installHint' | 'loginHint'> &
-  Partial<Pick<ExternalProfile, 'protocol' | 'stdin' | 'timeoutS' | 'resumeArgs' | 'acp' | 'notes'>>;
+  Partial<ExternalProfile>;
 
 const CLAUDE_LOGIN = [
   'ANTHROPIC_API_KEY',
@@ -11,6 +11,8 @@ const CLAUDE_LOGIN = [
   'CLAUDE_CODE_OAUTH_TOKEN',
   'CLAUDE_CONFIG_DIR',
 ];
+
+const CLAUDE_COMMANDS = ['.claude/commands', '.claude/skills'];
 
 export const BUILT_IN_AGENTS: Record<string, BuiltInAgent> = {
   claude: {
@@ -23,6 +25,12 @@ export const BUILT_IN_AGENTS: Record<string, BuiltInAgent> = {
     stdin: true,
     env: CLAUDE_LOGIN,
     resumeArgs: ['--resume', '{session}'],
+    twoWayArgs: ['--input-format', 'stream-json', '--replay-user-messages', '--permission-prompt-tool', 'stdio'],
+    modelArgs: ['--model', '{model}'],
+    effortArgs: ['--effort', '{effort}'],
+    budgetArgs: ['--max-budget-usd', '{usd}'],
+    models: ['opus', 'sonnet', 'haiku'],
+    commandFolders: CLAUDE_COMMANDS,
     installHint: 'npm i -g @anthropic-ai/claude-code',
     loginHint: 'run `claude` once and log in, or set ANTHROPIC_API_KEY',
   },
@@ -31,6 +39,7 @@ export const BUILT_IN_AGENTS: Record<string, BuiltInAgent> = {
     command: ['claude-agent-acp'],
     env: CLAUDE_LOGIN,
     acp: { mode: 'default' },
+    commandFolders: CLAUDE_COMMANDS,
     installHint: 'npm i -g @agentclientprotocol/claude-agent-acp',
     loginHint: 'run `claude` once and log in, or set ANTHROPIC_API_KEY',
     notes: 'claude-agent-acp asks for Node 22, but also runs on Node 20.',
@@ -40,6 +49,7 @@ export const BUILT_IN_AGENTS: Record<string, BuiltInAgent> = {
     command: ['codex-acp'],
     env: ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_HOME'],
     acp: { reportsNoCost: true },
+    models: ['gpt-6.2-sol', 'gpt-6.2-astra'],
     installHint: 'npm i -g @agentclientprotocol/codex-acp',
     // A key in the environment is not enough. Chimera does not log in with it, because Codex would store it.
     loginHint: 'run `npx @openai/codex login`; with a key, pipe it into `npx @openai/codex login --with-api-key`',
@@ -49,8 +59,10 @@ export const BUILT_IN_AGENTS: Record<string, BuiltInAgent> = {
     command: ['gemini', '--acp', '--skip-trust'],
     env: ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_APPLICATION_CREDENTIALS'],
     acp: { reportsNoCost: true },
+    modelArgs: ['--model', '{model}'],
+    models: ['pro', 'flash'],
     installHint: 'npm i -g @google/gemini-cli',
-    loginHint: 'run `gemini` once and log in, or set GEMINI_API_KEY',
+    loginHint: 'set GEMINI_API_KEY, or run `gemini` once and choose Vertex AI or a Code Assist licence',
     notes: "Gemini's ACP mode is experimental upstream.",
   },
   opencode: {
@@ -58,6 +70,7 @@ export const BUILT_IN_AGENTS: Record<string, BuiltInAgent> = {
     command: ['opencode', 'acp'],
     env: ['OPENCODE_API_KEY', 'ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'GEMINI_API_KEY', 'OPENROUTER_API_KEY'],
     acp: { reportsLastReplyOnly: true },
+    commandFolders: ['.opencode/commands', '.opencode/command', '.opencode/skills', '.claude/skills', '.agents/skills'],
     installHint: 'npm i -g opencode-ai',
     loginHint: 'run `opencode auth login`',
   },
@@ -66,6 +79,8 @@ export const BUILT_IN_AGENTS: Record<string, BuiltInAgent> = {
     command: ['qwen', '--acp'],
     env: ['OPENAI_API_KEY', 'DASHSCOPE_API_KEY'],
     acp: { mode: 'default', reportsNoCost: true },
+    modelArgs: ['--model', '{model}'],
+    commandFolders: ['.qwen/commands', '.qwen/skills'],
     installHint: 'npm i -g @qwen-code/qwen-code',
     loginHint: 'run `qwen` once and log in, or set OPENAI_API_KEY, OPENAI_BASE_URL and OPENAI_MODEL',
   },

@@ -6,12 +6,15 @@ import { expandHome, shortenHome } from '../config/paths.ts';
 import { argument, oneOf, variableName, words } from '../config/schema-parts.ts';
 import { alternatives } from '../config/suggest.ts';
 import { BUILT_IN_AGENTS } from './built-in-agents.ts';
+import { withCloudKeys } from './claude-clouds.ts';
 import { type ExternalProfile, PROTOCOLS } from './profile.ts';
 
 export type { ExternalProfile };
 
 const USER_TIMEOUT_S = 900;
 const ACP_TIMEOUT_S = 1800;
+/** Longer than the longest command that a built-in agent waits for by default. */
+const BUILT_IN_SILENCE_S = 1800;
 const MAX_COMMAND_CHARS = 32 * 1024;
 
 const profileTable = z
@@ -22,6 +25,7 @@ const profileTable = z
     protocol: oneOf(PROTOCOLS),
     stdin: z.boolean(),
     timeout: z.number(),
+    silence: z.number(),
     env: z.array(variableName),
     set_env: z.record(variableName, argument),
   })
@@ -32,9 +36,10 @@ export function profileNames(config: Config): string[] {
   return [...new Set([...Object.keys(BUILT_IN_AGENTS), ...config.agents.keys()])].sort();
 }
 
-/** The user's `[external_agents.<name>]`, or else the built-in profile of that name. */
-export function resolveExternalProfile(name: string, config: Config = loadConfig()): ExternalProfile {
+/** The user's `[external_agents.<name>]`, or else the built-in profile of that name. `name/model` chooses a model. */
+export function resolveExternalProfile(spec: string, config: Config = loadConfig()): ExternalProfile {
   const known = profileNames(config);
+  const [name = '', model] = known.includes(spec) ? [spec] : spec.split(/\s*\/\s*(.*)/s);
   const found = [name, name.toLowerCase()].find((spelling) => known.includes(spelling));
   if (found === undefined) {
     throw new UsageError(`unknown profile "${name}"`, [
@@ -42,12 +47,30 @@ export function resolveExternalProfile(name: string, config: Config = loadConfig
       `add your own under [external_agents.<name>] in ${shortenHome(config.file, config.home)}`,
     ]);
   }
+  let profile: ExternalProfile;
   try {
-    return build(found, config, []);
+    profile = build(found, config, []);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     throw new UsageError(error.message, [...error.hints, `known profiles: ${known.join(', ')}`]);
   }
+  return withCloudKeys(model === undefined ? profile : onModel(profile, model), config);
+}
+
+function onModel(profile: ExternalProfile, model: string): ExternalProfile {
+  const { name, command, protocol, modelArgs, acp, models = [] } = profile;
+  // The name becomes an argument, and a spec can come from a project's config or an imported race.
+  if (!/^[\w$@][^\s\0{}]*$/.test(model)) {
+    throw new UsageError(`"${model}" is not the name of a model`, [
+      `write ext:${name}, or ext:${name}/${models[0] ?? 'MODEL'}`,
+    ]);
+  }
+  if (modelArgs)
+    return { ...profile, command: [...command, ...modelArgs.map((word) => (word === '{model}' ? model : word))] };
+  if (protocol === 'acp') return { ...profile, acp: { ...acp, model } };
+  throw new UsageError(`Chimera does not know how to tell "${name}" which model to use`, [
+    `add a profile with extends = "${name}" and the agent's own flag in args`,
+  ]);
 }
 
 /** An ACP agent given as one line. It is split as a shell would, but no shell runs it: a pipe is an argument. */
@@ -78,7 +101,13 @@ function build(name: string, config: Config, heirs: string[]): ExternalProfile {
   // A table may extend the built-in whose name it takes.
   if (!file || (heirs.at(-1) === name && Object.hasOwn(BUILT_IN_AGENTS, name))) {
     const agent = structuredClone(BUILT_IN_AGENTS[name]);
-    return { ...blank(name, agent?.protocol ?? 'acp'), ...agent, builtIn: true };
+    return {
+      ...blank(name, agent?.protocol ?? 'acp'),
+      timeoutS: null,
+      silenceS: BUILT_IN_SILENCE_S,
+      ...agent,
+      builtIn: true,
+    };
   }
 
   const keys = ['external_agents', name];
@@ -104,8 +133,14 @@ function overlay(parent: ExternalProfile, table: ProfileTable, { home, savedEnv 
   const saved = Object.entries(savedEnv).filter(([name]) => table.env?.includes(name));
   const set = Object.entries(table.set_env ?? {}).map(([name, value]) => [name, expand(value)]);
   const timeoutS = table.timeout ?? parent.timeoutS ?? 0;
+  const silenceS = table.silence ?? parent.silenceS ?? 0;
+  // Another program, or another way of talking to it, need not take these flags.
+  const isSame = !table.command && !table.protocol && table.stdin === undefined;
   return {
     ...parent,
+    ...(!isSame && { twoWayArgs: undefined }),
+    ...(table.command && { effortArgs: undefined, budgetArgs: undefined }),
+    silenceS: silenceS > 0 ? silenceS : null,
     command: [...(table.command ?? parent.command), ...(table.args ?? [])].map(expand),
     protocol: table.protocol ?? parent.protocol,
     stdin: table.stdin ?? (parent.stdin && !table.command?.some(takesTask)),

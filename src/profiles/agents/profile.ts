@@ -13,6 +13,8 @@ export interface ExternalProfile {
   stdin: boolean;
   /** For one turn. Null is no limit. */
   timeoutS: number | null;
+  /** How long the agent may print nothing. Null is no limit. */
+  silenceS?: number | null;
   /** The variables that the agent declares. */
   env: string[] | null;
   setEnv: Env;
@@ -20,6 +22,20 @@ export interface ExternalProfile {
   builtIn: boolean;
   /** Added to the command to continue `{session}`. */
   resumeArgs?: string[];
+  /** Added so that the agent reads stream-json on stdin: images, messages in mid-turn and permissions. */
+  twoWayArgs?: string[];
+  /** Added to choose `{model}`. An ACP agent that has none is asked through the protocol. */
+  modelArgs?: string[];
+  /** Added to ask for `{effort}`. An ACP agent is asked through the protocol. */
+  effortArgs?: string[];
+  /** Added to hold a run to `{usd}`. */
+  budgetArgs?: string[];
+  /** Models to offer in a picker. The agent may have more. */
+  models?: string[];
+  /** Written for each start of the agent. `namedBy` is the flag or the variable that gives it the path. */
+  files?: { name: string; content: string; namedBy: string }[];
+  /** The project's commands and skills that the agent expands itself, by their folder. */
+  commandFolders?: string[];
   installHint?: string;
   loginHint?: string;
   /** What `doctor` says about it. */
@@ -27,6 +43,10 @@ export interface ExternalProfile {
   acp?: {
     /** The session mode to ask for, in place of the agent's first. */
     mode?: string;
+    /** The model to ask for, in place of the agent's own choice. */
+    model?: string;
+    /** Sent as `_meta` when a session is opened. */
+    sessionMeta?: Record<string, unknown>;
     /** Its token counts leave out all but the turn's last reply. */
     reportsLastReplyOnly?: boolean;
     reportsNoCost?: boolean;

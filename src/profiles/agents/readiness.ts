@@ -1,9 +1,10 @@
 import { UsageError } from '../../events/errors.ts';
+import { isSecret } from '../../process/environment.ts';
 import type { Config } from '../config/config.ts';
 import { configuredProvider, PROVIDERS, type Provider } from '../models/providers.ts';
 import { baseUrlOf, routeTo, showEndpoint } from '../models/route.ts';
 import { nativeSpec } from '../specs/lane-spec.ts';
-import { assertInstalled, planLanes } from '../specs/plan.ts';
+import { assertInstalled, inheritedEnv, planLanes } from '../specs/plan.ts';
 import { type ExternalProfile, profileNames, resolveExternalProfile } from './external-profile.ts';
 
 export interface Readiness {
@@ -24,6 +25,8 @@ export interface AgentReport extends Readiness {
   command: string;
   writes_directly: true;
   notes: string;
+  /** The names of the user's secrets that it is not given. */
+  withheld: string[];
 }
 
 export interface ProviderReport extends Readiness {
@@ -65,8 +68,17 @@ export function agentReports(config: Config): AgentReport[] {
       // Even an agent that routes its edits through Chimera has a shell of its own.
       writes_directly: true,
       notes: profile?.notes ?? '',
+      withheld: profile ? withheldFrom(profile, config) : [],
     };
   });
+}
+
+function withheldFrom(profile: ExternalProfile, config: Config): string[] {
+  const given = { ...inheritedEnv(profile, config), ...profile.setEnv };
+  const isKey = (name: string): boolean => isSecret(name) || config.secretNames.includes(name);
+  return Object.keys(config.env)
+    .filter((name) => isKey(name) && !(name in given))
+    .sort();
 }
 
 export function laneReports(config: Config): (Readiness & { name: string })[] {

@@ -3,7 +3,15 @@ import { UsageError } from '../../events/errors.ts';
 import { parseBudget, tighter } from '../config/budget.ts';
 import type { Config } from '../config/config.ts';
 import { splitWindow } from '../models/model-name.ts';
-import { DEFAULT_PRESET, type LoopName, PRESETS, type PresetName, parseLoop, parsePreset } from '../models/presets.ts';
+import {
+  DEFAULT_PRESET,
+  type LoopName,
+  PRESET_NAMES,
+  PRESETS,
+  type PresetName,
+  parseLoop,
+  parsePreset,
+} from '../models/presets.ts';
 import type { Fusion, Roles } from '../models/roles.ts';
 import { type LaneFields, splitFields } from './lane-fields.ts';
 import { namedLane } from './named-lane.ts';
@@ -23,6 +31,7 @@ interface LaneSpecBase {
 export interface ExternalLaneSpec extends LaneSpecBase {
   kind: 'external';
   preset: 'external';
+  /** With `/model`, if one was chosen. */
   profile: string;
 }
 
@@ -99,9 +108,13 @@ function parseEntry(entry: string, config: Config, defaults: LaneDefaults): Lane
   if (external === undefined) return fromFields(splitFields(entry), config, defaults);
 
   const fields = config.agents.has(external) ? [external] : external.split(':').map((field) => field.trim());
+  const isPreset = PRESET_NAMES.some((name) => name === fields[1]?.toLowerCase());
+  // A model's name may have a tag, as in ext:opencode/ollama/qwen3:32b.
+  if (fields[0]?.includes('/') && fields[1] && !isPreset) fields.unshift(fields.splice(0, 2).join(':'));
   const [profile = '', preset, loop, ...budget] = fields;
   if (preset || loop) {
     throw new UsageError('an external lane takes no preset or loop', [
+      ...(preset && !isPreset ? [`to choose a model, write ext:${profile}/${preset}`] : []),
       `write ext:${profile}; the agent brings its own tools and loop`,
       `to give it other flags, add a profile with extends = "${profile}" and args = […]`,
     ]);

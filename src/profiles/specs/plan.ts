@@ -1,8 +1,11 @@
 import { UsageError } from '../../events/errors.ts';
 import { allowlisted, type Env, isSecret, without, withoutSecrets } from '../../process/environment.ts';
 import { findProgram } from '../../process/find-program.ts';
-import { claudeAccess, meantForOtherVendor, otherVendorRoute, runsClaudeCode } from '../agents/claude-access.ts';
+import { claudeAccess, meantForOtherVendor, otherVendorRoute } from '../agents/claude-access.ts';
+import { runsClaudeCode, withCloudKeys } from '../agents/claude-clouds.ts';
+import { withUsersSandbox } from '../agents/codex-sandbox.ts';
 import { type ExternalProfile, resolveExternalProfile } from '../agents/external-profile.ts';
+import { asInProject, type ProjectPlace } from '../agents/in-lane.ts';
 import type { Config } from '../config/config.ts';
 import { shortenHome } from '../config/paths.ts';
 import { fusionFor, ROLE_NAMES } from '../models/roles.ts';
@@ -41,10 +44,14 @@ interface Planned {
 }
 
 /** The pre-flight: throws every fault that can be known before a lane starts, and writes the launch banner. */
-export function planLanes(specs: LaneSpec[], config: Config): { plans: LanePlan[]; notices: string[] } {
+export function planLanes(
+  specs: LaneSpec[],
+  config: Config,
+  place?: ProjectPlace,
+): { plans: LanePlan[]; notices: string[] } {
   const routes = specs.flatMap((spec) => (spec.kind === 'native' ? usableRoutes(spec, config) : []));
   const planned = collectFaults(specs, (spec) =>
-    spec.kind === 'native' ? planNative(spec, config) : planExternal(spec, config, otherVendorRoute(routes)),
+    spec.kind === 'native' ? planNative(spec, config) : planExternal(spec, config, otherVendorRoute(routes), place),
   );
   return {
     plans: planned.map(({ plan }) => plan),
@@ -122,16 +129,22 @@ function planNative(spec: NativeLaneSpec, config: Config): Planned {
   };
 }
 
-function planExternal(spec: ExternalLaneSpec, config: Config, otherVendor: Route | undefined): Planned {
-  const profile = resolveExternalProfile(spec.profile, config);
-  assertInstalled(profile, config);
+function planExternal(
+  spec: ExternalLaneSpec,
+  config: Config,
+  otherVendor: Route | undefined,
+  place: ProjectPlace | undefined,
+): Planned {
+  const { profile, notices } = profileFor(spec, config, place);
   const isClaude = runsClaudeCode(profile);
   const inherited = inheritedEnv(profile, config);
   const diverted = isClaude && otherVendor ? meantForOtherVendor(otherVendor, profile, inherited) : [];
   const withhold = [...diverted, ...config.secretNames.filter((name) => name in config.env && !(name in inherited))];
   const env = { ...without(inherited, diverted), ...profile.setEnv };
 
-  const { warnings, ...access } = isClaude ? claudeAccess(spec.model, env, config.home) : declaredAccess(profile, env);
+  const { warnings, ...access } = isClaude
+    ? claudeAccess(spec.model, env, config.home, place?.workdir)
+    : declaredAccess(profile, env);
   if (diverted.length > 0) {
     const reason = `they are set to reach ${otherVendor?.modelId}, and Claude Code would use that model too`;
     warnings.unshift(`Withheld from ${spec.model}: ${diverted.join(', ')}; ${reason}.`);
@@ -140,12 +153,25 @@ function planExternal(spec: ExternalLaneSpec, config: Config, otherVendor: Route
   return {
     plan: { kind: 'external', spec, profile, withhold, ...access },
     access: `${access.endpoint}, ${key}${isClaude || !access.keyVariable ? '' : ' or its own login'}`,
-    warnings,
+    warnings: [...warnings, ...notices],
   };
 }
 
+/** The lane's profile, set to behave as the agent does when the user starts it in the project. */
+function profileFor(
+  spec: ExternalLaneSpec,
+  config: Config,
+  place: ProjectPlace | undefined,
+): { profile: ExternalProfile; notices: string[] } {
+  const profile = withCloudKeys(resolveExternalProfile(spec.profile, config), config, place?.workdir);
+  assertInstalled(profile, config);
+  const isCodex = profile.builtIn && profile.env?.includes('CODEX_HOME');
+  if (isCodex) return withUsersSandbox(profile, { ...config.env, ...profile.setEnv }, config.home);
+  return place?.isIsolated ? asInProject(profile, place, config) : { profile, notices: [] };
+}
+
 /** The part of the user's environment that a profile's rules let through. */
-function inheritedEnv({ builtIn, protocol, env: declared }: ExternalProfile, config: Config): Env {
+export function inheritedEnv({ builtIn, protocol, env: declared }: ExternalProfile, config: Config): Env {
   const shell = without(config.env, Object.keys(config.savedEnv));
   if (!builtIn && protocol !== 'acp') return declared ? allowlisted(shell, declared) : shell;
   const undeclared = config.secretNames.filter((name) => !declared?.includes(name));

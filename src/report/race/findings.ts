@@ -12,6 +12,7 @@ import { examinerLine } from './probes.ts';
 
 const MAX_ERROR_CHARS = 400;
 const MAX_OUTPUT_LINES = 25;
+const MAX_CALLS = 3;
 
 export const SCRIPTED = "Scripted: the models' words came from a script, and no money was spent.";
 
@@ -98,12 +99,28 @@ export function remarks(lane: LaneReport, report: Report): string[] {
   const flags = lane.flags.filter((flag) => flag !== 'no_change');
   const stopped = lane.reason !== null && lane.reason !== 'completed';
   return [
+    lane.question !== null && 'waiting for you',
     lane.why,
     stopped && (lane.error ? `${lane.reason}: ${oneLine(lane.error, MAX_ERROR_CHARS)}` : `stopped: ${lane.reason}`),
+    lane.denied_calls.length > 0 && `denied: ${someOf(lane.denied_calls)}`,
     flags.length > 0 && `flagged: ${flags.join(', ')}`,
     twins.length > 0 && lane.files.length > 0 && `identical to ${listed(twins)}`,
     report.landed.includes(lane.id) && 'landed',
   ].filter((remark) => typeof remark === 'string');
+}
+
+function someOf(calls: readonly string[]): string {
+  const more = calls.length - MAX_CALLS;
+  return `${calls.slice(0, MAX_CALLS).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}
+
+/** Each lane that has asked something, with its question. */
+export function questions({ lanes }: Report): { heading: string; question: string }[] {
+  return lanes.flatMap((lane) =>
+    lane.question === null
+      ? []
+      : { heading: `${laneName(lane)} is waiting for you:`, question: plainText(lane.question) },
+  );
 }
 
 export function opinionLine({ opinion }: Report): string {

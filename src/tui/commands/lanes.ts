@@ -1,3 +1,4 @@
+import { UsageError } from '../../events/errors.ts';
 import { firstWord, laneIds, misuse, type SlashCommand } from './command.ts';
 
 const to: SlashCommand = {
@@ -34,6 +35,18 @@ export const LANE_COMMANDS: readonly SlashCommand[] = [
     takes: 'MESSAGE',
     does: 'send a message that waits until the model has finished',
     run: (view, message) => view.send(message, 'follow_up'),
+  },
+  {
+    name: 'queue',
+    does: 'make a message that a lane did not get its next turn',
+    async run(view) {
+      const undelivered = [...view.steers].filter(([, { isUndelivered }]) => isUndelivered);
+      if (undelivered.length === 0) throw new UsageError('every message was delivered', ['/followup queues a new one']);
+      for (const [lane, { text }] of undelivered) {
+        await view.send(text, 'follow_up', [lane]);
+        view.steers.delete(lane);
+      }
+    },
   },
   {
     name: 'cancel',

@@ -1,4 +1,5 @@
 import { UsageError } from '../../events/errors.ts';
+import { projectCommands } from '../../profiles/agents/project-commands.ts';
 import { closest } from '../../profiles/config/suggest.ts';
 import { showHelp } from '../dialogs/help.ts';
 import { askToQuit } from '../dialogs/quit-question.ts';
@@ -38,6 +39,11 @@ export function findCommand(name: string): SlashCommand | undefined {
   return COMMANDS.find((command) => command.name === name.toLowerCase());
 }
 
+/** The names of the project's own slash commands and skills, which are tasks. */
+export function commandsOfProject({ race: { state } }: RaceViewState): string[] {
+  return [...new Set(projectCommands(state.source, state.subdir).map(({ name }) => name))];
+}
+
 function unknown(name: string): UsageError {
   if (name === 'resync') return new UsageError('/resync is not supported: Chimera has no plugins');
   const likely = closest(
@@ -52,6 +58,7 @@ function unknown(name: string): UsageError {
 export async function runSlashCommand(view: RaceViewState, text: string): Promise<void> {
   const [name, argument] = firstWord(text.slice(1).trimEnd());
   const command = findCommand(name);
+  if (!command && commandsOfProject(view).includes(name)) return view.send(text);
   if (!command) throw unknown(name);
   const needsArgument = command.takes !== undefined && !command.takes.startsWith('[');
   if (argument ? command.takes === undefined : needsArgument) throw misuse(command);

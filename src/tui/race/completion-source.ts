@@ -1,4 +1,4 @@
-import { COMMANDS, findCommand } from '../commands/registry.ts';
+import { COMMANDS, commandsOfProject, findCommand } from '../commands/registry.ts';
 import type { CompletionSource } from '../composer/completion.ts';
 import type { RaceViewState } from './view-state.ts';
 
@@ -14,7 +14,12 @@ export function completionSource(view: RaceViewState, onListed: () => void): Com
     onListed();
   };
   return {
-    commands: COMMANDS.map(({ name, does }) => ({ text: `/${name}`, note: does })),
+    commands: [
+      ...COMMANDS.map(({ name, does }) => ({ text: `/${name}`, note: does })),
+      ...commandsOfProject(view)
+        .filter((name) => !findCommand(name) && /^[\w:.-]+$/.test(name))
+        .map((name) => ({ text: `/${name}`, note: "the project's, as a task" })),
+    ],
     argumentsOf: (name) => findCommand(name)?.complete?.(view) ?? [],
     files: () => {
       if (Date.now() - listedAt > RELIST_AFTER_MS) view.app.attempt(list);

@@ -1,4 +1,4 @@
-import { isInPlace } from '../../cohort/state/race-state.ts';
+import { isInPlace, waitingLanes } from '../../cohort/state/race-state.ts';
 import type { Composer } from '../composer/composer.ts';
 import { editorRows } from '../composer/editor-rows.ts';
 import type { Block, Point, Size } from '../terminal/frame.ts';
@@ -17,7 +17,10 @@ function promptOf({ app: { theme }, panes, targets, focused }: RaceViewState): L
   return [targets ? span(` ${focused.lane.id} ❯ `, focused.style(theme)) : span(' all ❯ ', theme.accent)];
 }
 
-function placeholderOf({ race }: RaceViewState): string {
+function placeholderOf({ race, targets }: RaceViewState): string {
+  const [asker] = waitingLanes(race.state);
+  if (asker && race.state.lanes.length === 1) return 'Type your answer';
+  if (asker && !targets) return `Type an answer for all lanes, or /to ${asker.id} and one for ${asker.id} alone`;
   if (race.state.phase === 'running') return 'Steer the running lanes, or / for commands';
   if (race.state.phase === 'examining') return 'A task would cancel the examiner. / for commands';
   if (isInPlace(race.state)) return 'Type a task for your own folder. / for commands, @ for files';

@@ -1,6 +1,7 @@
 import type { RaceLane } from '../../cohort/state/race-state.ts';
 import { showSeconds } from '../../events/figure.ts';
 import { type Activity, isBusy, type LaneState } from '../../events/lane-state.ts';
+import { oneLine } from '../../events/plain-text.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import { joinLines, type Line, type Span, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
@@ -32,6 +33,7 @@ export function statusOf(state: LaneState, theme: Theme, busy = '●'): Span {
   if (liveness === 'queued') return span(activity?.kind === 'setup' ? `${busy} set-up` : '○ queued', theme.warn);
   if (liveness === 'running') return span(`${busy} running`, theme.accent);
   if (liveness === 'error') return span(`✗ ${safeLine(reason ?? 'error')}`, theme.bad);
+  if (state.question !== null) return span('? waiting', theme.warn);
   if (reason === 'completed') return span('✓ done', theme.good);
   return span(`■ ${/budget/.test(reason ?? '') ? 'over budget' : safeLine(reason ?? 'stopped')}`, theme.warn);
 }
@@ -55,7 +57,8 @@ export function activityLine(
   width: number,
   theme: Theme,
 ): Line {
-  const { files } = lane.state;
+  const { files, question } = lane.state;
+  if (question !== null) return clip([span('waiting for you: ', theme.warn), span(oneLine(question, 400))], width);
   const dot = span(' · ', theme.dim);
   const doing = [span(doingOf(lane.state, workdir))];
   const silence = silenceOf(lane.state, theme);

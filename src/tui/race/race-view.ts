@@ -1,5 +1,7 @@
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
-import { isInPlace } from '../../cohort/state/race-state.ts';
+import { isInPlace, waitingLanes } from '../../cohort/state/race-state.ts';
+import { NOT_DELIVERED } from '../../events/driver.ts';
+import { isBusy } from '../../events/lane-state.ts';
 import type { AttachedFile } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import type { RaceOptions } from '../../lanes/race/options.ts';
@@ -9,6 +11,7 @@ import { isCommand, runSlashCommand } from '../commands/registry.ts';
 import { Composer } from '../composer/composer.ts';
 import { EDITING_FIRST } from '../composer/editing-keys.ts';
 import { History } from '../composer/history.ts';
+import { pastedImages } from '../composer/pasted-images.ts';
 import type { Frame, Size } from '../terminal/frame.ts';
 import type { Key } from '../terminal/input.ts';
 import type { View } from '../view.ts';
@@ -96,7 +99,8 @@ class RaceView implements View {
   }
 
   onPaste(text: string): void {
-    this.#composer.paste(text);
+    const images = pastedImages(text);
+    this.#view.app.attempt(() => this.#composer.paste(images.length > 0 ? this.#view.pasteImages(images) : text));
   }
 
   onClose(): void {
@@ -132,6 +136,7 @@ class RaceView implements View {
     app.clock.soon(STREAMED.has(event.type) ? 'text' : 'anything');
     if (event.seq <= this.#lastPast) return;
     if (event.type === 'notice' || event.type === 'warning') app.say(event.data, 'warn');
+    if (event.lane !== null) this.#onLaneEvent(event, event.lane);
     if (event.type !== 'phase') return;
     showTitle(app, race);
     this.#keepTicking();
@@ -141,6 +146,20 @@ class RaceView implements View {
   #keepTicking(): void {
     clearInterval(this.#tick);
     if (this.#view.race.isBusy && !this.#isClosed) this.#tick = setInterval(() => this.#onTick(), TICK_MS);
+  }
+
+  #onLaneEvent({ type, data }: RaceEvent, lane: string): void {
+    const { app, race, steers } = this.#view;
+    const steer = steers.get(lane);
+    if (type === 'message') steers.set(lane, { text: data.text, isUndelivered: false });
+    if (type === 'system' && data === NOT_DELIVERED && steer) {
+      steer.isUndelivered = true;
+      app.say(`${lane} did not get your message; /queue makes it ${lane}'s next turn`, 'warn');
+    }
+    // While others work, the end of the round may be long in coming.
+    const othersWork = race.state.lanes.some(({ state }) => isBusy(state));
+    if (type === 'turn_end' && othersWork && waitingLanes(race.state).some(({ id }) => id === lane))
+      notifyUser(app, race);
   }
 
   #onTick(): void {

@@ -1,7 +1,8 @@
 import { findLane } from '../../cohort/state/find-lane.ts';
 import type { RaceState } from '../../cohort/state/race-state.ts';
 import { RefusedError, refusalOf } from '../../events/errors.ts';
-import type { AttachedFile } from '../../lanes/race/attachments.ts';
+import { oneLine } from '../../events/plain-text.ts';
+import { type AttachedFile, readAttachments } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import type { CommandOf } from '../../lanes/race/command.ts';
 import type { RaceOptions } from '../../lanes/race/options.ts';
@@ -31,6 +32,10 @@ export class RaceViewState {
   #examiner: Pane | undefined;
   /** They go with the next message. */
   attachments: AttachedFile[] = [];
+  /** Pasted images, by the mark that stands for each in the composer. One goes with each message that has its mark. */
+  readonly #pasted = new Map<string, AttachedFile>();
+  /** Each lane's latest message in mid-turn, and whether its agent has turned that down. */
+  readonly steers = new Map<string, { text: string; isUndelivered: boolean }>();
 
   constructor(app: App, race: RaceClient, options: RaceOptions, switchTo: RaceViewState['switchTo']) {
     this.app = app;
@@ -71,8 +76,19 @@ export class RaceViewState {
     return this.panes[this.race.state.lanes.indexOf(findLane(this.race.state.lanes, name))] as Pane;
   }
 
+  /** Gives the marks to put in the composer. */
+  pasteImages(paths: readonly string[]): string {
+    const marks = readAttachments(paths).map((file) => {
+      const mark = `[image ${this.#pasted.size + 1}: ${oneLine(file.name, 60)}]`;
+      this.#pasted.set(mark, file);
+      return `${mark} `;
+    });
+    return marks.join('');
+  }
+
   async send(text: string, as: 'steer' | 'follow_up' = 'steer', lanes = this.targets): Promise<void> {
-    const { attachments } = this;
+    const pasted = [...this.#pasted].flatMap(([mark, file]) => (text.includes(mark) ? file : []));
+    const attachments = [...this.attachments, ...pasted];
     const command = { type: 'send', text, attachments, as, lanes } as const;
     this.isSending = true;
     await this.race

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { waitingLanes } from '../../cohort/state/race-state.ts';
 import { isBusy } from '../../events/lane-state.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import type { App } from '../app.ts';
@@ -9,6 +10,8 @@ export function finishedLanes({ state: { lanes } }: RaceClient): string {
 
 function activityOf(race: RaceClient): string {
   const { verdict } = race.state;
+  const waiting = waitingLanes(race.state).map(({ id }) => id);
+  if (waiting.length > 0) return `${waiting.join(', ')} waiting for you`;
   if (race.isBusy) return race.state.phase === 'running' ? finishedLanes(race) : race.state.phase;
   if (verdict?.winner) return `winner ${verdict.winner}`;
   if (verdict && verdict.verdict !== 'unverified') return verdict.verdict.replace('_', ' ');

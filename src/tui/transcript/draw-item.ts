@@ -14,6 +14,7 @@ const TOOL_MARKS: Record<ToolItem['state'], [mark: string, role: Role]> = {
   running: ['●', 'accent'],
   succeeded: ['✓', 'good'],
   failed: ['✗', 'bad'],
+  denied: ['✗ denied', 'warn'],
   unanswered: ['○', 'dim'],
 };
 

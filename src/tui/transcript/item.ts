@@ -11,7 +11,7 @@ export interface ToolItem {
   id: ToolCall['id'];
   /** The call on one line. */
   text: string;
-  state: 'running' | 'succeeded' | 'failed' | 'unanswered';
+  state: 'running' | 'succeeded' | 'failed' | 'denied' | 'unanswered';
   details: Detail[];
   /** Opened by a click, whatever the rest show. */
   open: boolean;

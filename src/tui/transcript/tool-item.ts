@@ -24,7 +24,7 @@ export function startedTool(call: ToolCall, workdir: string, maxChars: number): 
 }
 
 export function finishedTool(started: ToolItem, outcome: ToolOutcome, maxChars: number): ToolItem {
-  const { output, error, success, patches = [] } = outcome;
+  const { output, error, success, denied, patches = [] } = outcome;
   const said = [...new Set([error?.trimEnd(), output.trimEnd()])].filter(Boolean).join('\n');
   const patch = patches.map((file) => file.patch.trimEnd()).join('\n');
   const details: Detail[] = [
@@ -32,5 +32,5 @@ export function finishedTool(started: ToolItem, outcome: ToolOutcome, maxChars: 
     ...(patch ? [{ kind: 'patch', text: excerpt(patch, maxChars) } as const] : started.details),
     ...(said ? [{ kind: 'output', text: excerpt(said, maxChars) } as const] : []),
   ];
-  return { ...started, state: success ? 'succeeded' : 'failed', details };
+  return { ...started, state: success ? 'succeeded' : denied ? 'denied' : 'failed', details };
 }

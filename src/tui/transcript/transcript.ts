@@ -170,8 +170,9 @@ export class Transcript implements Document<TranscriptItem> {
   }
 
   #showReceipt(receipt: Receipt): void {
-    const { refused_writes, auto_approved, revert_token } = receipt;
+    const { refused_writes, auto_approved, denied_calls: denied, revert_token } = receipt;
     if (refused_writes.length > 0) this.say('warning', `writes refused: ${refused_writes.join(', ')}`);
+    if (denied) this.say('warning', `${counted(denied.length, 'call')} denied`);
     if (auto_approved.length > 0) this.say('note', `${counted(auto_approved.length, 'permission')} granted`);
     if (!revert_token) return;
     const files = undoableFiles(receipt);

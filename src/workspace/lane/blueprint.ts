@@ -12,6 +12,8 @@ export interface Recipe {
   copy: readonly string[];
   /** No history: the lane's repository holds one commit, and borrows nothing. */
   sealed?: boolean;
+  /** An agent will work there, so its ignored instructions and settings are copied in too. */
+  forAgents?: boolean;
 }
 
 /** All that making a lane needs to know of the user's folder. */
@@ -26,13 +28,13 @@ const underWay = new Map<string, Promise<Blueprint>>();
 
 /** Lanes that are made at the same time share one reading. */
 export function readBlueprint(project: Project, recipe: Recipe): Promise<Blueprint> {
-  const key = JSON.stringify([project.store.home.path(), recipe.base, recipe.copy, recipe.sealed]);
+  const key = JSON.stringify([project.store.home.path(), recipe.base, recipe.copy, recipe.sealed, recipe.forAgents]);
   const reading = underWay.get(key) ?? read(project, recipe).finally(() => underWay.delete(key));
   underWay.set(key, reading);
   return reading;
 }
 
-async function read(project: Project, { base, copy, sealed }: Recipe): Promise<Blueprint> {
+async function read(project: Project, { base, copy, sealed, forAgents }: Recipe): Promise<Blueprint> {
   const { home } = project.store;
   const readNested = async ({ path, head }: { path: string; head: string | null }) => {
     const dir = join(project.root, path);
@@ -44,6 +46,8 @@ async function read(project: Project, { base, copy, sealed }: Recipe): Promise<B
     sealed ? null : readOrigin(home, project.repository, base),
     sealed ? [] : Promise.all((base.nested ?? []).map(readNested)),
   ]);
-  const dependencies = existsSync(project.root) ? await findDependencies(project, project.root, { files, copy }) : [];
+  const dependencies = existsSync(project.root)
+    ? await findDependencies(project, project.root, { files, copy, forAgents })
+    : [];
   return { files, dependencies, origin, nested };
 }

@@ -7,6 +7,7 @@ import { ancestorsOf, foldersOf, liesIn, liesInAny, onDisk, parentOf } from '../
 import type { Project } from '../project.ts';
 import { DEPENDENCIES_IF_IGNORED, DEPENDENCY_FOLDERS } from '../snapshot/folder-names.ts';
 import { lookThrough } from '../snapshot/listing.ts';
+import { agentFilesAmong } from './agent-files.ts';
 
 const NAMES = new Set([...DEPENDENCY_FOLDERS, ...DEPENDENCIES_IF_IGNORED]);
 
@@ -20,10 +21,16 @@ export interface Wanted {
   files: readonly string[];
   /** Patterns as in .gitignore. */
   copy: readonly string[];
+  /** Also the agents' own instructions and settings. */
+  forAgents?: boolean;
 }
 
 /** The ignored paths of `folder` that its tests need: installed packages, and what `copy` and .worktreeinclude name. */
-export async function findDependencies(project: Project, folder: string, { files, copy }: Wanted): Promise<string[]> {
+export async function findDependencies(
+  project: Project,
+  folder: string,
+  { files, copy, forAgents }: Wanted,
+): Promise<string[]> {
   const known = new Set(files);
   const folders = foldersOf(files);
   const isOutside = (path: string): boolean => !known.has(path) && !folders.has(path);
@@ -31,11 +38,12 @@ export async function findDependencies(project: Project, folder: string, { files
   // Where a folder such as .yarn is partly tracked, its ignored parts count.
   const holdsPackages = (path: string): boolean =>
     NAMES.has(basename(parentOf(path))) || isPackageFolder(join(folder, path));
-  const packages = ['', ...folders]
-    .flatMap((parent) => view.pathsIn(parent))
-    .filter(isOutside)
-    .filter(holdsPackages);
-  const found = new Set([...packages, ...(await namedPaths(project, folder, copy, known)).filter(isOutside)]);
+  const ignored = ['', ...folders].flatMap((parent) => view.pathsIn(parent)).filter(isOutside);
+  const found = new Set([
+    ...ignored.filter(holdsPackages),
+    ...(forAgents ? agentFilesAmong(ignored, view) : []),
+    ...(await namedPaths(project, folder, copy, known)).filter(isOutside),
+  ]);
   const holdsStorage = (path: string): boolean => liesIn(project.store.home.storageRoot, join(folder, path));
   return [...found].filter((path) => !ancestorsOf(path).some((above) => found.has(above)) && !holdsStorage(path));
 }

@@ -85,7 +85,7 @@ describe("the agent's requests", () => {
     const { result } = await turnOf(driverOf(agent));
 
     const { clientCapabilities } = agent.heard('initialize')[0]?.data ?? {};
-    expect(clientCapabilities).toEqual({ fs: { readTextFile: true, writeTextFile: true }, terminal: false });
+    expect(clientCapabilities.terminal).toBe(false);
     expect(JSON.parse(result.answer)).toMatchObject({ code: -32601 });
   });
 

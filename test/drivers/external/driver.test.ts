@@ -222,3 +222,12 @@ describe('an agent that can continue its own session', () => {
     expect(notes[0]).toContain('its context is new');
   });
 });
+
+test('an agent is ended for silence, and not for how long it works', async () => {
+  const talks = 'let n = 0; setInterval(() => ++n < 25 && console.log(n), 100)';
+
+  const { result } = await turnOf(driverOf({ ...scripted(talks, 'text', { timeout: 0 }), silenceS: 2 }));
+
+  expect(result).toMatchObject({ reason: 'timeout', error: expect.stringContaining('printed nothing for 2 s') });
+  expect(result.answer).toMatch(/24$/);
+});

@@ -114,7 +114,7 @@ test('a continued conversation costs only what is new', () => {
 test('a login that is rejected again and again is given up early', () => {
   const retry = (attempt: number): object => ({ type: 'system', subtype: 'api_retry', attempt, error_status: 401 });
 
-  expect(translate([1, 2, 3].map(retry)).events).toEqual([]);
+  expect(translate([1, 2, 3].map(retry)).events).toHaveLength(3);
   expect(() => translate([retry(4)])).toThrow('HTTP 401');
 });
 
@@ -143,4 +143,23 @@ test('no value in any field makes it throw, or report a figure that is not a num
       return [costUsd ?? 0, turnCount ?? 0, ...Object.values(usage ?? {})].every((n) => Number.isFinite(n) && n >= 0);
     }),
   );
+});
+
+test('a denied call is told from one that failed, and a retry is shown', () => {
+  const call = (id: string): object => ({ type: 'tool_use', id, name: 'Bash', input: { command: id } });
+  const fails = (id: string): object => ({ type: 'tool_result', tool_use_id: id, content: 'no', is_error: true });
+
+  const { events, facts } = translate([
+    { type: 'system', subtype: 'api_retry', attempt: 2, max_retries: 10, error_status: 529, error: 'overloaded' },
+    { type: 'assistant', message: { content: [call('rm'), call('ls')] } },
+    { type: 'system', subtype: 'permission_denied', tool_use_id: 'rm' },
+    { type: 'user', message: { content: [fails('rm'), fails('ls')] } },
+    result({ permission_denials: [{ tool_name: 'Bash', tool_input: { command: 'rm' } }] }),
+  ]);
+
+  expect(dataOf(events, 'system')).toEqual([
+    'the request to the provider failed (HTTP 529, overloaded); retry 2 of 10',
+  ]);
+  expect(dataOf(events, 'tool_result').map(([, { denied }]) => denied)).toEqual([true, undefined]);
+  expect(facts).toEqual({ denied_calls: ['Bash rm'] });
 });

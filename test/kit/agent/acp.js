@@ -70,7 +70,13 @@ const methods = {
   'session/new'() {
     sessionId = `s${process.pid}`;
     writeFileSync(sessionFile(), '0');
-    return { sessionId, models: { currentModelId: 'stand-in' } };
+    return { sessionId, models: { currentModelId: 'stand-in' }, configOptions: agent.configOptions };
+  },
+  'session/set_config_option'({ configId, value }) {
+    const option = agent.configOptions.find(({ id }) => id === configId);
+    if (!option.options.some((offered) => offered.value === value)) throw { code: -32602, message: 'Invalid params' };
+    option.currentValue = value;
+    return { configOptions: agent.configOptions };
   },
   'session/resume'(params) {
     sessionId = params.sessionId;

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { packageRoot } from '#root';
 import { agentsConfig, standIn } from '../../kit/agents.ts';
-import { folderWith } from '../../kit/files.ts';
+import { folderWith, writeFiles } from '../../kit/files.ts';
 import { needs } from '../../kit/needs.ts';
 import { isAlive, pidIn, stubborn } from '../../kit/processes.ts';
 import { repoWith } from '../../kit/repo.ts';
@@ -49,6 +49,22 @@ test.for([
   screen.submit('fg');
 
   await expect.poll(() => Promise.all(tree.map(isStopped))).toEqual([false, false]);
+});
+
+test("a pause counts towards neither a lane's time nor its budget", async () => {
+  const gate = folderWith();
+  const agent = standIn([{ waitFor: join(gate, 'go') }, { delayMs: 300, say: 'finished' }]);
+  const screen = shellWith(agentsConfig({ agent }));
+  screen.submit(`node '${CHIMERA}' code --lane-budget 8s --models ext:agent go`);
+  await expect.poll(() => agent.heard('task')).toHaveLength(1);
+  screen.press('ctrl+z');
+  await screen.sees('Stopped');
+
+  await sleep(8000);
+  writeFiles(gate, { go: '' });
+  screen.submit('fg');
+
+  await screen.sees('A  completed', /ext:agent .* [0-7]\.\ds/);
 });
 
 test('a race that is killed while suspended leaves nothing behind', async (context) => {

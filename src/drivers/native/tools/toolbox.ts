@@ -1,6 +1,6 @@
 import type { JSONSchema7, LanguageModelV3FunctionTool } from '@ai-sdk/provider';
 import * as z from 'zod';
-import { describeError } from '../../../events/errors.ts';
+import { describeError, RefusedError } from '../../../events/errors.ts';
 import type { ToolOutcome } from '../../../events/loop-event.ts';
 import type { ToolCall } from '../../../events/message.ts';
 import { describeCall } from '../../../events/plain-text.ts';
@@ -74,7 +74,7 @@ export class Toolbox {
       this.#context.guards.recordTaint(name, describeCall({ ...call, name: '', arguments: input }, MAX_SUBJECT_CHARS));
       return typeof result === 'string' ? { output: result, error: null, success: true } : result;
     } catch (error) {
-      return failure(describeError(error));
+      return { ...failure(describeError(error)), ...(error instanceof RefusedError && { denied: true }) };
     }
   }
 }
