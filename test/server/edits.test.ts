@@ -17,9 +17,9 @@ test('a file that a command changed after a tool had is shown again, whole', () 
   ]);
 });
 
-test('a huge patch is cut short, and says so', () => {
-  const patch = readablePatch(Buffer.from('+line\n'.repeat(1_000_000)));
+test('a huge patch is cut short, and says so', async () => {
+  const patch = await readablePatch([Buffer.from(`@@ -0,0 +1,1000000 @@\n${'+line\n'.repeat(1_000_000)}`)]);
 
   expect(patch.length).toBeLessThan(600_000);
-  expect(patch).toMatch(/cut short: it has 6000000 bytes in all\n$/);
+  expect(patch).toMatch(/\+line\n\\ \d{6} more lines\n$/);
 });

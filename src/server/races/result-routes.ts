@@ -72,7 +72,7 @@ export const resultRoutes = [
     },
     async ({ params, query: { against, path, old_path = path } }, { race: known }) => {
       const { diffs, masker } = await known(params.id);
-      return { patch: masker.text(readablePatch(await diffs.patch(params.lane, against, [path, old_path]))) };
+      return { patch: masker.text(await readablePatch(diffs.stream(params.lane, against, [path, old_path]))) };
     },
   ),
   route(
