@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { SINCE_REVIEW } from '../../src/cohort/state/race-state.ts';
 import { openRace } from '../../src/lanes/race/open-race.ts';
 import { contentsOf, read, writeFiles } from '../kit/files.ts';
 import { commit, git, repoWith } from '../kit/repo.ts';
-import { type Job, puts, raceOf, round, worker } from './kit.ts';
+import { configWith, type Job, puts, raceOf, round, worker } from './kit.ts';
 
 /** Does `first` for the task, and `then` for any later turn. */
 function twice(first: (job: Job) => unknown, then: (job: Job) => unknown): ReturnType<typeof worker> {
@@ -111,4 +112,18 @@ test('a view that asks is told of a failed lane before it lands, and of a landin
     lanes: [{ files: [] }, { files: ['bad.txt'], check: 'failed' }],
   });
   expect(race.state.tasks).toEqual(['Fix it']);
+});
+
+test('retention keeps a race with a comment that has not been sent', async () => {
+  const [repo, config] = [repoWith(), configWith('[storage.cohorts]\nretain = 1')];
+  const dirs: string[] = [];
+  for (const comment of ['Why?', null, null]) {
+    const race = await raceOf(repo, { one: worker(puts('a.txt', 'a\n')) }, { config });
+    await round(race, 'Fix it');
+    if (comment) await race.send({ type: 'comment', lane: 'A', path: 'a.txt', line: 1, text: comment });
+    await race.close();
+    dirs.push(race.dir);
+  }
+
+  expect(dirs.map(existsSync)).toEqual([true, false, true]);
 });

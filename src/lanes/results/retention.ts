@@ -37,13 +37,14 @@ function createdAt(id: string): number {
   return Date.parse(id.replace(/^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d).*/, '$1-$2-$3T$4:$5:$6Z'));
 }
 
-/** Work that the user may not know to be there, and that was never landed. */
+/** Work that the user may not know to be there, and that was never landed or, for a comment, sent. */
 async function hasUnclaimedWork(id: string, config: Config): Promise<boolean> {
   const dir = cohortDir(config.storageRoot, id);
   if (!namesIn(dir).some((name) => name.endsWith('.hold')) && !existsSync(lanesDir(config.storageRoot, id)))
     return false;
   const context = await openContext(dir, config);
   const { record, project } = context;
+  if (record.state.comments.length > 0) return true;
   const base = baseOf(record.state).tree;
   for (const { id: lane } of record.state.lanes) {
     const workspace = new IsolatedWorkspace(context, lane);
