@@ -2,25 +2,15 @@
 // 100 MB of streamed prose. Each figure is the median of three runs of the real command; memory is its peak RSS.
 import { appendFileSync, cpSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { folderWith } from '../test/kit/files.ts';
+import { folderWith, read } from '../test/kit/files.ts';
 import { newUser, type User } from '../test/kit/user.ts';
-import { type Measurement, median, timed } from './measurement.ts';
-
-interface Cost {
-  ms: number;
-  mb: number;
-}
-
-const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))";
+import { type Cost, costOfCommand } from './command-cost.ts';
+import { type Measurement, median } from './measurement.ts';
 
 async function costOf(user: User, args: string[]): Promise<Cost> {
   const runs: Cost[] = [];
   for (let run = 0; run < 3; run++) {
-    let stderr = '';
-    const ms = await timed(async () => {
-      ({ stderr } = await user.run(user.home, args, { env: { NODE_OPTIONS: `--import="${PRINT_PEAK}"` } }));
-    });
-    runs.push({ ms, mb: Number(/^peak (\d+)$/.exec(stderr)?.[1]) / 1024 });
+    runs.push(await costOfCommand(user, user.home, args));
   }
   return { ms: median(runs.map(({ ms }) => ms)), mb: median(runs.map(({ mb }) => mb)) };
 }
@@ -37,7 +27,9 @@ export async function measure(): Promise<Measurement[]> {
   const { dir, id } = JSON.parse(
     (await user.run(project, ['code', '--models', 'ext:echo,ext:echo', '--json', 'hi'])).stdout,
   );
-  const line = `${JSON.stringify({ type: 'assistant_chunk', data: 'some words '.repeat(40), turn: 1, timestamp: 1 })}\n`;
+  let seq: number = JSON.parse(read(dir, 'manifest.json')).journal.seq;
+  const chunk = { lane: 'A', type: 'assistant_chunk', data: 'some words '.repeat(40), turn: 1, timestamp: 1 };
+  const line = (): string => `${JSON.stringify({ seq: ++seq, ...chunk })}\n`;
   const list = (count: number): Promise<Cost> => {
     for (let n = readdirSync(dirname(dir)).length; n < count; n++) {
       cpSync(dir, join(dirname(dir), `20200101-000000-${String(n).padStart(4, '0')}`), { recursive: true });
@@ -45,7 +37,8 @@ export async function measure(): Promise<Measurement[]> {
     return costOf(user, ['cohorts', '--json']);
   };
   const showAfter = (moreMb: number): Promise<Cost> => {
-    appendFileSync(join(dir, 'lane-A.events.jsonl'), line.repeat((moreMb * 1e6) / line.length));
+    const length = (moreMb * 1e6) / JSON.stringify(chunk).length;
+    appendFileSync(join(dir, 'events.jsonl'), Array.from({ length }, line).join(''));
     return costOf(user, ['cohorts', 'show', id, '--json']);
   };
 
