@@ -141,7 +141,11 @@ test('a spent budget refuses a turn, keeps its text, and offers a higher one', a
 
 test('a conversation shows an undo from the command line, and its model hears of that and of a stop', async (context) => {
   const model = await startModel({
-    '*': [{ write: { path: 'answer.txt', content: '42\n' } }, { say: 'Found it.' }],
+    '*': [
+      { write: { path: '../outside.txt', content: '' } },
+      { write: { path: 'answer.txt', content: '42\n' } },
+      { say: 'Found it.' },
+    ],
     text: [{ say: 'Noted.' }],
   });
   context.onTestFinished(model.close);
@@ -151,6 +155,7 @@ test('a conversation shows an undo from the command line, and its model hears of
 
   await say(page, 'find the answer');
   await page.getByText('Check passed').waitFor();
+  await textOf(page.locator('.step').first()).toMatch(/denied\s+\.\.\/outside\.txt/);
   await user.run(repo, ['undo']);
   await page.getByText('Reverted').waitFor();
 

@@ -58,6 +58,8 @@ function linesOf(receipt: TurnReceipt, cachedTokens: number | null): Record<stri
     Sandbox: receipt.sandbox,
     'Approved for the agent': receipt.auto_approved.join('\n'),
     'Writes refused': receipt.refused_writes.join('\n'),
+    'Calls denied': receipt.denied_calls?.join('\n') ?? null,
+    'Calls that failed': receipt.failed_calls?.join('\n') ?? null,
     'Tainted by': receipt.tainted_by.join('\n'),
     'Memory recalled': facts > 0 && counted(facts, 'fact'),
     'Memory saved': receipt.memory_saved,

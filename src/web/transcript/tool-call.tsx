@@ -24,6 +24,7 @@ export function ToolCall({ call, outcome, live }: ToolCallProps): ReactNode {
     <>
       <Status outcome={outcome} live={live} />
       <b title={name}>{shortenPaths(name)}</b>
+      {outcome?.denied && <span className="badge warn">denied</span>}
       {subject && <code title={subject}>{shortenPaths(subject)}</code>}
     </>
   );
