@@ -14,11 +14,14 @@ const demo = new Terminal([process.execPath, CHIMERA, 'demo'], {
   rows: 32,
 });
 try {
+  await demo.sees('3/3 done');
+  await demo.sees('Tie');
   await demo.sees('Winner', 'to review');
   const race = screenHtml(demo, 'dark');
   demo.press('ctrl+r');
-  await demo.sees('refund', 'modified');
-  await demo.until(() => !demo.cellOf('return')?.isFgDefault(), 'to show highlighted code');
+  await demo.sees('modified');
+  demo.press('v');
+  await demo.sees('this probe is right');
   await savePicture([race, screenHtml(demo, 'dark')], join(packageRoot, 'docs', 'race.png'));
 } finally {
   await demo.close();

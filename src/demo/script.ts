@@ -82,7 +82,8 @@ node --input-type=module -e "
 import { split } from './src/split.js';
 const shares = split(-1000, 3);
 const sum = shares.reduce((a, b) => a + b);
-console.log('-1000 / 3 = ' + shares.join(' ') + ', in all ' + sum);
+console.log('shares', ...shares);
+console.log('in all', sum);
 process.exit(sum === -1000 ? 0 : 1);"
 `;
 
