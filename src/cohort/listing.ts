@@ -17,7 +17,10 @@ import { titleOf } from './state/fold-race.ts';
 import { activityOf, isAtWork, landedLanes, type RaceActivity } from './state/race-state.ts';
 
 export interface CohortSummary
-  extends Pick<Manifest, 'task' | 'created_at' | 'source' | 'verdict' | 'winner' | 'origin' | 'scripted'> {
+  extends Pick<
+    Manifest,
+    'task' | 'created_at' | 'source' | 'verdict' | 'winner' | 'origin' | 'scripted' | 'examiner_cost'
+  > {
   id: string;
   title: string | null;
   state: RaceActivity;
@@ -70,6 +73,7 @@ async function summarizeCohort(dir: string, cache?: SummaryCache): Promise<Cohor
     ...{ id, task, state, created_at, source, verdict, winner, origin, scripted },
     title: manifest.title ?? (task && titleOf(task)),
     landed: landedLanes(readLandings(dir) ?? []),
+    examiner_cost: manifest.examiner_cost,
     lanes: lanes.map(({ lane_id, label, telemetry: { liveness, terminal_reason }, rank, totals }) => ({
       ...{ id: lane_id, label, rank, totals },
       reason:

@@ -62,6 +62,8 @@ export const manifestSchema = z.object({
   lanes: z.array(laneEntrySchema).min(1),
   base: baseSchema.nullable(),
   active_s: z.number(),
+  /** Only for a race that has been examined. */
+  examiner_cost: figure.optional(),
   verdict: z.enum(['winner', 'tie', 'none_passed', 'unverified']),
   winner: z.string().nullable(),
   warnings: z.array(z.string()),

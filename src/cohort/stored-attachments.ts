@@ -15,7 +15,8 @@ const SIGNATURES: [ImageType, RegExp][] = [
   ['image/webp', /^RIFF.{4}WEBP/s],
 ];
 
-const attachmentFile = (raceDir: string, stored: string): string => join(raceDir, 'attachments', stored);
+export const attachmentsFolder = (raceDir: string): string => join(raceDir, 'attachments');
+const attachmentFile = (raceDir: string, stored: string): string => join(attachmentsFolder(raceDir), stored);
 
 /** Keeps the files in the race's folder, outside every lane's result. Gives the names that events know them by. */
 export function storeAttachments(record: RaceRecord, files: readonly { name: string; data: string }[]): string[] {

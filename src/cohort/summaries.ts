@@ -34,6 +34,7 @@ export function manifestOf(state: RaceState, dir: string): Manifest {
     ...{ source, subdir, isolation, routing, budget, base, settings, warnings, origin, imported, scripted },
     lanes: state.lanes.map((lane) => entryOf(state, lane, pathOf(lane))),
     active_s: state.activeS,
+    examiner_cost: state.examiner ? totalsOf(state.examiner.state).costUsd : undefined,
     verdict: state.verdict?.verdict ?? 'unverified',
     winner: state.verdict?.winner ?? null,
     revert_tokens: state.lanes.flatMap(({ turns }) => turns.flatMap(({ token }) => token ?? [])),

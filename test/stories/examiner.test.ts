@@ -297,3 +297,12 @@ test('a judge adds its opinion to a finished race, and runs no check', async () 
   });
   expect(read(runs, 'count')).toBe(before);
 });
+
+test("the examiner gets the task's attachments, and the list of races counts its cost", async () => {
+  const steps = [{ shell: 'grep -q attachments/ TASK.md && cp attachments/*/rule.sh probes/' }];
+  const { report, chimera, examined } = raceOf({ wrong: WRONG, right: RIGHT }, steps);
+  const rule = join(folderWith({ 'rule.sh': probe('-7', '0') }), 'rule.sh');
+
+  expect(await report([...examined, '--attach', rule])).toMatchObject({ winner: 'B' });
+  expect((await chimera('cohorts')).stdout).toContain('$0.0300');
+});

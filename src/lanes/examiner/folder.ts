@@ -1,6 +1,7 @@
-import { mkdirSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { EXAMINER } from '../../cohort/state/new-definition.ts';
+import { attachmentsFolder } from '../../cohort/stored-attachments.ts';
 import { RefusedError } from '../../events/errors.ts';
 import type { Env } from '../../process/environment.ts';
 import { temporaryFolder } from '../../process/temporary-folder.ts';
@@ -62,7 +63,13 @@ export class ExaminerFolder implements TurnWorkspace {
     this.#top = await project.store.home.temporaryPath();
     this.env = { PORT: await takePort(), TMPDIR: await temporaryFolder() };
     for (const folder of [this.probes, join(this.path, 'candidates')]) mkdirSync(folder, { recursive: true });
-    writeFilesIn(this.path, { 'TASK.md': taskPage(race), 'CHECK.md': checkPage(race, race.evidence, candidates) });
+    const attached = attachmentsFolder(record.dir);
+    const hasAttachments = existsSync(attached);
+    if (hasAttachments) cpSync(attached, join(this.path, 'attachments'), { recursive: true });
+    writeFilesIn(this.path, {
+      'TASK.md': taskPage(race, hasAttachments),
+      'CHECK.md': checkPage(race, race.evidence, candidates),
+    });
 
     // With the base's environment, an active virtual environment no longer leads to the user's own files.
     const base = await this.#copy('base', from, null, signal);

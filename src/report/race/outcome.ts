@@ -11,8 +11,8 @@ export function outcomeOf({ state, landed, winner, verdict, lanes }: CohortSumma
   return wasStopped?.reason ?? verdict;
 }
 
-export function costOf({ lanes }: CohortSummary): string {
-  return showCost(lanes.map(({ totals }) => totals.costUsd).reduce(addFigures, NO_FIGURE));
+export function costOf({ lanes, examiner_cost: examiner = NO_FIGURE }: CohortSummary): string {
+  return showCost(lanes.map(({ totals }) => totals.costUsd).reduce(addFigures, examiner));
 }
 
 /** How long ago the race was started, in its largest unit. */
