@@ -46,11 +46,11 @@ export function failedProbes(laneId: string, facts: Facts): string | null {
 
 function mainFailure(lane: LaneEvidence, { losses, counting }: Ranking, facts: Facts): string | null {
   const loss = losses.get(lane.id) ?? objectionTo(lane, facts);
-  if (!loss || 'probes' in loss)
-    return failedTests(
-      counting.filter((test) => fails(test, lane.id)),
-      lane.id,
-    );
+  const rivals = failedTests(
+    counting.filter((test) => fails(test, lane.id)),
+    lane.id,
+  );
+  if (!loss || 'probes' in loss || (loss.kind === 'unproven' && rivals)) return rivals;
   if ('tests' in loss) return failedTests(loss.tests, lane.id);
   if (loss.kind === 'fails_hidden') {
     return 'Your result was not accepted: it fails tests that you cannot see. Read the task again for cases you missed.';

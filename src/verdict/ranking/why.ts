@@ -154,6 +154,9 @@ function caveat(lane: LaneEvidence, { counting }: Ranking, facts: Facts): string
 export function why(lane: LaneEvidence, ranking: Ranking, facts: Facts): string {
   const loss = ranking.losses.get(lane.id);
   if (loss?.kind === 'fails_gate') return `${whatItPasses(lane, facts)}, but ${describeLoss(lane, loss, facts)}`;
+  // That it fails a rival's test says more than that nothing proves it.
+  const rivals = loss?.kind === 'unproven' && ranking.counting.find((test) => fails(test, lane.id));
+  if (rivals) return failsTest(rivals, lane.id);
   if (loss) return describeLoss(lane, loss, facts);
   const failed = probesFailedBy(lane.id, facts);
   return [whatItPasses(lane, facts), caveat(lane, ranking, facts), failed.length > 0 && failsProbes(failed)]

@@ -133,4 +133,8 @@ test("beside an unrelated red test, a lane qualifies by its own test or a rival'
 
   expect(ruled).toMatchObject({ verdict: 'tie', basis: 'tests', setAside: ['needs a server'] });
   expect(ruled.lanes).toMatchObject([{ proven: true }, { proven: true, fit: true }, { proven: false, fit: false }]);
+  expect(ruled.lane('C')).toMatchObject({
+    why: expect.stringMatching(/^fails A's test "year 1900"/),
+    failure: expect.stringContaining('isLeap(1900)'),
+  });
 });
