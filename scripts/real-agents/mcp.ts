@@ -12,11 +12,10 @@ const tool = (name: string, input: object) => ({ tool: { name: `mcp__chimera__${
 export const MCP_SCRIPTS: Scripts = {
   racer: ({ turns, tools }) => {
     const reply = turns.findLast(({ role }) => role === 'tool')?.text;
-    if (tools.length === 0 || reply?.includes('"error":"') || reply?.includes('"token"')) return { say: `${reply}` };
+    if (tools.length === 0) return { say: 'A race' };
     if (reply === undefined) return tool('start_race', { task: '[mock:racing] Write it.', models: 'ext:claude' });
-    return reply.includes('"winner":"A"')
-      ? tool('land', { id: 'last' })
-      : tool('race_status', { id: 'last', wait_seconds: 40 });
+    if (/"state":"(running|checking)"/.test(reply)) return tool('race_status', { id: 'last', wait_seconds: 40 });
+    return reply.includes('"winner":"A"') ? tool('land', { id: 'last' }) : { say: reply };
   },
   racing: [
     tool('start_race', { task: '[mock:first] Write it.', models: 'ext:claude' }),
@@ -32,6 +31,8 @@ export const throughMcp: Scenario = {
       '.chimera/config.toml': '[race]\ncheck = "test -f raced.txt"\n',
     });
     const claude = (...args: string[]) => execa('claude', args, { cwd: repo, input: '', timeout: 900_000 });
+    // A checkout builds itself on first use, which claude would not wait for.
+    await chimera(repo, '--version');
     await claude('mcp', 'add', '--scope', 'user', 'chimera', '--', process.execPath, CHIMERA, 'mcp');
     try {
       const { stdout } = await claude('-p', '[mock:racer] Race this.', '--allowedTools', 'mcp__chimera');

@@ -147,3 +147,16 @@ test('the checks of two races wait for each other under check_jobs', async () =>
   for (const id of ids) await story.chimera('wait', id);
   expect(read(dir, 'log')).toMatch(/^(in\nout\n){4,}$/);
 });
+
+test('a question is told while the other lanes still work, and the end of that round is not told again', async () => {
+  const gate = folderWith();
+  const story = storyWith({ asker: [{ say: 'Which colour should it be?' }], slow: [{ waitFor: join(gate, 'open') }] });
+  const told = desktopOf(story);
+  await detach(story, 'ext:asker,ext:slow', 'paint it');
+
+  await expect.poll(told).toEqual([expect.stringContaining('lane A has a question')]);
+
+  writeFiles(gate, { open: '' });
+  await expect.poll(() => raceProcesses(story.user)).toEqual([]);
+  expect(told()).toHaveLength(1);
+});

@@ -14,10 +14,11 @@ const RIGHT = { alignItems: 'flex-end' } as const;
 
 type ListedRace = CohortSummary & { outcome: string };
 
-export function RacePreview({ id, title, source, lanes, landed }: CohortSummary): ReactNode {
+/** A lane's time is stored only when something happens to it, so that of a running one is left out. */
+export function RacePreview({ id, state, title, source, lanes, landed }: CohortSummary): ReactNode {
   const theme = useTheme();
   const rows = lanes.map(({ id, label, reason, totals }) =>
-    [`${id} ${label}`, reason ?? '–', showCost(totals.costUsd), showSeconds(totals.elapsedS)]
+    [`${id} ${label}`, reason ?? (state === 'running' ? state : '–'), showCost(totals.costUsd), reason ? showSeconds(totals.elapsedS) : '']
       .concat(landed.includes(id) ? 'landed' : [])
       .map((text) => [span(oneLine(text, 80))]),
   );

@@ -66,7 +66,7 @@ class RaceList implements View {
     const hints = keys.hints({
       ...(races.length > 0 && { open_race: 'open' }),
       new_race: 'new race',
-      pick_lanes: 'new with other agents',
+      pick_lanes: 'other agents',
       toggle_projects: this.#showsAll ? 'this project' : 'all projects',
       close: 'quit',
     });

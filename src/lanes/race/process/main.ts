@@ -8,7 +8,7 @@ import { failureOf } from '../failure.ts';
 import type { RaceOwner } from '../owner.ts';
 import { claimRace } from '../reach-owner.ts';
 import type { ReadyMessage, StarterMessage } from './messages.ts';
-import { notifyDesktop } from './notify.ts';
+import { newsWatcher, notifyDesktop } from './notify.ts';
 
 const SUSPENDED_LOOK_MS = 100;
 
@@ -38,14 +38,13 @@ function tellStarter(message: ReadyMessage): void {
   process.send?.(message, () => {});
 }
 
-/** Resolves when the owner has given the race up, and the user has been told of a round that ended unwatched. */
+/** Resolves when the owner has given the race up, and the user has been told of what no viewer saw. */
 function untilClosed(owner: RaceOwner, notify: () => Promise<void>): Promise<unknown> {
-  let [phase, notifying] = [owner.record.state.phase, Promise.resolve()];
+  const hasNews = newsWatcher(owner.record.state);
+  let notifying = Promise.resolve();
   return new Promise((resolve) => {
     owner.onChange(() => {
-      const hasEnded = phase !== 'idle' && owner.record.state.phase === 'idle';
-      phase = owner.record.state.phase;
-      if (hasEnded && !owner.hasViewers && !owner.closing) notifying = notify();
+      if (hasNews(owner.record.state) && !owner.hasViewers && !owner.closing) notifying = notify();
       if (owner.closing) resolve(owner.closing.finally(() => notifying));
     });
   });

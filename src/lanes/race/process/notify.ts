@@ -10,6 +10,17 @@ const MAX_CHARS = 200;
 /** The texts are arguments, so that nothing in them is read as AppleScript. */
 const APPLESCRIPT = 'on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run';
 
+/** Gives a test that holds once for each round or task: when a lane asks something, or else when the race goes idle. */
+export function newsWatcher(first: RaceState): (race: RaceState) => boolean {
+  let [begun, isTold] = [first, true];
+  return (race) => {
+    if (race.roundStart !== begun.roundStart || race.tasks !== begun.tasks) [begun, isTold] = [race, false];
+    if (isTold) return false;
+    isTold = race.phase === 'idle' || waitingLanes(race).some(({ state }) => state.endedAt > begun.updatedAt);
+    return isTold;
+  };
+}
+
 function outcomeOf(race: RaceState): string {
   const [asking] = waitingLanes(race);
   if (asking) return `lane ${asking.id} has a question`;
