@@ -6,4 +6,6 @@ import { setFlagsFromString } from 'node:v8';
  */
 export function collectGarbageSooner(): void {
   setFlagsFromString('--heap-growing-percent=25');
+  // The young generation stays as large as it is. Streaming would grow it to 48 MB.
+  setFlagsFromString('--semi-space-growth-factor=1');
 }

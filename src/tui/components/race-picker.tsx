@@ -18,7 +18,12 @@ type ListedRace = CohortSummary & { outcome: string };
 export function RacePreview({ id, state, title, source, lanes, landed }: CohortSummary): ReactNode {
   const theme = useTheme();
   const rows = lanes.map(({ id, label, reason, totals }) =>
-    [`${id} ${label}`, reason ?? (state === 'running' ? state : '–'), showCost(totals.costUsd), reason ? showSeconds(totals.elapsedS) : '']
+    [
+      `${id} ${label}`,
+      reason ?? (state === 'running' ? state : '–'),
+      showCost(totals.costUsd),
+      reason ? showSeconds(totals.elapsedS) : '',
+    ]
       .concat(landed.includes(id) ? 'landed' : [])
       .map((text) => [span(oneLine(text, 80))]),
   );

@@ -7,6 +7,9 @@ import { alsoSuspend } from '../../../process/suspend.ts';
 import { errorOf } from '../failure.ts';
 import type { Lifetime, ReadyMessage, StarterMessage } from './messages.ts';
 
+/** Several of these may run at once, and nearly all that they allocate is text on its way to the journal. */
+const SMALL_HEAP = '--max-semi-space-size=2';
+
 /** A race's process, as the Chimera that started it has it. */
 export interface StartedProcess {
   /** Resolves when it takes commands. */
@@ -22,7 +25,7 @@ export interface StartedProcess {
 
 /** Starts the process of a stored race that has no owner, in a session of its own. */
 export function startRaceProcess(dir: string, storageRoot: string, lifetime: Lifetime): StartedProcess {
-  const child = execa(process.execPath, [join(packageRoot, 'bin', 'race.js'), dir, storageRoot, lifetime], {
+  const child = execa(process.execPath, [SMALL_HEAP, join(packageRoot, 'bin', 'race.js'), dir, storageRoot, lifetime], {
     stdio: ['pipe', 'ignore', 'ignore'],
     ipc: true,
     detached: true,
