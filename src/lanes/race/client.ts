@@ -127,9 +127,10 @@ export class RaceClient {
     return this.#process?.isTethered || this.#release !== null;
   }
 
-  /** Brings `state` up to date. While there is a subscriber, it is anyway. */
-  catchUp(): Promise<void> {
-    return this.#follower.catchUp();
+  /** Brings `state` up to date, with the work that this client has asked for and that may still be starting. */
+  async catchUp(): Promise<void> {
+    await this.#inOrder.use(undefined, async () => this.#process?.answered);
+    await this.#follower.catchUp();
   }
 
   report(): Report {
@@ -245,8 +246,9 @@ export class RaceClient {
     await this.#process?.setShown(isShown);
   }
 
+  /** Not while a round runs in this process, as one does that the browser has started in a race claimed here. */
   get canDetach(): boolean {
-    return this.#process !== null;
+    return this.#process !== null && !(this.isBusy && this.#follower.owner);
   }
 
   /** Lets the work that is running outlive this process. */
@@ -277,12 +279,12 @@ export class RaceClient {
 
   async #carryOut(command: RaceCommand): Promise<unknown> {
     const isAway = command.type === 'open_folder' && (!this.state.base || this.#options.workdir !== undefined);
-    const process = STARTS_NO_WORK.has(command.type) ? null : this.#process;
-    const reply = await this.#inOrder.use(undefined, async () => {
+    const started = await this.#inOrder.use(undefined, async () => {
       if (NEEDS_PROJECT.has(command.type) || isAway) await this.#relocate();
-      return process && this.#toProcess(process, command as OwnerCommand);
+      const process = STARTS_NO_WORK.has(command.type) ? null : await this.#handOver();
+      return process?.dispatch(command as OwnerCommand);
     });
-    if (process) return reply;
+    if (started) return started.reply;
     switch (command.type) {
       case 'land': {
         if (this.#hasFolders) await this.#toOwner({ type: 'refresh' }).catch(unlessOwnedElsewhere);
@@ -313,15 +315,16 @@ export class RaceClient {
     return sendToOwner(this.dir, this.#options, command);
   }
 
-  /** A race that this client has claimed is first put on disk and given up. */
-  async #toProcess(process: RaceProcess, command: OwnerCommand): Promise<unknown> {
+  /** Where new work is to run, unless that is here. A race that this client has claimed is put on disk and given up. */
+  async #handOver(): Promise<RaceProcess | null> {
     const { owner } = this.#follower;
+    if (!this.canDetach) return null;
     if (this.#release && owner instanceof RaceOwner) {
       await owner.store();
       await owner.close();
     }
     this.#release = null;
-    return process.send(command);
+    return this.#process;
   }
 
   get #hasFolders(): boolean {

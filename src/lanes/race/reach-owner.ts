@@ -18,11 +18,17 @@ const PAUSE_MS = 25;
 interface ReachOptions extends OwnerOptions {
   /** Starts an owner in another process. With this, the sender never becomes the owner itself. */
   wake?(): Promise<void>;
+  /** Called once the command is on its way, so that none sent later can pass it. */
+  onSent?(): void;
 }
 
 export async function sendToOwner(dir: string, options: ReachOptions, command: OwnerCommand): Promise<unknown> {
   for (;;) {
-    const outcome = await withOwner(dir, options, (owner) => owner.send(command));
+    const outcome = await withOwner(dir, options, (owner) => {
+      const sending = owner.send(command);
+      options.onSent?.();
+      return sending;
+    });
     if (outcome) return outcome.reply;
   }
 }

@@ -18,7 +18,7 @@ async function resume({ app, race, options, switchTo }: RaceViewState, name: str
 }
 
 async function detach({ app, race }: RaceViewState): Promise<void> {
-  if (!race.canDetach) throw new RefusedError('this race runs inside this command, so it cannot be detached');
+  if (!race.canDetach) throw new RefusedError('this round runs inside this command, so it cannot be detached');
   await race.detach();
   await askToQuit(app);
 }

@@ -132,3 +132,19 @@ test('a pane shows the task and the set-up command while that runs', async () =>
 
   await screen.sees(/│.*fix the rounding/, 'running sleep 600');
 });
+
+test("a message does not cut short a turn that a script has started in a resumed race's screen", async () => {
+  const { steps, open } = gated();
+  const [user, repo] = [newUser({ config: agentsConfig({ agent: { when: { slowly: steps } } }) }), repoWith()];
+  await user.run(repo, ['code', '--models', 'ext:agent', 'go']);
+  const screen = openChimera(user, repo, ['race', '--resume', 'last']);
+  await screen.sees('Type the next task');
+  await user.run(repo, ['send', 'last', 'slowly']);
+  await screen.sees('First half.');
+
+  screen.submit('and mind the edges');
+
+  await screen.sees(/│.*and mind the edges/);
+  open();
+  await screen.sees('Second half.');
+});

@@ -6,6 +6,7 @@ import { loadConfig } from '../../../profiles/config/config.ts';
 import { hasCode } from '../../../workspace/disk/files.ts';
 import { failureOf } from '../failure.ts';
 import type { RaceOwner } from '../owner.ts';
+import type { StopReason } from '../owners.ts';
 import { claimRace } from '../reach-owner.ts';
 import type { ReadyMessage, StarterMessage } from './messages.ts';
 import { newsWatcher, notifyDesktop } from './notify.ts';
@@ -54,7 +55,7 @@ async function run(): Promise<void> {
   const config = { ...loadConfig(), storageRoot };
   const { owner, release } = await claimRace(dir, { config });
   const closed = untilClosed(owner, () => notifyDesktop(owner.record.state, config.env));
-  const close = (reason: 'cancelled' | 'interrupted'): void => void owner.close(reason).catch(() => {});
+  const close = (reason: StopReason): void => void owner.close(reason).catch(() => {});
   const actions: Record<StarterMessage, () => unknown> = {
     release: () => release().catch(() => {}),
     detach: () => (isTethered = false),

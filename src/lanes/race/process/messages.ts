@@ -1,5 +1,6 @@
 // What a race's process and the Chimera that started it tell each other.
 import type { Failure } from '../failure.ts';
+import type { StopReason } from '../owners.ts';
 
 /** A tethered process ends with the Chimera that started it, however that ends. A detached one goes on. */
 export type Lifetime = 'tethered' | 'detached';
@@ -8,7 +9,7 @@ export type Lifetime = 'tethered' | 'detached';
  * After `release`, the process ends once the race is idle and has no viewer. After `suspend` it stands still, with
  * its agents, until a byte comes on its stdin.
  */
-export type StarterMessage = 'release' | 'detach' | 'suspend' | 'cancelled' | 'interrupted';
+export type StarterMessage = 'release' | 'detach' | 'suspend' | StopReason;
 
 /** Sent once, when the process takes commands or has given up. */
 export interface ReadyMessage {

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { refusalOf } from '../../../events/errors.ts';
 import type { Config } from '../../../profiles/config/config.ts';
 import type { OwnerCommand } from '../command.ts';
+import type { StopReason } from '../owners.ts';
 import { sendToOwner } from '../reach-owner.ts';
 import { connectToOwner, type RemoteOwner } from '../socket.ts';
 import type { Lifetime } from './messages.ts';
@@ -10,6 +11,8 @@ import { type StartedProcess, startRaceProcess } from './start.ts';
 /** A client's way to a race that runs in a process of its own. It starts one when there is work and no owner. */
 export class RaceProcess {
   readonly lifetime: Lifetime;
+  /** Resolves when every command so far has had its reply. */
+  answered: Promise<void> = Promise.resolve();
   readonly #dir: string;
   readonly #config: Config;
   #started: StartedProcess | null = null;
@@ -27,14 +30,14 @@ export class RaceProcess {
     return this.#started?.isTethered ?? false;
   }
 
-  async send(command: OwnerCommand): Promise<unknown> {
-    const before = this.#started;
-    try {
-      return await sendToOwner(this.#dir, { config: this.#config, wake: () => this.#start() }, command);
-    } finally {
-      await this.attachIfShown();
-      if (this.#started !== before) this.#started?.release();
-    }
+  /** Resolves once the command is on its way. */
+  async dispatch(command: OwnerCommand): Promise<{ reply: Promise<unknown> }> {
+    let onSent = (): void => {};
+    const sent = new Promise<void>((resolve) => (onSent = resolve));
+    const reply = this.#send(command, onSent);
+    this.answered = Promise.allSettled([this.answered, reply]).then(() => {});
+    await Promise.race([sent, reply]);
+    return { reply };
   }
 
   /** While the race is on a screen, its process keeps the agents and their folders between rounds. */
@@ -64,13 +67,25 @@ export class RaceProcess {
   }
 
   async detach(): Promise<void> {
+    await this.answered;
     await this.#started?.detach();
   }
 
   /** Stops the race if it is tethered to this process. */
-  async close(reason: 'cancelled' | 'interrupted'): Promise<void> {
+  async close(reason: StopReason): Promise<void> {
+    await this.answered;
     if (this.isTethered) await this.#started?.stop(reason);
     await this.setShown(false);
+  }
+
+  async #send(command: OwnerCommand, onSent: () => void): Promise<unknown> {
+    const before = this.#started;
+    try {
+      return await sendToOwner(this.#dir, { config: this.#config, wake: () => this.#start(), onSent }, command);
+    } finally {
+      await this.attachIfShown();
+      if (this.#started !== before) this.#started?.release();
+    }
   }
 
   async #start(): Promise<void> {

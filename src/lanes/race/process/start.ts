@@ -5,6 +5,7 @@ import { packageRoot } from '#root';
 import { ChimeraError } from '../../../events/errors.ts';
 import { alsoSuspend } from '../../../process/suspend.ts';
 import { errorOf } from '../failure.ts';
+import type { StopReason } from '../owners.ts';
 import type { Lifetime, ReadyMessage, StarterMessage } from './messages.ts';
 
 /** Several of these may run at once, and nearly all that they allocate is text on its way to the journal. */
@@ -20,7 +21,7 @@ export interface StartedProcess {
   release(): void;
   detach(): Promise<void>;
   /** Stops the race for this reason, and resolves when the process has ended. */
-  stop(reason: 'cancelled' | 'interrupted'): Promise<void>;
+  stop(reason: StopReason): Promise<void>;
 }
 
 /** Starts the process of a stored race that has no owner, in a session of its own. */
