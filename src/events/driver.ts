@@ -3,6 +3,7 @@ import type { LoopEvent } from './loop-event.ts';
 import type { Message } from './message.ts';
 import type { Progress } from './usage.ts';
 
+export const AGENT_READY = 'external agent ready';
 export const NOT_DELIVERED = 'steering is not supported — message not delivered';
 
 /** The model and version that the worker reported, and what it needs to resume after a restart. */

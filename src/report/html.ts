@@ -5,6 +5,7 @@ import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import { gridHtml, type Markup, page, withCode } from './page.ts';
 import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
+import { failedChecks, type ShownFailure } from './race/failed-checks.ts';
 import {
   checkAndCostLine,
   headline,
@@ -19,6 +20,7 @@ import {
 } from './race/findings.ts';
 import { type FileText, linesWithin, patchText } from './race/patch-text.ts';
 
+const MAX_OUTPUT_LINES = 80;
 const MAX_CHARS_A_FILE = 200_000;
 const MAX_CHARS_A_LANE = 2_000_000;
 /** A longer file starts folded. */
@@ -58,6 +60,10 @@ function disputeHtml(dispute: Dispute): Markup {
 ${dispute.code && html`<pre class="box">${dispute.code}</pre>`}`;
 }
 
+function failureHtml({ who, command, lines }: ShownFailure): Markup {
+  return html`<h3>${who} <code>${command}</code></h3><pre class="box">${lines.join('\n')}</pre>`;
+}
+
 function crossTestsHtml(report: Report): Markup | false {
   const matrix = matrixOf(report);
   const toneOf = (row: number, column: number): string =>
@@ -79,6 +85,7 @@ ${report.tasks.map((task) => html`<p class="box prose">${withCode(plainText(task
 <p>${withCode(summary(report))}</p>${setupOutput(report) && html`<pre class="box">${setupOutput(report)}</pre>`}
 ${report.warnings.map((warning) => html`<p class="box mixed">${withCode(warning)}</p>`)}
 <h2>Scoreboard</h2>${gridHtml(scoreboard(report))}<p class="note">${withCode(checkAndCostLine(report))}</p><dl>${reasons}</dl>
+${failedChecks(ranked(report), MAX_OUTPUT_LINES).map(failureHtml)}
 ${crossTestsHtml(report)}
 ${report.evidence?.disputes.map(disputeHtml)}
 ${report.opinion && html`<p class="box prose">${withCode(opinionLine(report))}</p>`}

@@ -5,6 +5,7 @@ import { counted } from '../verdict/ranking/phrases.ts';
 import type { Dispute } from '../verdict/verdict.ts';
 import type { Grid } from './grid.ts';
 import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
+import { failedChecks } from './race/failed-checks.ts';
 import {
   changeSize,
   checkAndCostLine,
@@ -24,6 +25,9 @@ import { sections } from './words.ts';
 /** GitHub refuses a comment or a description of more than 65,536 characters. */
 const MAX_CHARS = 60_000;
 const CHARS_AROUND_A_DIFF = 300;
+const MAX_OUTPUT_LINES = 25;
+/** For the outputs of all failed checks together. */
+const MAX_OUTPUT_CHARS = 15_000;
 const MAX_DISPUTES = 10;
 const MAX_QUOTE_CHARS = 1000;
 
@@ -62,6 +66,7 @@ function diffMarkdown(lane: LaneReport, patch: string, report: Report, room: num
 export function raceMarkdown(report: Report, patches: Readonly<Record<string, string>>): string {
   const disputes = report.evidence?.disputes ?? [];
   const unshown = disputes.length - MAX_DISPUTES;
+  const failures = failedChecks(ranked(report), MAX_OUTPUT_LINES);
   const findings = sections(
     `## ${literal(headline(report))}`,
     report.task ? `> ${literal(oneLine(report.task, MAX_QUOTE_CHARS))}` : '',
@@ -70,6 +75,12 @@ export function raceMarkdown(report: Report, patches: Readonly<Record<string, st
     ...questions(report).flatMap(({ heading, question }) => [`**${literal(heading)}**`, fenced(question)]),
     gridMarkdown(scoreboard(report)),
     ranked(report).map((lane) => `- **${lane.id}** ${literal(remarks(lane, report).join('; '))}`),
+    ...failures.map(({ who, command, lines }) =>
+      sections(
+        `${who}:`,
+        fenced(linesWithin([`$ ${command}`, ...lines], MAX_OUTPUT_CHARS / failures.length).join('\n')),
+      ),
+    ),
     gridMarkdown(matrixOf(report)),
     ...disputes.slice(0, MAX_DISPUTES).map(disputeMarkdown),
     unshown > 0 ? `${counted(unshown, 'more disputed test')} not shown.` : '',

@@ -5,6 +5,7 @@ import { counted } from '../verdict/ranking/phrases.ts';
 import { BASE, type Choice, type Dispute } from '../verdict/verdict.ts';
 import { gridText } from './grid.ts';
 import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
+import { failedChecks } from './race/failed-checks.ts';
 import {
   checkAndCostLine,
   headline,
@@ -23,6 +24,7 @@ import { textTable } from './table.ts';
 import { paragraph, sections } from './words.ts';
 
 const MAX_DISPUTES = 3;
+const MAX_CHECK_LINES = 14;
 const MAX_TASK_CHARS = 150;
 const MAX_PATH_CHARS = 400;
 const MAX_VALUE_CHARS = 200;
@@ -137,6 +139,10 @@ export function raceText(report: Report): string {
     gridText(scoreboard(report)),
     paragraph(checkAndCostLine(report)),
     setupOutput(report).replace(/^(?=.)/gm, '  '),
+    ...failedChecks(ranked(report), MAX_CHECK_LINES).map(({ who, command, lines }) => [
+      paragraph(`${who} \`${command}\`:`),
+      ...lines.map((line) => `  ${line}`),
+    ]),
     gridText(matrixOf(report)),
     ...disputes.slice(0, MAX_DISPUTES).map(disputeText),
     unshown > 0 ? `${counted(unshown, 'more disputed test')}: chimera cohorts show ${report.id} --json` : '',

@@ -4,7 +4,7 @@ import type { Disqualification, HiddenRun, LaneEvidence } from './evidence.ts';
 import { brokenBy, testsCalledOutdated } from './outdated-tests.ts';
 import { type CheckRun, isRedIn, redIn, testsOf, within } from './run/check-run.ts';
 import { sampleOf } from './sample.ts';
-import { labelOf, type TestResult, WHOLE_CHECK } from './test-result.ts';
+import { labelOf, NO_FAILURE, type TestResult, WHOLE_CHECK } from './test-result.ts';
 
 const MAX_FAILURES_QUOTED = 5;
 
@@ -74,7 +74,10 @@ function failureOutput(run: CheckRun, { setAside }: BaseTests): string {
   const failures = redIn(run)
     .filter(({ id, failure }) => failure?.message && !aside.has(id))
     .slice(0, MAX_FAILURES_QUOTED)
-    .map(({ file, name, failure }) => `FAILED ${file} ${name}\n${failure?.message}`);
+    .map(({ file, name, failure: { message, expected, actual } = NO_FAILURE }) => {
+      const values = expected === null || actual === null ? [] : [`expected: ${expected}`, `actual:   ${actual}`];
+      return [`FAILED ${file} ${name}`, ...values, message].join('\n');
+    });
   return [...failures, run.output].join('\n\n');
 }
 

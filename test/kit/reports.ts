@@ -53,6 +53,7 @@ export function laneReport(
     ...{ files: ['src/round.js'], diff: { added: 12, removed: 2 }, check: 'passed', flags: [], rank: 1, why: '' },
     proven: false,
     checks: {},
+    failed_checks: [],
     ...more,
   };
 }

@@ -61,3 +61,15 @@ test('wrapping loses no character, and no row is wider than the page', () => {
     { numRuns: 40 },
   );
 });
+
+test.for([80, 100, 120, 200])('on a scoreboard %i wide, figures make room for the reason', (width) => {
+  const why = 'fails "rounds 1.2 down" (1, got 2)';
+  const lane = { focused: false, won: false, lines: null, check: 'passed', checks: {}, why } as const;
+
+  const [head, row] = plain(
+    render.Scoreboard({ width, title: 'lane', gates: [], lanes: [{ ...lane, name: [span('B ext:hasty')] }] }).rows,
+  );
+
+  expect(row).toContain(why);
+  expect(head).toMatch(width === 200 ? /status +cost +tok in +out +steps +time +diff +check +why/ : /status +cost/);
+});

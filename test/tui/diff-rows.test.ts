@@ -62,3 +62,14 @@ test('changes that have no visible text still show', async () => {
     expect(all).toContain(wanted);
   }
 });
+
+test('prose is wrapped at words, and code at the edge', async () => {
+  const line = 'Every amount is rounded to the nearest wholenumber of cents.\n';
+
+  const lines = texts(await drawn({ keep: '' }, { 'a.md': line, 'b.js': line }));
+
+  expect(lines.filter((text) => text.endsWith('cents.')).map((text) => text.trim())).toEqual([
+    'wholenumber of cents.',
+    'number of cents.',
+  ]);
+});

@@ -45,6 +45,20 @@ test('several lines in one read are a paste, even from a terminal that does not 
   expect(decoded('ok\r').at(-1)).toEqual({ type: 'key', name: 'enter' });
 });
 
+test.for(['{\r  "a": 1\r}\r', '/etc/hosts\r/tmp\r', '\rone\rtwo', 'one\r\n', 'a\n\tb\r'])('%j is a paste', (text) => {
+  expect(decoded(text)).toEqual([{ type: 'paste', text: text.replace(/\r\n?/g, '\n') }]);
+});
+
+test('a long unmarked paste is one paste, wherever the reads divide it', () => {
+  const decoder = new InputDecoder();
+  const line = 'x'.repeat(1023);
+
+  const inputs = [...[`${line}\r`, '\nend', '\r'].flatMap((read) => decoder.decode(read)), ...decoder.flush()];
+
+  expect(inputs).toEqual([{ type: 'paste', text: `${line}\nend\n` }]);
+  expect(decoder.decode('\r')).toEqual([{ type: 'key', name: 'enter' }]);
+});
+
 test("the mouse and the terminal's answers are not typed", () => {
   expect(decoded('\x1b[<64;5;3M\x1b[<0;1;1m\x1b]11;rgb:ffff/ffff/f0f0\x1b\\\x1b[?997;1n\x1b[?62;4c')).toEqual([
     { type: 'mouse', action: 'wheel-up', x: 4, y: 2 },

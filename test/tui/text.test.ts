@@ -3,7 +3,8 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { cellsOf } from '../../src/report/cells.ts';
 import { span, textOf } from '../../src/tui/text/line.ts';
-import { markdownLine, markdownTable } from '../../src/tui/text/markdown.ts';
+import { markdownLine } from '../../src/tui/text/markdown.ts';
+import { markdownTable } from '../../src/tui/text/markdown-table.ts';
 import { safeCode, safeLine } from '../../src/tui/text/safe.ts';
 import { clip, pad } from '../../src/tui/text/width.ts';
 import { wrap } from '../../src/tui/text/wrap.ts';
@@ -62,8 +63,16 @@ test('Markdown marks become styles', () => {
   expect(markdownLine('- one two three', 10, NAMED).map(textOf)).toEqual(['• one two', '  three']);
 });
 
-test('a table lines up, and one that is too wide loses no cell', () => {
-  const lines = ['| name | n |', '|---|---|', '| 漢字 | 12 |'];
-  expect(markdownTable(lines, 20, NAMED).map(textOf)).toEqual(['name  n ', '漢字  12']);
-  expect(markdownTable(lines, 6, NAMED).map(textOf).join('')).toContain('12');
+test('a table is drawn with its columns aligned, and wraps its long cells', () => {
+  const lines = ['| name | n |', '|---|--:|', '| 漢字 `a\\|b` and some more | 12 |', '| - | - |'];
+  const drawn = (width: number): string[] => markdownTable(lines, width, NAMED).map(textOf);
+
+  expect(drawn(18)).toEqual([
+    'name          │  n',
+    '──────────────┼───',
+    '漢字 a|b and  │ 12',
+    'some more     │   ',
+    '-             │  -',
+  ]);
+  expect(drawn(12)).toEqual(['• name: 漢字', '  a|b and', '  some more', '  n: 12', '• name: -', '  n: -']);
 });

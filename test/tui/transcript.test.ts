@@ -81,3 +81,17 @@ test('a window that is scrolled back holds still as text arrives, and follows ag
   transcript.write('7\n');
   expect(rows()).toEqual(['6', '7']);
 });
+
+test('a table with no bars at its edges is drawn as one, and a line with a bar in it stays a line', () => {
+  const transcript = transcriptOf([says('a | b\n--|--\n1 | 2\n\nls | wc\nends')]);
+
+  expect(shown(transcript)).toBe('a │ b\n──┼──\n1 │ 2\n\nls | wc\nends');
+});
+
+test('an agent is said to be ready on its first turn only', () => {
+  const transcript = new Transcript(100_000, '/lane');
+
+  for (const turn of [1, 2]) transcript.add(stamp({ type: 'system', data: 'external agent ready' }, turn));
+
+  expect(shown(transcript)).toBe('· external agent ready');
+});

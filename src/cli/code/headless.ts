@@ -4,6 +4,7 @@ import { notifyDesktop } from '../../lanes/race/process/notify.ts';
 import type { ReleasedRaceEvent } from '../../lanes/race/released-events.ts';
 import { runRound } from '../../lanes/race/run-race.ts';
 import { hasFitLane } from '../../lanes/results/report.ts';
+import { postureLines } from '../../report/race/postures.ts';
 import { EXIT } from '../exit-status.ts';
 import { jsonText, printReport, say } from '../print.ts';
 import { interruptible } from '../signals.ts';
@@ -31,12 +32,8 @@ export async function runHeadless(race: RaceClient, command: RaceCommand, flags:
   );
 }
 
-export function sayLaunchNotices({ state: { notices, lanes } }: RaceClient): void {
-  for (const notice of notices) say(notice);
-  for (const posture of new Set(lanes.map((lane) => lane.posture))) {
-    const ids = lanes.filter((lane) => lane.posture === posture).map(({ id }) => id);
-    say(`${ids.join(', ')}: ${posture}`);
-  }
+export function sayLaunchNotices({ state }: RaceClient): void {
+  for (const notice of [...state.notices, ...postureLines(state)]) say(notice);
 }
 
 export function progressPrinter({ events }: OutputFlags): (event: ReleasedRaceEvent) => void {

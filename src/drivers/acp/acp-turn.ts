@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { ContentBlock } from '@agentclientprotocol/sdk';
 import { cannotSee, type Image } from '../../events/attachment.ts';
-import { NOT_DELIVERED, type Session } from '../../events/driver.ts';
+import { AGENT_READY, NOT_DELIVERED, type Session } from '../../events/driver.ts';
 import type { Effort } from '../../events/effort.ts';
 import type { Progress } from '../../events/usage.ts';
 import type { WriteRegion } from '../../guard/write-region.ts';
@@ -140,7 +140,7 @@ export class AcpTurn {
     timeout.end();
     this.#connection.opened = opened;
     this.#driver.session = opened.session;
-    this.#turn.note('external agent ready');
+    this.#turn.note(AGENT_READY);
     for (const note of opened.notes) this.#turn.note(note);
     if (!opened.loaded && hasEarlierTurns) this.#turn.note(NEW_CONTEXT);
     return opened;

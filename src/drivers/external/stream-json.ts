@@ -1,4 +1,4 @@
-import type { Session } from '../../events/driver.ts';
+import { AGENT_READY, type Session } from '../../events/driver.ts';
 import { ChimeraError } from '../../events/errors.ts';
 import type { ToolCall } from '../../events/message.ts';
 import { describeCall } from '../../events/plain-text.ts';
@@ -77,7 +77,7 @@ export class StreamJsonTranslation implements Translation {
       const costUsd = this.session?.costUsd ?? this.#context.earlierCostUsd ?? undefined;
       this.session = { id: line.session_id, model: line.model ?? null, agentVersion, costUsd };
       this.tools = line.tools ?? [];
-      this.#note('external agent ready');
+      this.#note(AGENT_READY);
     } else if (line.error_status === UNAUTHORIZED && (line.attempt ?? 0) >= MAX_REJECTIONS) {
       const { loginHint } = this.#context;
       throw new ChimeraError("the provider keeps rejecting the agent's login (HTTP 401)", loginHint ? [loginHint] : []);

@@ -13,6 +13,7 @@ import { isBusy, totalsOf } from '../../events/lane-state.ts';
 import type { Receipt } from '../../events/receipt.ts';
 import type { Totals } from '../../events/totals.ts';
 import type { Opinion } from '../../verdict/judge.ts';
+import { gatesFailedBy } from '../../verdict/ranking/gates.ts';
 import type { LaneVerdict, Verdict } from '../../verdict/verdict.ts';
 
 /** A lane's line in the report. A number that its worker did not report is null. */
@@ -33,6 +34,8 @@ export interface LaneReport extends Pick<LaneVerdict, 'check' | 'checks' | 'flag
   denied_calls: string[];
   failed_calls: string[];
   notes: string[];
+  /** The check and the gates that count against it. An output starts with its failed tests, where those are known. */
+  failed_checks: { command: string; output: string }[];
   cost_usd: number | null;
   steps: number | null;
   turns: number;
@@ -91,6 +94,16 @@ function faultOf({ state, spec }: RaceLane): LaneReport['fault'] {
   return spec.kind === 'native' || state.providerFailed ? 'provider' : 'agent';
 }
 
+function failedChecksOf({ verdict, evidence }: RaceState, { id }: RaceLane): LaneReport['failed_checks'] {
+  const own = evidence?.lanes.find((lane) => lane.id === id);
+  const judged = verdict?.lanes.find((lane) => lane.id === id);
+  if (!evidence || !own || !judged || evidence.setupFault) return [];
+  const failed = gatesFailedBy(own, evidence).map(({ command, output }) => ({ command, output }));
+  const command = evidence.check?.command ?? '';
+  const failsCheck = own.check === 'failed' && !judged.fit && !failed.some((gate) => gate.command === command);
+  return failsCheck ? [{ command, output: own.output }, ...failed] : failed;
+}
+
 function reportLane(race: RaceState, lane: RaceLane): LaneReport {
   const { state, spec } = lane;
   const totals = totalsOf(state);
@@ -116,6 +129,7 @@ function reportLane(race: RaceState, lane: RaceLane): LaneReport {
     denied_calls: state.receipt?.denied_calls ?? [],
     failed_calls: state.receipt?.failed_calls ?? [],
     notes: state.notes,
+    failed_checks: failedChecksOf(race, lane),
     cost_usd: totals.costUsd.value,
     steps: totals.steps.value,
     turns: state.turns,

@@ -4,7 +4,7 @@ import type { LaneState } from '../../events/lane-state.ts';
 import type { CheckState } from '../../verdict/check.ts';
 import { type Line, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
-import { clip } from '../text/width.ts';
+import { clip, widthOf } from '../text/width.ts';
 import { changeCounts } from '../theme/styles.ts';
 import { useTheme } from './context.ts';
 import { Remainder, Slot } from './slot.tsx';
@@ -23,6 +23,11 @@ const LIVE_COLUMNS = [
   { head: 'time', width: 6, from: 0 },
 ] as const;
 export type LiveColumn = (typeof LIVE_COLUMNS)[number]['head'];
+
+/** The columns that make room for `why`, in this order, and the cells that each takes with its gap. */
+const GIVE_WAY = { steps: 7, out: 8, 'tok in': 8, time: 7, diff: 12, check: 10, gates: 7 };
+/** The mark, the status and the cost, with their gaps. */
+const KEPT_WIDTH = 27;
 
 interface ScoreboardLane {
   name: Line;
@@ -45,6 +50,28 @@ function gatesThatFit(gates: string[], width: number): string[] {
   });
 }
 
+/** The columns of `GIVE_WAY` that are not shown: those for which the terminal is too narrow, and then for `why`. */
+function hiddenColumns(width: number, gates: string[], lanes: ScoreboardLane[]): Set<string> {
+  const from = {
+    ...Object.fromEntries(LIVE_COLUMNS.map(({ head, from }) => [head, from])),
+    diff: 110,
+    check: 100,
+  };
+  const hidden = new Set(Object.entries(from).flatMap(([head, least]) => (width < least ? head : [])));
+  const gatesWidth = gates.reduce((sum, name) => sum + Math.max(name.length + 1, GIVE_WAY.gates), 0);
+  const optional = Object.entries({ ...GIVE_WAY, gates: gatesWidth }).filter(([head]) => !hidden.has(head));
+  const name = Math.max(12, ...lanes.map((lane) => Math.min(widthOf(lane.name), MAX_NAME_WIDTH)));
+  const why = Math.max(...lanes.map((lane) => widthOf([span(safeLine(lane.why ?? ''))])));
+  const bare = width - KEPT_WIDTH - name;
+  let room = bare - optional.reduce((sum, [, cells]) => sum + cells, 0);
+  for (const [head, cells] of why > 0 && bare >= MIN_WHY_WIDTH ? optional : []) {
+    if (room >= Math.max(why, MIN_WHY_WIDTH)) break;
+    hidden.add(head);
+    room += cells;
+  }
+  return hidden;
+}
+
 export function Scoreboard({
   width,
   title,
@@ -57,6 +84,8 @@ export function Scoreboard({
   lanes: ScoreboardLane[];
 }): ReactNode {
   const theme = useTheme();
+  const shownGates = gatesThatFit(gates, width);
+  const hidden = hiddenColumns(width, shownGates, lanes);
   const column = (head: string, cell: (lane: ScoreboardLane) => Line, box: BoxProps = {}): ReactNode => (
     <Box flexDirection="column" flexShrink={0} {...box}>
       {[[span(head, theme.dim)], ...lanes.map(cell)].map((line, y) => (
@@ -79,7 +108,7 @@ export function Scoreboard({
         flexShrink: 1,
         minWidth: width < 56 ? 0 : 13,
       })}
-      {LIVE_COLUMNS.filter(({ from }) => width >= from).map(({ head, width: cells }) => (
+      {LIVE_COLUMNS.filter(({ head }) => !hidden.has(head)).map(({ head, width: cells }) => (
         <Box key={head} width={cells} flexDirection="column" flexShrink={0}>
           <Box justifyContent={head === 'status' ? 'flex-start' : 'flex-end'}>
             <Row line={[span(head, theme.dim)]} />
@@ -87,12 +116,11 @@ export function Scoreboard({
           <Slot name={head} height={lanes.length} />
         </Box>
       ))}
-      {width >= 110 &&
+      {!hidden.has('diff') &&
         column('diff', ({ lines }) => changeCounts(lines, theme), { minWidth: 11, alignItems: 'flex-end' })}
-      {width >= 100 && column('check', (lane) => check(lane.check), { minWidth: 8, marginLeft: 1 })}
-      {gatesThatFit(gates, width).map((name) => (
-        <Fragment key={name}>{column(name, ({ checks }) => check(checks[name]))}</Fragment>
-      ))}
+      {!hidden.has('check') && column('check', (lane) => check(lane.check), { minWidth: 8, marginLeft: 1 })}
+      {!hidden.has('gates') &&
+        shownGates.map((name) => <Fragment key={name}>{column(name, ({ checks }) => check(checks[name]))}</Fragment>)}
       {lanes.some((lane) => lane.why !== null) && (
         <Remainder>{(room) => room.width >= MIN_WHY_WIDTH && column('why', why)}</Remainder>
       )}

@@ -1,8 +1,9 @@
-import type { RaceLane } from '../../cohort/state/race-state.ts';
+import type { RaceLane, RaceState } from '../../cohort/state/race-state.ts';
 import { showSeconds } from '../../events/figure.ts';
 import { type Activity, isBusy, type LaneState } from '../../events/lane-state.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
+import type { LaneVerdict } from '../../verdict/verdict.ts';
 import { joinLines, type Line, type Span, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
 import { clip, widthOf } from '../text/width.ts';
@@ -26,15 +27,22 @@ export function busyMark(animated: boolean): string {
   return animated ? SPINNER.charAt(Math.floor(Date.now() / SPIN_MS) % SPINNER.length) : '●';
 }
 
+/** Only a lane that nothing speaks against gets a tick. */
+function completedStatus(judged: LaneVerdict | undefined, theme: Theme): Span {
+  if (!judged?.failure) return span('✓ done', theme.good);
+  return judged.check === 'failed' && !judged.fit ? span('✗ failed', theme.bad) : span('○ done', theme.warn);
+}
+
 /** A mark and a word, so that it reads without colour too. */
-export function statusOf(state: LaneState, theme: Theme, busy = '●'): Span {
+export function statusOf({ verdict }: RaceState, { id, state }: RaceLane, theme: Theme, busy = '●'): Span {
   const { liveness, reason, activity } = state;
   if (liveness === 'idle') return span('○ ready', theme.dim);
   if (liveness === 'queued') return span(activity?.kind === 'setup' ? `${busy} set-up` : '○ queued', theme.warn);
   if (liveness === 'running') return span(`${busy} running`, theme.accent);
   if (liveness === 'error') return span(`✗ ${safeLine(reason ?? 'error')}`, theme.bad);
   if (state.question !== null) return span('? waiting', theme.warn);
-  if (reason === 'completed') return span('✓ done', theme.good);
+  const judged = verdict?.lanes.find((lane) => lane.id === id);
+  if (reason === 'completed') return completedStatus(judged, theme);
   return span(`■ ${/budget/.test(reason ?? '') ? 'over budget' : safeLine(reason ?? 'stopped')}`, theme.warn);
 }
 

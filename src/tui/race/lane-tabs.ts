@@ -15,7 +15,7 @@ interface TabsOptions {
 
 export function laneTabs({ app, race, panes }: RaceViewState, { y, width, chosen, choose, extra }: TabsOptions): Block {
   const tabs = panes.map((pane): Line => {
-    const { text, style } = statusOf(pane.lane.state, app.theme);
+    const { text, style } = statusOf(race.state, pane.lane, app.theme);
     const won = race.state.verdict?.winner === pane.lane.id;
     return [span(` ${won ? '★' : text.charAt(0)} `, style), ...pane.name(app.theme), ...(extra?.(pane) ?? [])];
   });

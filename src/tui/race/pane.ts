@@ -26,7 +26,8 @@ export class Pane {
     this.workdir = race.workdirOf(this.lane.id);
     this.transcript = new Transcript(SCROLLBACK_CHARS, this.workdir);
     this.viewport = new Viewport(this.transcript, 'end');
-    this.transcript.say('note', this.lane.posture);
+    // Several lanes would each say the same, so for them it is a launch notice.
+    if (race.state.lanes.length === 1 && index === 0) this.transcript.say('note', this.lane.posture);
   }
 
   get lane(): RaceLane {

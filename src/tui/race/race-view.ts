@@ -5,6 +5,7 @@ import { isBusy } from '../../events/lane-state.ts';
 import type { AttachedFile } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
 import type { RaceOptions } from '../../lanes/race/options.ts';
+import { postureLines } from '../../report/race/postures.ts';
 import { findRepository, readHead } from '../../workspace/git/repository.ts';
 import type { App } from '../app.ts';
 import { isCommand, runSlashCommand } from '../commands/registry.ts';
@@ -190,6 +191,7 @@ export function showRace(
     view.attachments = attachments;
     const raceView = new RaceView(view, inline, () => resolve(null));
     if (!race.isBusy) for (const notice of race.state.notices) app.say(notice);
+    if (race.state.lanes.length > 1) for (const line of postureLines(race.state)) app.say(line);
     if (isInPlace(race.state)) app.say(IN_PLACE);
     void race.setShown(true);
     app.open(raceView);

@@ -1,6 +1,6 @@
-import { checkOf } from '../../cohort/state/race-state.ts';
+import { checkOf, type RaceLane } from '../../cohort/state/race-state.ts';
 import { showCost, showCount, showSeconds } from '../../events/figure.ts';
-import { type LaneState, totalsOf } from '../../events/lane-state.ts';
+import { totalsOf } from '../../events/lane-state.ts';
 import type { LiveColumn } from '../components/scoreboard.tsx';
 import type { Block } from '../terminal/frame.ts';
 import { paint, type Span, span } from '../text/line.ts';
@@ -9,10 +9,10 @@ import { pad } from '../text/width.ts';
 import { busyMark, statusOf } from './lane-status.ts';
 import type { RaceViewState } from './view-state.ts';
 
-function liveCells({ app }: RaceViewState, state: LaneState): Record<LiveColumn, Span> {
-  const { costUsd, tokensIn, tokensOut, steps, elapsedS } = totalsOf(state);
+function liveCells({ app, race }: RaceViewState, lane: RaceLane): Record<LiveColumn, Span> {
+  const { costUsd, tokensIn, tokensOut, steps, elapsedS } = totalsOf(lane.state);
   return {
-    status: statusOf(state, app.theme, busyMark(app.config.tui.animations)),
+    status: statusOf(race.state, lane, app.theme, busyMark(app.config.tui.animations)),
     cost: span(showCost(costUsd)),
     'tok in': span(showCount(tokensIn)),
     out: span(showCount(tokensOut)),
@@ -44,7 +44,7 @@ export function scoreboard(view: RaceViewState, width: number, maxLanes: number)
 
   // The cells are added to the rows, each after a move to its column, because the inline view paints whole rows only.
   const rows = [...board.rows];
-  const lanes = shown.map(({ lane }) => liveCells(view, lane.state));
+  const lanes = shown.map(({ lane }) => liveCells(view, lane));
   for (const [column, slot] of board.slots) {
     for (const [y, cells] of slot.x + slot.width <= width ? lanes.entries() : []) {
       const cell = pad([cells[column as LiveColumn]], slot.width, column === 'status' ? 'left' : 'right');

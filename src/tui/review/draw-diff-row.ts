@@ -13,6 +13,7 @@ const MAX_WORD_EDITS = 40;
 /** Lines that share less than this are different lines, and marking their words would only be noise. */
 const MIN_SHARED = 0.4;
 const NUMBER_WIDTH = 5;
+const PROSE = /\.(md|mdx|markdown|txt|rst|adoc|org|tex)$|(^|\/)(README|LICEN[CS]E|CHANGELOG|NOTICE)$/i;
 
 type Which = 'old' | 'new';
 
@@ -53,7 +54,10 @@ function drawSide(pair: Pair, which: Which, path: string, width: number, { theme
   let code = plain ? [span(text)] : highlight(text, languageOf(path), theme);
   for (const [from, to] of changedWords(pair, which)) code = overlay(code, wordGround, from, to);
   const number = span(`${String(side.number).padStart(NUMBER_WIDTH)} `, theme.dim);
-  const rows = wrap(code, width, { lead: [number, span(pair.changed ? `${sign} ` : '  ', signStyle)], atWords: false });
+  const rows = wrap(code, width, {
+    lead: [number, span(pair.changed ? `${sign} ` : '  ', signStyle)],
+    atWords: PROSE.test(path),
+  });
   if (!pair.changed) return rows;
   return rows.map((row) => pad(row, width).map((part) => span(part.text, blend(ground, part.style))));
 }

@@ -21,8 +21,11 @@ const PASTE_START = '\x1b[200~';
 const PASTE_END = '\x1b[201~';
 const SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|O[A-Z]|\]\d[^\x07\x1b]*(?:\x07|\x1b\\))/y;
 const UNFINISHED = /\x1b(?:\[[0-?]*[ -/]*|O|\](?:\d[^\x07\x1b]*\x1b?)?)?$/y;
+const ONLY_TEXT = /^[^\x00-\x08\x0b\x0e-\x1f\x7f]+$/;
 /** Nobody types text, Enter and more text within one read: this is a terminal that does not mark its pastes. */
-const UNMARKED_PASTE = /^(?!\/)(?=[^\r]{2,}\r+[^\r])[^\x00-\x08\x0b\x0c\x0e-\x1f\x7f]+$/;
+const SEVERAL_LINES = /[^\r\n][\r\n]+[^\r\n]|[^\r\n]\r\n/;
+/** A read of this size may be only the part of a paste that fitted the terminal's buffer. */
+const FULL_READ_BYTES = 1000;
 const MOUSE_ACTIONS: Record<number, Mouse['action']> = { 0: 'press', 32: 'drag', 64: 'wheel-up', 65: 'wheel-down' };
 
 function matchAt(pattern: RegExp, text: string, index: number): string | undefined {
@@ -54,17 +57,25 @@ function inputOfSequence(sequence: string): Input | null {
 export class InputDecoder {
   #held = '';
   #pasted: string | null = null;
+  /** The read so far of a long paste that is not marked. It ends when nothing more comes. */
+  #unmarked = '';
 
-  /** True when the last read ended in what is either Escape or the start of a sequence whose rest is still to come. */
+  /** True when more may be on its way: the rest of a sequence that begins like Escape, or of an unmarked paste. */
   get undecided(): boolean {
-    return this.#pasted === null && this.#held !== '';
+    return this.#unmarked !== '' || (this.#pasted === null && this.#held !== '');
   }
 
   decode(chunk: string): Input[] {
     const text = this.#held + chunk;
     this.#held = '';
-    if (this.#pasted === null && UNMARKED_PASTE.test(text)) return [pasteOf(text)];
-    const inputs: Input[] = [];
+    if (this.#pasted === null && ONLY_TEXT.test(text)) {
+      if (this.#unmarked || Buffer.byteLength(text) >= FULL_READ_BYTES) {
+        this.#unmarked += text;
+        return [];
+      }
+      if (SEVERAL_LINES.test(text)) return [pasteOf(text)];
+    }
+    const inputs = this.#endUnmarked();
     for (let index = 0; index < text.length; ) {
       index = this.#pasted === null ? this.#readKey(text, index, inputs) : this.#readPaste(text, index, inputs);
     }
@@ -73,10 +84,16 @@ export class InputDecoder {
 
   /** Nothing more came, so what is held was typed. */
   flush(): Input[] {
-    if (!this.undecided) return [];
+    if (this.#unmarked || !this.undecided) return this.#endUnmarked();
     const typed = this.#held.slice(1);
     this.#held = '';
     return typed.length > 1 ? [] : [{ type: 'key', name: typed ? `alt+${typed}` : 'escape' }];
+  }
+
+  #endUnmarked(): Input[] {
+    const text = this.#unmarked;
+    this.#unmarked = '';
+    return text ? [pasteOf(text)] : [];
   }
 
   #readKey(text: string, index: number, inputs: Input[]): number {

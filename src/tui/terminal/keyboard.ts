@@ -21,12 +21,21 @@ export class Keyboard {
 
   close(): void {
     clearTimeout(this.#escapeTimer);
+    this.#escapeTimer = undefined;
     this.#stdin.off('data', this.#read).pause().setRawMode(false);
   }
 
   readonly #read = (chunk: string): void => {
     clearTimeout(this.#escapeTimer);
     this.#onInput(this.#decoder.decode(chunk));
-    if (this.#decoder.undecided) this.#escapeTimer = setTimeout(() => this.#onInput(this.#decoder.flush()), ESCAPE_MS);
+    if (this.#decoder.undecided) this.#escapeTimer = setTimeout(this.#flushIfQuiet, ESCAPE_MS);
+  };
+
+  /** On a busy machine the timer can fire while the rest is waiting to be read, so stdin gets its turn first. */
+  readonly #flushIfQuiet = (): void => {
+    const timer = this.#escapeTimer;
+    setImmediate(() => {
+      if (timer === this.#escapeTimer) this.#onInput(this.#decoder.flush());
+    });
   };
 }

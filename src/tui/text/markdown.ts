@@ -1,8 +1,6 @@
 import { Lexer, type MarkedToken } from 'marked';
 import type { Theme } from '../theme/theme.ts';
 import { blend, type Line, overlay, type Style, span } from './line.ts';
-import { table } from './table.ts';
-import { widthOf } from './width.ts';
 import { wrap } from './wrap.ts';
 
 const HAS_MARKUP = /[*_`[~\\]/;
@@ -10,7 +8,6 @@ const HEADING = /^#{1,6} +/;
 const LIST_ITEM = /^( *)([-*+]|\d{1,4}[.)]) +/;
 const QUOTE = /^> ?/;
 const RULE = /^(?:-{3,}|\*{3,}|_{3,}) *$/;
-const TABLE_RULE = /^[ |:-]+$/;
 
 function spansOf(token: MarkedToken, style: Style, theme: Theme): Line {
   const inside = (children: unknown[], over: Style): Line =>
@@ -33,7 +30,7 @@ function spansOf(token: MarkedToken, style: Style, theme: Theme): Line {
   }
 }
 
-function inline(text: string, theme: Theme): Line {
+export function inline(text: string, theme: Theme): Line {
   if (!HAS_MARKUP.test(text)) return [span(text)];
   return (Lexer.lexInline(text) as MarkedToken[]).flatMap((token) => spansOf(token, '', theme));
 }
@@ -50,17 +47,4 @@ export function markdownLine(text: string, width: number, theme: Theme): Line[] 
   if (!item) return wrap(inline(text, theme), width);
   const lead = [span(`${indent}${mark.length > 1 ? mark : '•'} `, theme.accent)];
   return wrap(inline(text.slice(item.length), theme), width, { lead });
-}
-
-/** A table that is too wide is wrapped as it was written, so that no cell is lost. */
-export function markdownTable(lines: readonly string[], width: number, theme: Theme): Line[] {
-  const cellsOf = (line: string): Line[] =>
-    line
-      .replace(/^ *\||\| *$/g, '')
-      .split(/(?<!\\)\|/)
-      .map((cell) => inline(cell.trim(), theme));
-  const [head = [], ...body] = lines.filter((line) => !TABLE_RULE.test(line)).map(cellsOf);
-  const aligned = table([head.map((cell) => overlay(cell, theme.heading)), ...body], width * 2);
-  const fits = aligned.every((row) => widthOf(row) <= width);
-  return fits ? aligned : lines.flatMap((line) => wrap(inline(line, theme), width));
 }

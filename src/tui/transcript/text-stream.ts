@@ -1,3 +1,4 @@
+import { isTableRule } from '../text/markdown-table.ts';
 import type { TranscriptItem } from './item.ts';
 import type { ItemList } from './item-list.ts';
 
@@ -6,6 +7,16 @@ const MAX_LINE_CHARS = 2000;
 const MAX_TABLE_CHARS = 20_000;
 const FENCE = /^ *(`{3,}|~{3,}) *([\w+#-]*)[^`]*$/;
 const TABLE_ROW = /^ *\|.*\|\s*$/;
+
+/** Whether the next line may make this item part of a table. Without bars at its edges, only the rule shows it to be one. */
+export function mayBecomeTable({ kind, text }: TranscriptItem): boolean {
+  return (kind === 'table' || kind === 'prose') && text.includes('|') && text.length <= MAX_TABLE_CHARS;
+}
+
+function continuesTable(last: TranscriptItem, line: string): boolean {
+  if (!mayBecomeTable(last)) return false;
+  return last.kind === 'table' ? line.includes('|') : isTableRule(line);
+}
 
 function breakPoint(line: string): number {
   const afterSpace = line.lastIndexOf(' ', MAX_LINE_CHARS - 1) + 1;
@@ -71,9 +82,10 @@ export class TextStream {
   #finish(text: string): void {
     const { last, end } = this.#list;
     if (this.kind === 'prose' && this.#togglesFence(text)) this.#list.push({ kind: 'fence', text });
-    else if (this.kind !== 'prose' || this.#fence || !TABLE_ROW.test(text)) this.#list.push(this.#entryOf(text));
-    else if (last?.kind !== 'table' || last.text.length > MAX_TABLE_CHARS) this.#list.push({ kind: 'table', text });
-    else this.#list.replace(end - 1, { kind: 'table', text: `${last.text}\n${text}` });
+    else if (this.kind !== 'prose' || this.#fence) this.#list.push(this.#entryOf(text));
+    else if (last && continuesTable(last, text))
+      this.#list.replace(end - 1, { kind: 'table', text: `${last.text}\n${text}` });
+    else this.#list.push({ kind: TABLE_ROW.test(text) ? 'table' : 'prose', text });
   }
 
   #togglesFence(text: string): boolean {

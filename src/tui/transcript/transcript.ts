@@ -1,3 +1,4 @@
+import { AGENT_READY } from '../../events/driver.ts';
 import { showSeconds } from '../../events/figure.ts';
 import type { LaneEvent } from '../../events/lane-event.ts';
 import type { TurnResult } from '../../events/loop-event.ts';
@@ -8,7 +9,7 @@ import type { Document } from '../scroll/document.ts';
 import { drawItem } from './draw-item.ts';
 import { type TranscriptItem, textOfItem } from './item.ts';
 import { ItemList } from './item-list.ts';
-import { TextStream } from './text-stream.ts';
+import { mayBecomeTable, TextStream } from './text-stream.ts';
 import { excerpt, finishedTool, startedTool } from './tool-item.ts';
 
 /** A lane's transcript as the terminal shows it, cut into lines. It keeps the newest `limit` characters or so. */
@@ -46,7 +47,8 @@ export class Transcript implements Document<TranscriptItem> {
   /** The items before this index will not change again. */
   get finalEnd(): number {
     this.#stream?.settle();
-    const mayGrow = this.#stream !== null && this.#list.last?.kind === 'table';
+    const { last } = this.#list;
+    const mayGrow = this.#stream !== null && last !== undefined && mayBecomeTable(last);
     return Math.min(this.#list.end - (mayGrow ? 1 : 0), ...this.#running.values());
   }
 
@@ -55,6 +57,7 @@ export class Transcript implements Document<TranscriptItem> {
   }
 
   add(event: LaneEvent): void {
+    if (event.type === 'system' && event.data === AGENT_READY && event.turn > 1) return;
     if (event.type === 'waiting' && event.data.task !== undefined) this.#showTask(event.data.task);
     this.#state = foldTranscript(this.#state, event, this.#show);
   }
