@@ -370,6 +370,11 @@ export declare interface LaneReport extends Pick<LaneVerdict, 'check' | 'checks'
     denied_calls: string[];
     failed_calls: string[];
     notes: string[];
+    /** The check and the gates that count against it. An output starts with its failed tests, where those are known. */
+    failed_checks: {
+        command: string;
+        output: string;
+    }[];
     cost_usd: number | null;
     steps: number | null;
     turns: number;

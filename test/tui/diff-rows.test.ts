@@ -70,6 +70,6 @@ test('prose is wrapped at words, and code at the edge', async () => {
 
   expect(lines.filter((text) => text.endsWith('cents.')).map((text) => text.trim())).toEqual([
     'wholenumber of cents.',
-    'number of cents.',
+    'enumber of cents.',
   ]);
 });

@@ -38,7 +38,7 @@ async function run(command: SlashCommand, view: RaceViewState, argument: string)
     message: given['--edit'] ? await editCommitMessage(view.race.state, lane, typed, view.app) : typed,
     pullRequest: command === pr ? { draft: '--draft' in given } : undefined,
   };
-  return landLane(view, request, '/undo', () => {
+  await landLane(view, request, '/undo', () => {
     openReview(view, { page: 'verdict', pane: lane === undefined ? undefined : view.pane(lane) });
     return command === pr || request.only || request.except
       ? 'go back and repeat the command'

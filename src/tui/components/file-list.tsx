@@ -14,17 +14,22 @@ const COLUMNS = [{}, { flexGrow: 1, flexBasis: 0, cut: 'start' }, { alignItems: 
 interface FileListProps {
   height: number;
   title: string;
-  changes: readonly FileChange[];
+  changes: readonly (FileChange & { role?: string })[];
+  ticked?: readonly string[];
   chosen: number;
 }
 
-export function FileList({ height, title, changes, chosen }: FileListProps): ReactNode {
+export function FileList({ height, title, changes, ticked = [], chosen }: FileListProps): ReactNode {
   const theme = useTheme();
   const styles = { added: theme.good, deleted: theme.bad, modified: theme.warn, renamed: theme.accent };
-  const cells = (change: FileChange): Line[] => [
-    [span(change.status.charAt(0).toUpperCase(), styles[change.status])],
+  const size = (change: FileChange): Line => (change.binary ? [span('bin', theme.dim)] : changeCounts(change, theme));
+  const cells = (change: FileListProps['changes'][number]): Line[] => [
+    [
+      span(ticked.includes(change.path) ? '[x] ' : '', theme.good),
+      span(change.status.charAt(0).toUpperCase(), styles[change.status]),
+    ],
     [span(safeCode(change.path))],
-    change.binary ? [span('bin', theme.dim)] : changeCounts(change, theme),
+    change.role === 'scratch' ? [span('scratch', theme.warn)] : size(change),
   ];
   return (
     <Frame height={height} rowGap={1}>

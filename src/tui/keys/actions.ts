@@ -52,7 +52,12 @@ const REVIEW = {
   next_result: { keys: ['tab', 'right'], does: 'next lane' },
   prev_result: { keys: ['shift+tab', 'left'], does: 'previous lane' },
   toggle_split: { keys: ['s'], does: 'unified or side by side' },
-  compare: { keys: ['c'], does: 'compare with another lane, or the base' },
+  compare: { keys: ['c'], does: 'compare with another lane, the base or the last review' },
+  side_by_side: { keys: ['S'], does: 'this file beside the next lane’s' },
+  comment: { keys: ['m'], does: 'comment on a line' },
+  send_comments: { keys: ['M'], does: 'send each lane its comments' },
+  tick_file: { keys: ['x'], does: 'tick this file, to land only what is ticked' },
+  tick_all: { keys: ['X'], does: 'tick all of this lane but its scratch files' },
   toggle_verdict: { keys: ['v'], does: 'the whole verdict, or the diff' },
   test_right: { keys: ['r'], does: 'the disputed test or probe is right' },
   test_wrong: { keys: ['w'], does: 'it is wrong' },
@@ -60,7 +65,7 @@ const REVIEW = {
   examine: { keys: ['e'], does: 'have an examiner write probes' },
   adopt_probes: { keys: ['T'], does: 'ask the winner to keep the deciding probes as tests' },
   // Capitals, because these write to the user's files and `l` is next to `j` and `k`.
-  land: { keys: ['L'], does: 'land this lane in your files' },
+  land: { keys: ['L'], does: 'land this lane, or the ticked files' },
   land_file: { keys: ['O'], does: 'land only this file' },
   undo: { keys: ['U'], does: 'take back the last landing' },
 } satisfies Record<string, ActionSpec>;

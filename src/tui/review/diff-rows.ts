@@ -1,4 +1,5 @@
 import { type Hunk, notesOn, type PatchedFile, readPatch } from '../../events/patch.ts';
+import { FILE_ROLES, fileRole } from '../../report/race/file-role.ts';
 import type { FileChange } from '../../workspace/store.ts';
 
 /** A line of a file, on one side of a diff. */
@@ -14,20 +15,30 @@ export interface Pair {
   changed: boolean;
 }
 
+export type ReviewedChange = FileChange & { role: (typeof FILE_ROLES)[number] };
+
 export type DiffRow =
-  | { kind: 'file'; change: FileChange }
-  | { kind: 'note'; text: string }
+  | { kind: 'file'; change: ReviewedChange; ticked?: boolean }
+  /** `failure` names a check that failed, and `output` is a line of what it printed. */
+  | { kind: 'note' | 'comment' | 'failure' | 'output'; text: string }
+  /** The names of two lanes that are side by side. */
+  | { kind: 'sides'; left: string; text: string }
   /** `shows` is `both` side by side; a unified diff has a row for each side. */
   | { kind: 'line'; pair: Pair; shows: 'old' | 'new' | 'both'; path: string };
 
 export interface Diff {
-  changes: readonly FileChange[];
-  /** In the same order as `changes`. Empty when the patch is too large to show. */
-  files: readonly PatchedFile[];
+  changes: readonly ReviewedChange[];
+  /** In the same order as `changes`. They are missing when the patch is too large to show. */
+  files: readonly (PatchedFile | undefined)[];
 }
 
-export function readDiff(changes: readonly FileChange[], patch: string): Diff {
-  return { changes, files: readPatch(patch) };
+/** Source comes first, then tests, then scratch files. `subdir` is the folder in which the race was started. */
+export function readDiff(changes: readonly FileChange[], patch: string, subdir = ''): Diff {
+  const files = readPatch(patch);
+  const inOrder = changes
+    .map((change, at) => ({ change: { ...change, role: fileRole(change, subdir) }, file: files[at] }))
+    .sort((a, b) => FILE_ROLES.indexOf(a.change.role) - FILE_ROLES.indexOf(b.change.role));
+  return { changes: inOrder.map(({ change }) => change), files: inOrder.map(({ file }) => file) };
 }
 
 /** Removed lines and the added ones after them are paired in order, as a reader would compare them. */

@@ -2,7 +2,7 @@ import { diffWordsWithSpace } from 'diff';
 import type { DisplayOptions } from '../scroll/document.ts';
 import { highlight, languageOf } from '../text/highlight.ts';
 import { blend, type Line, overlay, span } from '../text/line.ts';
-import { safeCode } from '../text/safe.ts';
+import { safeCode, safeLines } from '../text/safe.ts';
 import { clip, pad, widthOf } from '../text/width.ts';
 import { wrap } from '../text/wrap.ts';
 import { changeCounts } from '../theme/styles.ts';
@@ -62,22 +62,36 @@ function drawSide(pair: Pair, which: Which, path: string, width: number, { theme
   return rows.map((row) => pad(row, width).map((part) => span(part.text, blend(ground, part.style))));
 }
 
+function drawRemark({ kind, text }: { kind: string; text: string }, width: number, { theme }: DisplayOptions): Line[] {
+  if (kind === 'failure') return wrap([span(safeCode(text), theme.bad)], width, { lead: [span('✗ ', theme.bad)] });
+  if (kind === 'output') return [clip([span('▏ ', theme.bad), span(safeCode(text))], width)];
+  const bar = [span(`${' '.repeat(NUMBER_WIDTH + 1)}▎ `, theme.accent)];
+  return safeLines(text).flatMap((line) => wrap([span(line, theme.accent)], width, { lead: bar, hang: bar }));
+}
+
 export function drawDiffRow(row: DiffRow, width: number, display: DisplayOptions): Line[] {
   const { theme } = display;
   if (row.kind === 'note')
     return [clip([span(`${' '.repeat(NUMBER_WIDTH + 3)}${safeCode(row.text)}`, theme.dim)], width)];
+  const half = Math.floor((width - 1) / 2);
+  if (row.kind === 'sides') {
+    const name = (lane: string): Line => [span(`${' '.repeat(NUMBER_WIDTH + 3)}lane ${lane}`, theme.heading)];
+    return [[...pad(name(row.left), half), span('│', theme.border), ...clip(name(row.text), half)]];
+  }
   if (row.kind === 'file') {
-    const { path, status } = row.change;
+    const { path, status, role } = row.change;
     const head = [
+      span(row.ticked ? '[x] ' : '', theme.good),
       span(safeCode(path), theme.heading),
       span(` ${status} `, theme.dim),
       ...changeCounts(row.change, theme),
+      span(role === 'scratch' ? ' likely a scratch file' : '', theme.warn),
     ];
     const rule = span(` ${'─'.repeat(Math.max(0, width - widthOf(head) - 1))}`, theme.border);
     return wrap([...head, rule], width, { atWords: false });
   }
+  if (row.kind !== 'line') return drawRemark(row, width, display);
   if (row.shows !== 'both') return drawSide(row.pair, row.shows, row.path, width, display);
-  const half = Math.floor((width - 1) / 2);
   const [left, right] = [
     drawSide(row.pair, 'old', row.path, half, display),
     drawSide(row.pair, 'new', row.path, half, display),

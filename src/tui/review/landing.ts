@@ -15,26 +15,29 @@ function named(files: readonly string[]): string {
 
 export type LandRequest = Omit<CommandOf<'land'>, 'type' | 'result' | 'seenDisputes'>;
 
-/** `showDispute` puts the deciding test on screen, and says how to land from there. */
+/** `showDispute` puts the deciding test on screen, and says how to land from there. True if it landed. */
 export async function landLane(
   view: RaceViewState,
   request: LandRequest,
   undoBy: string,
   showDispute: () => string,
-): Promise<void> {
+): Promise<boolean> {
   const { app, race, shown, seenDisputes } = view;
   const meant = request.lane === undefined ? shown.verdict?.pick : view.pane(request.lane).lane.id;
   const seen = { result: meant ? resultsOf(shown)[meant] : undefined, seenDisputes: [...seenDisputes] };
-  const attempt = async (given: LandRequest): Promise<void> => {
+  const attempt = async (given: LandRequest): Promise<boolean> => {
     try {
       if (given.pullRequest) app.say('Committing and pushing…');
       sayLanded(app, await race.send({ type: 'land', ...given, ...seen }), undoBy);
+      return true;
     } catch (error) {
       const refusal = refusalOf(error);
-      if (refusal?.code === 'dispute_unseen')
-        return app.say(`Nothing has landed yet. Read the disputed test, then ${showDispute()}.`, 'warn');
+      if (refusal?.code === 'dispute_unseen') {
+        app.say(`Nothing has landed yet. Read the disputed test, then ${showDispute()}.`, 'warn');
+        return false;
+      }
       const consent = await askToGoOn(view, error);
-      if (consent) await attempt({ ...given, ...consent });
+      return consent !== null && attempt({ ...given, ...consent });
     }
   };
   return attempt({ ifFit: true, ...request });

@@ -1,4 +1,5 @@
-import { isInPlace } from '../../cohort/state/race-state.ts';
+import { isInPlace, SINCE_REVIEW } from '../../cohort/state/race-state.ts';
+import { counted } from '../../verdict/ranking/phrases.ts';
 import type { Choice, Dispute } from '../../verdict/verdict.ts';
 import { laneTabs } from '../race/lane-tabs.ts';
 import type { Pane } from '../race/pane.ts';
@@ -8,7 +9,10 @@ import type { Viewport } from '../scroll/viewport.ts';
 import { type Block, type Frame, indexAt, type Rect, type Size } from '../terminal/frame.ts';
 import { span } from '../text/line.ts';
 import { changeCounts } from '../theme/styles.ts';
+import { CommentBox } from './comment-box.ts';
 import type { DiffPage } from './diff-page.ts';
+import type { Marks } from './marks.ts';
+import type { Ticks } from './ticks.ts';
 import type { VerdictPage } from './verdict-page.ts';
 
 export interface ReviewParts {
@@ -16,6 +20,9 @@ export interface ReviewParts {
   readonly diff: DiffPage;
   readonly verdict: VerdictPage;
   readonly controls: PagerControls;
+  readonly ticks: Ticks;
+  readonly marks: Marks;
+  readonly commentBox: CommentBox | null;
   pane: Pane;
   against: Pane | null;
   page: 'diff' | 'verdict';
@@ -25,27 +32,43 @@ export interface ReviewParts {
   choose(index: number): void;
 }
 
+const ALL_KEYS = ' · ? keys';
 const LIST_WIDTH = { min: 26, max: 44 };
 /** Below these, the diff needs the file list's room. */
 const MIN_WIDTH_FOR_LIST = { unified: 70, split: 150 };
 
-function hintsOf({ view: { app, race }, pane: { lane }, page, diff }: ReviewParts): string {
+function hintsOf(
+  { view: { app, race }, pane: { lane }, page, diff, ticks, marks }: ReviewParts,
+  width: number,
+): string {
+  const ticked = [...ticks.byLane(race.state)].map(([id, { length }]) => `${length} of ${id}`);
+  const { length: unsent } = race.state.comments;
   const keys = app.keys.hints({
-    ...(!isInPlace(race.state) && { land: `land ${lane.id}` }),
+    ...(unsent > 0 && { send_comments: `send ${counted(unsent, 'comment')}` }),
+    ...(!isInPlace(race.state) && { land: `land ${ticked.length > 0 ? `ticked: ${ticked.join(', ')}` : lane.id}` }),
+    ...(marks.against === SINCE_REVIEW && { compare: 'whole diff' }),
     ...(race.state.lanes.length > 1 && { next_result: 'lane' }),
     toggle_verdict: page === 'diff' ? 'verdict' : 'diff',
-    ...(page === 'diff' && { toggle_split: diff.split ? 'unified' : 'split', next_section: 'file' }),
-    ...(page === 'diff' && race.state.lanes.length > 1 && { compare: 'compare' }),
+    ...(page === 'diff' && { comment: 'comment', next_section: 'file' }),
+    ...(page === 'diff' && !isInPlace(race.state) && { tick_file: 'tick' }),
+    ...(page === 'diff' && race.state.lanes.length > 1 && { side_by_side: 'side by side' }),
+    ...(page === 'diff' && { toggle_split: diff.split ? 'unified' : 'split' }),
     close: 'back',
   });
-  return ` ${keys} · ? keys`;
+  // Those that do not fit are left out from the end, since the help has them all.
+  const hints = keys.split(' · ');
+  while (hints.length > 1 && hints.join(' · ').length + ALL_KEYS.length >= width) hints.pop();
+  return ` ${hints.join(' · ')}${ALL_KEYS}`;
 }
 
-function textBlock({ view }: ReviewParts, viewport: Viewport<object>, rect: Rect): Block {
+function textBlock({ view, commentBox }: ReviewParts, viewport: Viewport<object>, rect: Rect): Block {
   return {
     ...rect,
     rows: viewport.draw(rect, view.app.appearance.display),
-    onMouse: (mouse) => viewport.onMouse(mouse),
+    onMouse(mouse) {
+      viewport.onMouse(mouse);
+      if (mouse.action === 'press') commentBox?.chooseRow(viewport.indexOnRow(mouse.y));
+    },
   };
 }
 
@@ -57,10 +80,10 @@ function verdictPage(review: ReviewParts, area: Rect): Block[] {
   return [textBlock(review, verdict.viewport, rect)];
 }
 
-function fileList({ view, diff, pane: { lane }, against }: ReviewParts, rect: Rect): Block {
+function fileList({ view, diff, marks: { lane, against = 'base', ticked } }: ReviewParts, rect: Rect): Block {
   const { changes, fileIndex: chosen } = diff;
-  const title = `${against?.lane.id ?? 'base'} → ${lane.id}`;
-  const list = view.app.render.FileList({ width: rect.width, height: rect.height, title, changes, chosen });
+  const title = `${against === SINCE_REVIEW ? 'reviewed' : against} → ${lane}`;
+  const list = view.app.render.FileList({ width: rect.width, height: rect.height, title, changes, ticked, chosen });
   const onMouse: Block['onMouse'] = (mouse) => {
     if (mouse.action === 'press') diff.showFile(indexAt(list, mouse) ?? -1);
     else if (mouse.action !== 'drag') diff.showFile(chosen + (mouse.action === 'wheel-up' ? -1 : 1));
@@ -92,10 +115,25 @@ function diffPage(review: ReviewParts, area: Rect): Block[] {
   ];
 }
 
+function footOf(review: ReviewParts, { width, height }: Size): Frame & { top: number } {
+  const box = review.commentBox?.draw(width);
+  if (!box) return review.controls.foot({ width, height }, hintsOf(review, width));
+  const { blocks, top } = review.controls.foot({ width, height }, CommentBox.HINTS);
+  const y = top - box.rows.length;
+  return {
+    top: y,
+    blocks: [{ x: 0, y, width, rows: box.rows }, ...blocks],
+    cursor: { ...box.cursor, y: y + box.cursor.y },
+  };
+}
+
 export function drawReview(review: ReviewParts, size: Size): Frame {
-  const { view, against } = review;
+  const {
+    view,
+    marks: { against },
+  } = review;
   const { theme } = view.app;
-  const foot = review.controls.foot(size, hintsOf(review));
+  const foot = footOf(review, size);
   const tabs = laneTabs(view, {
     y: 0,
     width: size.width,
@@ -103,7 +141,7 @@ export function drawReview(review: ReviewParts, size: Size): Frame {
     choose: (index) => review.choose(index),
     extra: (pane) =>
       pane === review.pane && against
-        ? [span(` against ${against.lane.id}`)]
+        ? [span(against === SINCE_REVIEW ? ' since your comments' : ` against ${against}`)]
         : [span(' '), ...changeCounts(pane.lane.state.lines, theme)],
   });
   const area = { x: 0, y: 1, width: size.width, height: Math.max(2, foot.top - 1) };

@@ -1,6 +1,9 @@
-import { resultsOf } from '../../cohort/state/race-state.ts';
+import { resultsOf, SINCE_REVIEW } from '../../cohort/state/race-state.ts';
 import type { RaceCommand } from '../../lanes/race/command.ts';
+import { failedChecks } from '../../report/race/failed-checks.ts';
+import { fileRole } from '../../report/race/file-role.ts';
 import type { Answer, Choice, Dispute } from '../../verdict/verdict.ts';
+import type { FileChange } from '../../workspace/store.ts';
 import { showKeys } from '../dialogs/help.ts';
 import type { ActionIn } from '../keys/actions.ts';
 import type { Pane } from '../race/pane.ts';
@@ -10,10 +13,16 @@ import type { Frame, Size } from '../terminal/frame.ts';
 import type { Key } from '../terminal/input.ts';
 import { cycle } from '../text/list.ts';
 import type { View } from '../view.ts';
+import { CommentBox } from './comment-box.ts';
 import { DiffPage } from './diff-page.ts';
 import { landLane, undoLast } from './landing.ts';
+import type { Marks } from './marks.ts';
 import { drawReview, type ReviewParts } from './review-layout.ts';
+import { Ticks } from './ticks.ts';
 import { VerdictPage } from './verdict-page.ts';
+
+/** Few enough that the diff starts on the same screen. The verdict's page has more. */
+const FAILURE_LINES = 6;
 
 export type ReviewStart = Pick<ReviewParts, 'pane' | 'against' | 'page'>;
 
@@ -28,6 +37,10 @@ export class Review implements View, ReviewParts {
   page: 'diff' | 'verdict';
   shownDispute: Dispute | null = null;
   shownChoice: Choice | null = null;
+  readonly ticks = new Ticks();
+  commentBox: CommentBox | null = null;
+  /** A lane that has answered comments opens on what it changed for them. */
+  #sinceReview = true;
   #writing = false;
 
   constructor(view: RaceViewState, { pane, against, page }: ReviewStart) {
@@ -40,15 +53,28 @@ export class Review implements View, ReviewParts {
     this.page = page;
   }
 
+  get marks(): Marks {
+    const { race } = this.view;
+    const { id: lane, reviewed } = this.pane.lane;
+    const against = this.against?.lane.id ?? (this.#sinceReview && reviewed ? SINCE_REVIEW : undefined);
+    const reports = this.against ? [] : race.report().lanes.filter(({ id }) => id === lane);
+    const ticked = (this.ticks.byLane(race.state).get(lane) ?? []).map(({ path }) => path);
+    return { lane, against, ticked, failures: failedChecks(reports, FAILURE_LINES), comments: race.state.comments };
+  }
+
   draw(size: Size): Frame {
     this.view.shown = this.view.race.state;
-    this.diff.follow(this.pane.lane, this.against?.lane ?? null);
+    this.diff.follow(this.pane.lane, this.against?.lane ?? null, this.marks);
     return drawReview(this, size);
   }
 
   onKey(key: Key): void {
-    if (this.controls.onKey(key)) return;
     const { app } = this.view;
+    if (this.commentBox) {
+      app.attempt(() => this.#onCommentKey(key));
+      return;
+    }
+    if (this.controls.onKey(key)) return;
     const action = app.keys.actionOf('review', key.name);
     const paging = app.keys.actionOf('pager', key.name);
     const global = app.keys.actionOf('race', key.name);
@@ -61,7 +87,8 @@ export class Review implements View, ReviewParts {
   }
 
   onPaste(text: string): void {
-    this.controls.onPaste(text);
+    if (this.commentBox) this.commentBox.editor.insert(text);
+    else this.controls.onPaste(text);
   }
 
   choose(index: number): void {
@@ -75,10 +102,24 @@ export class Review implements View, ReviewParts {
     prev_result: () => this.#step(-1),
     toggle_split: () => this.diff.toggleSplit(),
     compare: () => {
-      const others = [null, ...this.view.panes.filter((pane) => pane !== this.pane)];
-      this.against = others[cycle(others.indexOf(this.against), 1, others.length)] ?? null;
+      const wasSinceReview = this.marks.against === SINCE_REVIEW;
+      if (!wasSinceReview) this.#compareWithNext();
+      this.#sinceReview = !wasSinceReview && this.against === null;
       this.page = 'diff';
     },
+    side_by_side: () => {
+      if (!this.against || this.diff.split) this.#compareWithNext();
+      if (this.diff.split !== (this.against !== null)) this.diff.toggleSplit();
+      this.page = 'diff';
+    },
+    comment: () => {
+      this.page = 'diff';
+      this.commentBox = CommentBox.open(this.view, this.diff);
+      if (!this.commentBox) this.view.app.say('this diff has no line to comment on');
+    },
+    send_comments: () => this.#startTurn({ type: 'send_comments' }),
+    tick_file: () => this.#tick(({ path }) => path === this.diff.changes[this.diff.fileIndex]?.path),
+    tick_all: () => this.#tick((change) => fileRole(change, this.view.shown.subdir) !== 'scratch'),
     toggle_verdict: () => {
       this.page = this.page === 'diff' ? 'verdict' : 'diff';
     },
@@ -91,13 +132,42 @@ export class Review implements View, ReviewParts {
     examine: () => this.#startTurn({ type: 'examine' }),
     adopt_probes: () =>
       this.#startTurn({ type: 'adopt_probes', lane: this.view.shown.verdict?.pick ?? this.pane.lane.id }),
-    land: () => this.#land(),
+    land: () => this.#write(() => this.#landTickedOrAll()),
     land_file: () => {
       const change = this.diff.changes[this.diff.fileIndex];
-      return change && this.#land([change.path, ...(change.oldPath ? [change.oldPath] : [])]);
+      return change && this.#write(() => this.#land(this.pane.lane.id, [change]));
     },
     undo: () => this.#write(() => undoLast(this.view)),
   };
+
+  #compareWithNext(): void {
+    const others = [null, ...this.view.panes.filter((pane) => pane !== this.pane)];
+    this.against = others[cycle(others.indexOf(this.against), 1, others.length)] ?? null;
+  }
+
+  /** A comment that is refused stays in its box. */
+  async #onCommentKey(key: Key): Promise<void> {
+    const box = this.commentBox;
+    this.view.app.messages.dismiss();
+    if (!['enter', 'escape', 'ctrl+c'].includes(key.name)) return box?.onKey(key);
+    this.commentBox = null;
+    this.diff.viewport.select(null);
+    if (key.name !== 'enter') return;
+    await box?.keep().catch((error) => {
+      this.commentBox ??= box;
+      throw error;
+    });
+  }
+
+  /** The diff on show may be against another lane, so the files are taken from the lane's own change. */
+  async #tick(isWanted: (change: FileChange) => boolean): Promise<void> {
+    const { app, race, shown } = this.view;
+    const { id } = this.pane.lane;
+    const own = this.marks.against === undefined ? this.diff.changes : await race.diffs.changes(id);
+    const wanted = own.filter(isWanted);
+    if (wanted.length === 0) app.say(`${id} has no change here to tick`);
+    this.ticks.toggle(shown, id, wanted);
+  }
 
   #step(step: number): void {
     this.choose(cycle(this.pane.index, step, this.view.panes.length));
@@ -136,17 +206,28 @@ export class Review implements View, ReviewParts {
     });
   }
 
-  #land(only?: string[]): Promise<void> {
+  /** Each lane's files are a landing of their own. Those that have not landed keep their ticks. */
+  async #landTickedOrAll(): Promise<void> {
+    const { shown } = this.view;
+    const ticked = this.ticks.byLane(shown);
+    if (ticked.size === 0) await this.#land(this.pane.lane.id);
+    for (const [lane, changes] of ticked) {
+      if (!(await this.#land(lane, changes))) return;
+      this.ticks.toggle(shown, lane, changes);
+    }
+  }
+
+  #land(lane: string, changes?: readonly FileChange[]): Promise<boolean> {
     const undoBy = this.view.app.keys.keysOf('undo')[0] ?? '/undo';
-    const showDispute = (): string => {
+    const only = changes?.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path));
+    return landLane(this.view, { lane, only }, undoBy, () => {
       this.page = 'verdict';
       return 'press the key again';
-    };
-    return this.#write(() => landLane(this.view, { lane: this.pane.lane.id, only }, undoBy, showDispute));
+    });
   }
 
   /** A key that is held down must not queue up landings, undos or turns. */
-  async #write(work: () => Promise<void>): Promise<void> {
+  async #write(work: () => Promise<unknown>): Promise<void> {
     if (this.#writing) return;
     this.#writing = true;
     await work().finally(() => {

@@ -68,7 +68,7 @@ export class VerdictPage {
   panel({ width, height }: Size): { rows: readonly string[]; card: DisputeProps | null; isWhole: boolean } {
     const { card } = this;
     const report = this.#view.race.report();
-    for (const shows of report.evidence ? (['all', 'ranking', 'headline'] as const) : []) {
+    for (const shows of report.evidence ? (['all', 'answers', 'ranking', 'headline'] as const) : []) {
       const { rows } = this.#view.app.render.VerdictPanel({ width, report, card, shows, next: this.#next });
       if (rows.length <= height) return { rows, card: shows === 'all' ? card : null, isWhole: shows === 'all' };
     }

@@ -24,7 +24,7 @@ export class Viewport<Item extends object> {
   #height = 1;
   /** The item on each row of the last drawing. */
   #shown: number[] = [];
-  #pressed = 0;
+  #pressed: number | null = null;
   #selection: [from: number, to: number] | null = null;
 
   constructor(document: Document<Item>, start: 'top' | 'end') {
@@ -111,6 +111,22 @@ export class Viewport<Item extends object> {
     this.#selection = null;
   }
 
+  get pressed(): number | null {
+    return this.#pressed;
+  }
+
+  shows(index: number): boolean {
+    return index >= (this.#shown[0] ?? 0) && index <= (this.#shown.at(-1) ?? -1);
+  }
+
+  /** Selects one item, or none. If it is newly selected and not well within the window, it is brought to the middle. */
+  select(index: number | null): void {
+    const isNew = index !== this.#selection?.[0];
+    this.#selection = index === null ? null : [index, index];
+    if (index === null || !isNew || (this.shows(index) && index < (this.#shown.at(-4) ?? 0))) return;
+    this.#top = this.#moved({ index, row: 0 }, -Math.floor((this.#height - 3) / 2));
+  }
+
   indexOnRow(y: number): number | undefined {
     return this.#shown[y];
   }
@@ -118,8 +134,9 @@ export class Viewport<Item extends object> {
   /** The wheel scrolls, and a drag selects whole items. */
   onMouse({ action, y }: Mouse): void {
     const index = this.#shown[y] ?? this.#shown.at(-1) ?? 0;
+    const from = this.#pressed ?? index;
     if (action === 'press') [this.#pressed, this.#selection] = [index, null];
-    else if (action === 'drag') this.#selection = [Math.min(this.#pressed, index), Math.max(this.#pressed, index)];
+    else if (action === 'drag') this.#selection = [Math.min(from, index), Math.max(from, index)];
     else this.scrollBy(action === 'wheel-up' ? -WHEEL_ROWS : WHEEL_ROWS);
   }
 
