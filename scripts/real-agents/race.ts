@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import type { Report } from '../../src/lanes/results/report.ts';
 import { contentsOf } from '../../test/kit/files.ts';
 import { repoWith } from '../../test/kit/repo.ts';
+import { expectFigures } from './figures.ts';
 import { AGENTS, expectNothingLeft, report, type Scenario } from './scenario.ts';
 
 const MODELS = [...AGENTS.map((name) => `ext:${name}`), 'glm-5.2'];
@@ -29,5 +30,6 @@ export const sevenLanes: Scenario = {
     expectWorkOf(second, ['first', 'second']);
     assert.deepEqual(contentsOf(repo), before);
     console.table(second.lanes, ['label', 'agent_version', 'turns', 'steps', 'cost_usd', 'tokens_in', 'tokens_out']);
+    await expectFigures(repo, second);
   },
 };

@@ -71,6 +71,21 @@ test("claude gets the MCP servers of the project's path in a file, and those tha
   ]);
 });
 
+test("gemini trusts a lane only if it trusts the project, and qwen keeps the project's approvals", () => {
+  const root = project();
+  const trustWith = (rules: object): string | undefined =>
+    planned('ext:gemini', { home: { '.gemini/trustedFolders.json': JSON.stringify(rules) } }, root).profile.setEnv
+      .GEMINI_CLI_TRUST_WORKSPACE;
+  const approvals = JSON.stringify({ [root]: { notes: { status: 'approved' } }, '/other': { mail: {} } });
+
+  expect(trustWith({ [join(root, '..', 'beside')]: 'TRUST_PARENT' })).toBe('true');
+  expect(trustWith({ '/': 'TRUST_FOLDER', [root]: 'DO_NOT_TRUST' })).toBeUndefined();
+  expect(trustWith({})).toBeUndefined();
+  expect(planned('ext:qwen', { home: { '.qwen/mcpApprovals.json': approvals } }, root).profile.files).toMatchObject([
+    { content: '{{workdir_json}: {"notes":{"status":"approved"}}}' },
+  ]);
+});
+
 test('what cannot come along is named', () => {
   const root = project({ 'CLAUDE.md': 'For all my projects.' });
   const memory = `.claude/projects/${root.replace(/[^a-z0-9]/gi, '-')}/memory`;

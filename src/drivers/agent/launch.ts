@@ -61,7 +61,7 @@ export function launch(
   assertSafeForLauncher(command, process.platform);
   const { input, keepStdin, graceMs } = options;
   const cwd = resolve(options.workdir);
-  const files = writeFiles(profile);
+  const files = writeFiles(profile, cwd);
   const env = { ...agentEnvironment(profile, options), ...files.env };
   const child = startChild([...command, ...files.args], { cwd, env, input, keepStdin, graceMs });
   void child.exited.then(files.remove);
@@ -81,13 +81,13 @@ export function launch(
 }
 
 /** Puts the profile's files in a folder that only the user can read. Unlike an argument, they may hold a key. */
-function writeFiles({ files = [] }: ExternalProfile): { args: string[]; env: Env; remove(): void } {
+function writeFiles({ files = [] }: ExternalProfile, workdir: string): { args: string[]; env: Env; remove(): void } {
   if (files.length === 0) return { args: [], env: {}, remove() {} };
   const folder = mkdtempSync(watchedFolderPrefix());
   const [args, env]: [string[], Env] = [[], {}];
   for (const { name, content, namedBy } of files) {
     const path = join(folder, name);
-    writeFileSync(path, content, { mode: 0o700 });
+    writeFileSync(path, content.split('{workdir_json}').join(JSON.stringify(workdir)), { mode: 0o700 });
     if (namedBy.startsWith('--')) args.push(namedBy, path);
     else env[namedBy] = path;
   }

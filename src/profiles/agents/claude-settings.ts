@@ -1,11 +1,8 @@
-// Where Claude Code keeps its settings. A file that is missing or broken says nothing, as it does for Claude Code.
+// Where Claude Code keeps its settings.
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Env } from '../../process/environment.ts';
-import { readTextFile } from '../config/text-file.ts';
-
-/** ~/.claude.json also holds the history of every project. */
-const MAX_MIB = 256;
+import { readJson } from './stored-settings.ts';
 
 const settingsSchema = z.object({ env: z.record(z.string(), z.coerce.string()) });
 
@@ -20,14 +17,6 @@ const rulesSchema = z.object({
   hooks: z.unknown().optional(),
 });
 const stateSchema = z.object({ projects: z.record(z.string(), z.unknown()) });
-
-function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(readTextFile(path, MAX_MIB)));
-  } catch {
-    return undefined;
-  }
-}
 
 export function claudeFolder(env: Env, home: string): string {
   return env.CLAUDE_CONFIG_DIR || join(home, '.claude');

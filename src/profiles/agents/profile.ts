@@ -32,7 +32,10 @@ export interface ExternalProfile {
   budgetArgs?: string[];
   /** Models to offer in a picker. The agent may have more. */
   models?: string[];
-  /** Written for each start of the agent. `namedBy` is the flag or the variable that gives it the path. */
+  /**
+   * Written for each start of the agent, with `{workdir_json}` filled in. `namedBy` is the flag or the variable that
+   * gives it the path.
+   */
   files?: { name: string; content: string; namedBy: string }[];
   /** The project's commands and skills that the agent expands itself, by their folder. */
   commandFolders?: string[];

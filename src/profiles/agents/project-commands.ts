@@ -1,9 +1,9 @@
 // The slash commands and skills that a project keeps for its agents.
-import { readdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
 import { readTextFile } from '../config/text-file.ts';
+import { namesIn } from './stored-settings.ts';
 
 /** Of two with one name, the first is the one that Chimera expands. */
 const FOLDERS = [
@@ -55,14 +55,6 @@ function commandsIn(folder: string, above: string[]): Found[] {
     if (name) return { name: [...above, name].join(':'), file: path };
     return above.length < MAX_DEPTH ? commandsIn(path, [...above, entry]) : [];
   });
-}
-
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }
 
 /** The task that a call stands for, for a worker in `workdir`. Throws a reason if Chimera cannot make it. */
