@@ -4,10 +4,11 @@ import { noEffortSetting } from '../../events/effort.ts';
 import { describeError, UsageError } from '../../events/errors.ts';
 import { WriteRegion } from '../../guard/write-region.ts';
 import type { ChildOptions, Exit } from '../../process/child.ts';
+import { isScript } from '../../process/find-program.ts';
 import { readPaced } from '../../process/paced-reader.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
 import { AgentDriver, type AgentResult, NEW_CONTEXT } from '../agent/agent-driver.ts';
-import { type AgentOptions, type AgentProcess, fillIn, launch } from '../agent/launch.ts';
+import { type AgentOptions, type AgentProcess, agentEnvironment, fillIn, launch } from '../agent/launch.ts';
 import { type AgentTurn, type Ending, failure } from '../agent/turn.ts';
 import { Permissions } from './permissions.ts';
 import { StreamJsonTranslation } from './stream-json.ts';
@@ -80,6 +81,8 @@ export class ExternalAgentDriver extends AgentDriver {
       const agent = this.#launch(task, turn, [...twoWayArgs, ...(resume?.args ?? [])], { keepStdin: true });
       const permissions = new Permissions(turn, new WriteRegion(this.#options.root ?? this.#options.workdir));
       const input = new TwoWayInput(agent.child, turn, permissions, task);
+      if (isScript(this.profile.command[0] ?? '', agentEnvironment(this.profile, this.#options)))
+        input.giveUpUnlessAnswered();
       const { outcome, began } = await this.#follow(agent, turn, resume, input);
       const facts = {
         ...outcome.facts,

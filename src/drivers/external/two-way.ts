@@ -44,16 +44,20 @@ export class TwoWayInput {
   #hasAnswered = false;
   #isBetweenTurns = false;
   #hasSubagents = false;
-  #clearDeadline: () => void;
+  #clearDeadline = (): void => {};
 
   constructor(child: Child, turn: AgentTurn, permissions: Permissions, task: string) {
     this.#child = child;
     this.#turn = turn;
     this.#permissions = permissions;
     this.#taskId = this.#send(task, turn.extras.images);
+  }
+
+  /** For a script, which may be a wrapper. The program itself is waited for, however busy the machine is. */
+  giveUpUnlessAnswered(): void {
     this.#clearDeadline = setDeadline(FIRST_LINE_S, () => {
       this.wasIgnored = true;
-      void child.stop();
+      void this.#child.stop();
     });
   }
 

@@ -1,4 +1,5 @@
 // The agents here print what Claude Code 2.1.358 was seen to. `npm run real-agents` runs the real one.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import type { AgentOptions } from '../../../src/drivers/agent/launch.ts';
@@ -124,10 +125,15 @@ test('a cancelled turn keeps its cost', async () => {
 });
 
 test('a wrapper that waits for the end of its input gets the task alone', async () => {
-  const driver = claude(`const all = []; for await (const line of lines) all.push(line); end(all)`);
+  const workdir = folderWith();
+  const command = [join(workdir, 'wrapper')];
+  writeFileSync(join(workdir, 'wrapper'), '#!/bin/sh\nprintf \'{"type":"result","result":"%s"}\' "$(cat)"', {
+    mode: 0o755,
+  });
+  const driver = new ExternalAgentDriver({ ...resolveExternalProfile('claude', configOf()), command }, { workdir });
 
   const { result, notes } = await turnOf(driver);
 
-  expect(result).toMatchObject({ reason: 'completed', answer: '["go"]' });
+  expect(result).toMatchObject({ reason: 'completed', answer: 'go' });
   expect(notes[0]).toContain('cannot be steered');
 });
