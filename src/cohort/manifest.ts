@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { evidenceSchema } from '../verdict/evidence.ts';
-import { baseSchema } from '../workspace/base.ts';
+import { baseSchema, objectIdSchema } from '../workspace/base.ts';
 import { budgetSchema, laneIdSchema, laneSettingsSchema, raceSettingsSchema } from './state/definition.ts';
-import { treeId } from './state/lane-event-schema.ts';
 import { answerSchema, opinionSchema, phaseSchema } from './state/race-event.ts';
 
 /** The version of the manifest and the files beside it. The journal has its own. */
@@ -37,7 +36,7 @@ export const laneEntrySchema = z.object({
   }),
   ...laneSettingsSchema.pick({ label: true, spec: true, custom: true, posture: true, ready: true, setup: true }).shape,
   /** Its result. Null while that equals the base. */
-  tree: treeId.nullable(),
+  tree: objectIdSchema.nullable(),
   rank: reported,
   /** What it is waiting to be told. The first release did not write this. */
   question: z.string().nullish(),

@@ -4,11 +4,10 @@ import { join } from 'node:path';
 import { packageRoot } from '#root';
 import type { RaceOptions } from '../lanes/race/options.ts';
 import { loadConfig } from '../profiles/config/config.ts';
-import { git } from '../workspace/git/run.ts';
+import { git, NO_USER_CONFIG } from '../workspace/git/run.ts';
 import { SCRIPTS, TASK } from './script.ts';
 import { serveScripts } from './scripted-model.ts';
 
-const NO_USER_CONFIG = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
 const IDENTITY = ['-c', 'user.name=Chimera demo', '-c', 'user.email=demo@example.invalid'];
 
 export interface Demo {

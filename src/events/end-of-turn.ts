@@ -2,6 +2,7 @@ import type { LaneEventBody, TurnStart } from './lane-event.ts';
 import type { LaneState } from './lane-state.ts';
 import type { TurnResult } from './loop-event.ts';
 import type { Receipt } from './receipt.ts';
+import { promptTokens } from './usage.ts';
 
 /** The receipt's words for how a turn ended, where the worker gave none of its own. */
 const STOPPED_REASONS: Record<string, string> = {
@@ -21,7 +22,7 @@ export type Observed = Pick<
 export function receiptFor(result: TurnResult, observed: Observed): Receipt {
   const { reason, usage, facts, unmetered } = result;
   const stopped = facts?.stopped_reason ?? STOPPED_REASONS[reason] ?? reason;
-  const prompt = usage && usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
+  const prompt = usage && promptTokens(usage);
   const measured = (value: number | null): number | null => (unmetered ? null : value);
   return {
     answer: result.answer,

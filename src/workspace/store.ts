@@ -4,7 +4,7 @@ import { ifPresent, nameFor, removeFolder } from './disk/files.ts';
 import { writeStreamed } from './disk/write-stream.ts';
 import { decodePath, splitFields } from './git/paths.ts';
 import { type Repository, resolveRevision } from './git/repository.ts';
-import { collectUpTo, type GitOptions, git, line, orNull, streamGit } from './git/run.ts';
+import { collectUpTo, type GitOptions, git, line, NO_USER_CONFIG, orNull, streamGit } from './git/run.ts';
 import { FolderIndex } from './snapshot/folder-index.ts';
 import { listFolder } from './snapshot/listing.ts';
 import type { Home } from './store/home.ts';
@@ -38,7 +38,6 @@ interface TreeListing {
 const LISTS_KEPT = 6;
 const APPLY = ['apply', '--cached', '--whitespace=nowarn'];
 const SUBMODULE = 0o160000;
-const NO_USER_CONFIG = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_COUNT: '0' };
 
 /** What is not pinned lasts this long, which covers a tree that a running race has made and not pinned yet. */
 const UNPINNED_LIFETIME = '2.hours.ago';

@@ -1,12 +1,13 @@
 import { ChimeraError, RefusedError } from '../events/errors.ts';
 import { liesInAny } from './git/paths.ts';
 import { isSameProject } from './identity.ts';
+import { namePaths } from './name-paths.ts';
 import { Project } from './project.ts';
 import { readCurrent } from './rewrite/current.ts';
 import { exclusively } from './rewrite/exclusive.ts';
 import type { Ledger } from './rewrite/ledger.ts';
 import { followMove, hasMoved } from './rewrite/moved.ts';
-import { ConflictError, nameFiles, type Plan, pathsOf, reversed, without } from './rewrite/plan.ts';
+import { ConflictError, type Plan, pathsOf, reversed, without } from './rewrite/plan.ts';
 import { planRewrite } from './rewrite/planner.ts';
 import { readRecord, type Stack, snapshotsOf, tokensIn, type UndoRecord } from './rewrite/records.ts';
 import { transact } from './rewrite/transaction.ts';
@@ -173,7 +174,7 @@ function unlessDamaged(error: unknown): undefined {
 
 function notesOnTurn({ leftAlone, earlierParts = [] }: UndoRecord): string[] {
   return [
-    ...(leftAlone.length > 0 ? [`Left as they are, since they were not saved: ${nameFiles(leftAlone)}`] : []),
+    ...(leftAlone.length > 0 ? [`Left as they are, since they were not saved: ${namePaths(leftAlone)}`] : []),
     ...earlierParts.map(
       ({ path, token }) =>
         `You changed the turn's lines in ${path} while it ran. What it did there before that is ${token}.`,
@@ -183,9 +184,9 @@ function notesOnTurn({ leftAlone, earlierParts = [] }: UndoRecord): string[] {
 
 function notesOnRemainder(action: Stack, { notFound, shared, spent }: Omit<Undone, 'notes'>): string[] {
   const notes = [
-    shared.length > 0 && `Left as they are, since you changed the same lines during the turn: ${nameFiles(shared)}`,
+    shared.length > 0 && `Left as they are, since you changed the same lines during the turn: ${namePaths(shared)}`,
     notFound.length > 0 &&
-      `Found nothing to ${action} in ${nameFiles(notFound)}. The change may be on another branch or in a stash.`,
+      `Found nothing to ${action} in ${namePaths(notFound)}. The change may be on another branch or in a stash.`,
     !spent && `This ${action} is not spent: you can run it again for those files.`,
   ];
   return notes.filter((note) => note !== false);

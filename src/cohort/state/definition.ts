@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { EFFORTS } from '../../events/effort.ts';
 import { laneSpecSchema } from '../../profiles/specs/lane-spec-schema.ts';
-import { baseSchema } from '../../workspace/base.ts';
-import { sessionSchema, treeId } from './lane-event-schema.ts';
+import { baseSchema, objectIdSchema } from '../../workspace/base.ts';
+import { sessionSchema } from './lane-event-schema.ts';
 
 const limit = z.number().optional();
 
@@ -45,11 +45,11 @@ export const laneSettingsSchema = z.object({
   /** The lane's folder was made whole, set-up included, so whatever differs in it is the lane's work. */
   ready: z.boolean(),
   /** The lane's files just before and after its set-up command, when that changed any. */
-  setup: z.object({ before: treeId, after: treeId }).nullable(),
+  setup: z.object({ before: objectIdSchema, after: objectIdSchema }).nullable(),
   /** The user's later files, if the lane has been brought up to them. Its change is then counted from these. */
   start: baseSchema.nullish(),
   /** Its result when the user last sent it comments. */
-  reviewed: treeId.nullish(),
+  reviewed: objectIdSchema.nullish(),
   /** Who takes the next turn. Only in a conversation does that change. */
   worker: z.string(),
   /** For each worker that has had a turn: its own name for the conversation, and the latest turn that it knows of. */

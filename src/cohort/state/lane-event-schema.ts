@@ -2,8 +2,7 @@ import * as z from 'zod';
 import type { Session } from '../../events/driver.ts';
 import type { LaneEvent } from '../../events/lane-event.ts';
 import type { Message } from '../../events/message.ts';
-
-export const treeId = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/);
+import { objectIdSchema } from '../../workspace/base.ts';
 
 const text = z.string();
 const texts = z.array(text);
@@ -123,7 +122,11 @@ export const laneEventSchema: z.ZodType<LaneEvent> = z.discriminatedUnion('type'
   event(z.literal('session'), sessionSchema),
   event(
     z.literal('snapshot'),
-    z.object({ tree: treeId, files: texts, lines: z.object({ added: z.number(), removed: z.number() }).nullable() }),
+    z.object({
+      tree: objectIdSchema,
+      files: texts,
+      lines: z.object({ added: z.number(), removed: z.number() }).nullable(),
+    }),
   ),
   event(z.literal('turn_end'), receiptSchema.nullable()),
 ]);

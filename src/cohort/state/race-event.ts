@@ -3,9 +3,9 @@ import type { LaneEvent } from '../../events/lane-event.ts';
 import { CHECK_STATES } from '../../verdict/check.ts';
 import { evidenceSchema } from '../../verdict/evidence.ts';
 import { probeSetSchema } from '../../verdict/probes/probe.ts';
-import { baseSchema } from '../../workspace/base.ts';
+import { baseSchema, objectIdSchema } from '../../workspace/base.ts';
 import { definitionSchema, laneIdSchema, laneSettingsSchema, raceSettingsSchema } from './definition.ts';
-import { laneEventSchema, treeId } from './lane-event-schema.ts';
+import { laneEventSchema } from './lane-event-schema.ts';
 import { EXAMINER } from './new-definition.ts';
 
 /** The version of a race's journal. It rises when an earlier Chimera could not read one whole. */
@@ -32,10 +32,10 @@ export const landingSchema = z.object({
   token: text.nullable(),
   branch: text.nullable(),
   /** The lane's result that was landed, and how many files that changed. The first release recorded neither. */
-  result: treeId.optional(),
+  result: objectIdSchema.optional(),
   fileCount: z.number().optional(),
   /** The commit, and the tree of all that the branch then had of the race. */
-  committed: z.object({ commit: treeId, tree: treeId }).optional(),
+  committed: z.object({ commit: objectIdSchema, tree: objectIdSchema }).optional(),
   /** Files in which the commit also holds work that the user had not committed. */
   withUncommitted: z.array(text).optional(),
   pushed: z.boolean().optional(),
@@ -92,9 +92,9 @@ const wholeRaceEventSchema = z.discriminatedUnion('type', [
   event('warning', text),
   event('check_progress', z.object({ done: z.number(), total: z.number(), doing: text })),
   /** One lane's own check has ended, which is before the verdict. */
-  event('lane_checked', z.object({ id: laneIdSchema, result: treeId, state: checkState })),
+  event('lane_checked', z.object({ id: laneIdSchema, result: objectIdSchema, state: checkState })),
   /** `results` are the lanes' results that were tested, in the lanes' order. */
-  event('evidence', z.object({ evidence: evidenceSchema, results: z.array(treeId) })),
+  event('evidence', z.object({ evidence: evidenceSchema, results: z.array(objectIdSchema) })),
   event('answer', z.object({ id: text, answer: answerSchema.nullable() })),
   event('opinion', opinionSchema),
   /** Who takes the examiner's next turn. */

@@ -28,6 +28,7 @@ const INHERITED = /^(?!GIT_)|^GIT_(CONFIG_(?!PARAMETERS)|AUTHOR_|COMMITTER_|SSH|
 
 /** None of the user's hooks or daemons runs for Chimera's own calls. */
 export const OWN_SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false'];
+export const NO_USER_CONFIG = { GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_COUNT: '0' };
 
 export function gitEnvironment(): Env {
   const inherited = Object.entries(userEnvironment()).filter(([name]) => INHERITED.test(name));

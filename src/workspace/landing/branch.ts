@@ -7,8 +7,8 @@ import { liesIn, liesInAny, splitFields } from '../git/paths.ts';
 import { identityIn, isOn, type Repository, readHead, resolveRevision } from '../git/repository.ts';
 import { git, line, orNull } from '../git/run.ts';
 import { assertSameProject } from '../identity.ts';
+import { namePaths } from '../name-paths.ts';
 import type { Project } from '../project.ts';
-import { nameFiles } from '../rewrite/plan.ts';
 import { changeAlone, type DraftGit, withDraftGit } from './own-change.ts';
 import { type Choice, chosenChange, selector } from './selection.ts';
 
@@ -71,7 +71,7 @@ export async function commitToBranch(project: Project, request: CommitRequest): 
 
 export function holdsUncommitted(files: string[]): RefusedError {
   return new RefusedError(
-    `the lane's change cannot be separated from your uncommitted work in ${nameFiles(files)}; nothing was pushed`,
+    `the lane's change cannot be separated from your uncommitted work in ${namePaths(files)}; nothing was pushed`,
     ['leave those files out, or say that your work in them may go too'],
     { code: 'holds_uncommitted', files },
   );
@@ -139,7 +139,7 @@ function assertOwnFiles(base: Base, files: string[]): void {
   const foreign = files.filter((path) => liesInAny(path, nested));
   if (foreign.length === 0) return;
   throw new RefusedError(
-    `a branch cannot hold files of a submodule or nested repository: ${nameFiles(foreign)}`,
+    `a branch cannot hold files of a submodule or nested repository: ${namePaths(foreign)}`,
     ['land into your files, or choose only the other files'],
     { code: 'branch_cannot_hold', files: foreign },
   );

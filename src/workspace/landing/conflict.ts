@@ -1,6 +1,7 @@
+import { namePaths } from '../name-paths.ts';
 import type { Project } from '../project.ts';
 import { readCurrent } from '../rewrite/current.ts';
-import { hasSameContent, nameFiles } from '../rewrite/plan.ts';
+import { hasSameContent } from '../rewrite/plan.ts';
 import { readRecord, tokensIn } from '../rewrite/records.ts';
 
 const USERS = 'your own changes';
@@ -23,6 +24,6 @@ export async function describeConflict(project: Project, source: string, files: 
   }
   const filesOf = (author: string): string[] => files.filter((path) => authors.get(path) === author);
   return [...new Set(authors.values())]
-    .map((author) => `${author} conflict in ${nameFiles(filesOf(author))}`)
+    .map((author) => `${author} conflict in ${namePaths(filesOf(author))}`)
     .join('; ');
 }

@@ -1,8 +1,8 @@
 import { isAbsolute, join, relative } from 'node:path';
 import { UsageError } from '../../events/errors.ts';
 import { liesIn, liesInAny } from '../git/paths.ts';
+import { namePaths } from '../name-paths.ts';
 import type { Project } from '../project.ts';
-import { nameFiles } from '../rewrite/plan.ts';
 import type { Edit } from '../store/tree-output.ts';
 import type { FileChange, Store } from '../store.ts';
 
@@ -37,7 +37,7 @@ function namedBy(project: Project, changes: FileChange[], names: readonly string
       .map((reading) => relative(project.root, reading))
       .find((candidate) => changed.some((path) => liesIn(path, candidate)));
     if (place !== undefined) return place;
-    throw new UsageError(`the lane did not change ${name}`, [`it changed: ${nameFiles(changed) || 'nothing'}`]);
+    throw new UsageError(`the lane did not change ${name}`, [`it changed: ${namePaths(changed) || 'nothing'}`]);
   };
   const places = new Set(names.map(resolveName));
   const named = changes.filter((change) => pathsIn(change).some((path) => liesInAny(path, places)));

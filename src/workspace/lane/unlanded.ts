@@ -1,11 +1,9 @@
 import { orNull } from '../git/run.ts';
 import { markOf } from '../landing/landed.ts';
+import { isSameState } from '../rewrite/plan.ts';
 import type { TreePair } from '../store/patches.ts';
-import type { Edit, FileState } from '../store/tree-output.ts';
+import type { Edit } from '../store/tree-output.ts';
 import type { Store } from '../store.ts';
-
-const isSame = (one?: FileState | null, other?: FileState | null): boolean =>
-  one?.blob === other?.blob && one?.mode === other?.mode;
 
 /**
  * Whether `steps`, the edits of one lane from the oldest on, made a version of a file that is not among what has
@@ -20,10 +18,10 @@ export async function hasUnlanded(store: Store, source: string, base: string, st
     if (!edits) return true;
     const replaced = new Map(edits.map(({ path, before }) => [path, before]));
     versions = [
-      ...versions.filter(({ path, after }) => !replaced.has(path) || !isSame(replaced.get(path), after)),
+      ...versions.filter(({ path, after }) => !replaced.has(path) || !isSameState(replaced.get(path) ?? null, after)),
       ...edits,
     ];
   }
   const landed = await store.files(markOf(store, source) ?? base);
-  return versions.some(({ path, after }) => !isSame(landed.get(path), after));
+  return versions.some(({ path, after }) => !isSameState(landed.get(path) ?? null, after));
 }

@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import { RefusedError } from '../../events/errors.ts';
 import { objectIdSchema } from '../base.ts';
-import type { Edit, FileState } from '../store/tree-output.ts';
+import { namePaths } from '../name-paths.ts';
+import { type Edit, type FileState, LINK_MODE } from '../store/tree-output.ts';
 
 const KIND_BITS = 0o170000;
-const LINK = 0o120000;
-const MAX_NAMED = 20;
 
 const stateSchema = z.object({ blob: objectIdSchema, mode: z.number() }).nullable();
 const folderSchema = z.object({ path: z.string(), mode: z.number() });
@@ -51,12 +50,12 @@ export function pathsOf(plan: Plan): string[] {
 }
 
 export function isLink(state: FileState): boolean {
-  return (state.mode & KIND_BITS) === LINK;
+  return (state.mode & KIND_BITS) === LINK_MODE;
 }
 
 /** A mode without what a snapshot cannot restore: the permissions of a link. */
 export function comparableMode(mode: number): number {
-  return (mode & KIND_BITS) === LINK ? LINK : mode;
+  return (mode & KIND_BITS) === LINK_MODE ? LINK_MODE : mode;
 }
 
 /** A tree says only whether a file can be run. The rest of its permissions come from the umask, as in a checkout. */
@@ -74,11 +73,6 @@ export function isSameState(one: FileState | null, other: FileState | null): boo
   return one?.blob === other?.blob && one?.mode === other?.mode;
 }
 
-export function nameFiles(files: readonly string[]): string {
-  const more = files.length > MAX_NAMED ? ` and ${files.length - MAX_NAMED} more` : '';
-  return `${files.slice(0, MAX_NAMED).join(', ')}${more}`;
-}
-
 /** The user's own work stands in the way of a landing or an undo. Nothing was changed. */
 export class ConflictError extends RefusedError {
   readonly files: readonly string[];
@@ -86,7 +80,7 @@ export class ConflictError extends RefusedError {
   constructor(files: Iterable<string>, hints: readonly string[] = [], code?: 'undo_conflict') {
     const sorted = [...new Set(files)].sort();
     super(
-      `your own changes conflict in ${nameFiles(sorted)}; nothing was changed`,
+      `your own changes conflict in ${namePaths(sorted)}; nothing was changed`,
       hints,
       code ? { code, files: sorted } : null,
     );

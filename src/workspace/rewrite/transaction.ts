@@ -8,23 +8,14 @@ import { isPermitted } from '../disk/files.ts';
 import { DAMAGED, readUnlessDamaged, setAside, writeStored } from '../disk/stored-json.ts';
 import { onDisk, parentOf } from '../git/paths.ts';
 import { markOf, moveMark } from '../landing/landed.ts';
+import { namePaths } from '../name-paths.ts';
 import type { Project } from '../project.ts';
 import type { Home } from '../store/home.ts';
 import type { Store } from '../store.ts';
 import { readCurrent } from './current.ts';
 import { guardAgainstSaves } from './late-saves.ts';
 import { ledgerSchema, writeLedger } from './ledger.ts';
-import {
-  ConflictError,
-  isSameState,
-  joined,
-  nameFiles,
-  type Plan,
-  pathsOf,
-  planSchema,
-  reversed,
-  without,
-} from './plan.ts';
+import { ConflictError, isSameState, joined, type Plan, pathsOf, planSchema, reversed, without } from './plan.ts';
 import { withoutObstructed } from './planner.ts';
 import {
   dropRecord,
@@ -95,7 +86,7 @@ export async function recoverTransaction(project: Project): Promise<string | nul
   }
   const leftAlone = await applyWhatRemains(project, pending, pending.plan);
   await conclude(project, pending);
-  const but = leftAlone.length > 0 ? `, but for what you have changed since: ${nameFiles(leftAlone)}` : '';
+  const but = leftAlone.length > 0 ? `, but for what you have changed since: ${namePaths(leftAlone)}` : '';
   return `The ${pending.action} (${what}) was interrupted and has now been completed${but}.`;
 }
 
@@ -116,7 +107,7 @@ function assertWritable(root: string, staged: Staged[]): void {
   const folders = new Set(staged.map((edit) => parentOf(edit.draft)));
   const closed = [...folders].filter((folder) => !isPermitted(onDisk(root, folder), constants.W_OK));
   if (closed.length === 0) return;
-  throw new RefusedError(`cannot write in ${nameFiles(closed.map((folder) => folder || root))}; nothing was changed`);
+  throw new RefusedError(`cannot write in ${namePaths(closed.map((folder) => folder || root))}; nothing was changed`);
 }
 
 /** The user may have saved a file while the plan was being made. */

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import type { WriteLog } from '../../events/driver.ts';
+import { Slots } from '../../process/slots.ts';
 import { FolderView } from '../disk/folder-view.ts';
 import { ancestorsOf, liesIn } from '../git/paths.ts';
 import { line } from '../git/run.ts';
@@ -17,7 +18,7 @@ export class WorkLog implements WriteLog {
   readonly #project: Project;
   readonly #turn: StartedTurn;
   #work: Work;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #oneAtATime = new Slots(1);
 
   constructor(project: Project, turn: StartedTurn) {
     this.#project = project;
@@ -89,8 +90,6 @@ export class WorkLog implements WriteLog {
   }
 
   #inOrder<T>(step: () => Promise<T>): Promise<T> {
-    const next = this.#last.then(step, step);
-    this.#last = next;
-    return next;
+    return this.#oneAtATime.use(undefined, step);
   }
 }
