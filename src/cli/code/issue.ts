@@ -1,6 +1,7 @@
 import { execa } from 'execa';
 import * as z from 'zod';
 import { UsageError } from '../../events/errors.ts';
+import { parseJsonAs } from '../../events/parse-json.ts';
 import { oneLine } from '../../events/plain-text.ts';
 
 const GH_TIMEOUT_S = 60;
@@ -41,7 +42,7 @@ export async function issueAsTask(typed: string, workdir: string): Promise<strin
       'install it from https://cli.github.com, and run `gh auth login`',
     ]);
   }
-  const issue = gh.failed ? null : parseIssue(gh.stdout);
+  const issue = gh.failed ? null : parseJsonAs(issueSchema, gh.stdout);
   if (!issue) {
     const cause = gh.timedOut ? `no answer within ${GH_TIMEOUT_S} s` : gh.stderr || 'its answer is not an issue';
     throw new UsageError(`gh could not read issue ${name}: ${oneLine(cause, 400)}`, [
@@ -53,12 +54,4 @@ export async function issueAsTask(typed: string, workdir: string): Promise<strin
     .map(({ author, body }) => `Comment by ${author?.login ?? 'a deleted account'}:\n${body}`);
   const parts = [issue.title, issue.body, ...comments, issue.url && `This task is the issue ${issue.url}`];
   return parts.filter(Boolean).join('\n\n').replaceAll('\r\n', '\n');
-}
-
-function parseIssue(json: string): z.output<typeof issueSchema> | null {
-  try {
-    return issueSchema.parse(JSON.parse(json));
-  } catch {
-    return null;
-  }
 }

@@ -12,7 +12,7 @@ const COMPARISONS = [
 ];
 
 /** For a runner that gives the compared values only inside its message. */
-export function failureOf(message: string): Failure {
-  const values = COMPARISONS.map((pattern) => pattern.exec(message.slice(0, 2000))?.groups).find(Boolean);
+export function failureOf(message: string, comparisons = COMPARISONS): Failure {
+  const values = comparisons.map((pattern) => pattern.exec(message.slice(0, 2000))?.groups).find(Boolean);
   return { message, expected: values?.expected ?? null, actual: values?.actual ?? null };
 }

@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { quote } from 'shlex';
 import * as z from 'zod';
+import { parseJsonAs } from '../../events/parse-json.ts';
 import type { Failure } from '../evidence.ts';
 import type { CheckedFiles } from './checked-files.ts';
+import { failureOf } from './comparison.ts';
 import type { Reported, Runner } from './runner.ts';
 import { wrapProgram } from './wrap-program.ts';
 
@@ -36,10 +38,8 @@ function folderOf(file: string): string {
   return posix.dirname(file).replace(/^\.$/, '');
 }
 
-function failureOf(log: readonly string[]): Failure {
-  const message = log.join('\n').slice(0, 2000);
-  const values = COMPARISONS.map((pattern) => pattern.exec(message)?.groups).find(Boolean);
-  return { message, expected: values?.expected ?? null, actual: values?.actual ?? null };
+function failureIn(log: readonly string[]): Failure {
+  return failureOf(log.join('\n').slice(0, 2000), COMPARISONS);
 }
 
 /** A test that starts and never ends is an error. */
@@ -93,31 +93,23 @@ function packageResults(lines: readonly string[], end: RegExpExecArray, files: C
     if (outcome === 'pass' || outcome === 'skip') return test;
     // A stack overflow, or a panic in another goroutine, ends the run before the test has a result.
     const crashed = log.some((line) => CRASH.test(line));
-    return { ...test, outcome: crashed ? 'fail' : outcome, asserted: !crashed, failure: failureOf(log) };
+    return { ...test, outcome: crashed ? 'fail' : outcome, asserted: !crashed, failure: failureIn(log) };
   });
   if (status !== 'FAIL' || results.some(({ failure }) => failure)) return results;
-  return [...results, { file: folder, name: '', title: '', outcome: 'error', failure: failureOf([remark.trim()]) }];
+  return [...results, { file: folder, name: '', title: '', outcome: 'error', failure: failureIn([remark.trim()]) }];
 }
 
 /** With `-json` among the user's flags, each package's lines come as events, mixed with those of the others. */
 function withoutJson(output: string): string[] {
   const packages = new Map<string, string[]>();
   const plain = output.split('\n').filter((line) => {
-    const event = line.startsWith('{"Time":') && parseEvent(line);
+    const event = line.startsWith('{"Time":') && parseJsonAs(eventSchema, line);
     if (!event) return true;
     if (!packages.has(event.Package)) packages.set(event.Package, []);
     packages.get(event.Package)?.push(event.Output);
     return false;
   });
   return [...plain, ...[...packages.values()].flatMap((parts) => parts.join('').split('\n'))];
-}
-
-function parseEvent(line: string): z.infer<typeof eventSchema> | null {
-  try {
-    return eventSchema.parse(JSON.parse(line));
-  } catch {
-    return null;
-  }
 }
 
 export const goTest: Runner = {

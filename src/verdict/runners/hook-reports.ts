@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { packageRoot } from '#root';
+import { parseJsonAs } from '../../events/parse-json.ts';
 import { plainText } from '../../events/plain-text.ts';
 import { failureOf } from './comparison.ts';
 import { framesOf } from './frames.ts';
@@ -27,20 +28,13 @@ const lineSchema = z.object({
   thrown: thrownSchema.optional(),
 });
 
-function parseLine(line: string): z.infer<typeof lineSchema>[] {
-  try {
-    return [lineSchema.parse(JSON.parse(line))];
-  } catch {
-    // The last line of a run that was killed may be cut short.
-    return [];
-  }
-}
-
 /** The reports of one hook, in the order of their starts. A test's titles are joined by `separator`. */
 export function readHookReports({ reportsDir, files }: RunOutput, hook: string, separator = ' > '): Reported[][] {
   const names = readdirSync(reportsDir).filter((name) => name.startsWith(`${hook}-`) && name.endsWith('.jsonl'));
   return names.sort().map((name) => {
-    const lines = readFileSync(join(reportsDir, name), 'utf8').split('\n').flatMap(parseLine);
+    const lines = readFileSync(join(reportsDir, name), 'utf8')
+      .split('\n')
+      .flatMap((line) => parseJsonAs(lineSchema, line) ?? []);
     return lines.map(({ file, titles, status, thrown }): Reported => {
       const test = { file: files.fromRoot(file), name: titles.join(separator), title: titles.at(-1) ?? '' };
       if (!thrown || status === 'skip') return { ...test, outcome: status };

@@ -1,6 +1,7 @@
 // Pull requests through GitHub's own program, which has the user's login.
 import * as z from 'zod';
 import { ChimeraError } from '../../events/errors.ts';
+import { parseJsonAs } from '../../events/parse-json.ts';
 import type { Env } from '../../process/environment.ts';
 import { findProgram } from '../../process/find-program.ts';
 import { runCommand } from '../../process/run-command.ts';
@@ -61,21 +62,13 @@ export async function openPullRequest(place: Place, target: Target, wanted: Pull
 /** Null if it has been closed or merged. What the user wrote around Chimera's part of the description stays. */
 async function update(place: Place, url: string, body: string): Promise<PullRequest | null> {
   const viewed = await gh(place, ['view', url, '--json', 'state,body']);
-  const present = viewed.ok ? parseView(viewed.output) : null;
+  const present = viewed.ok ? parseJsonAs(viewSchema, viewed.output) : null;
   if (present && present.state !== 'OPEN') return null;
   const [start, end] = [present?.body.indexOf(START) ?? -1, present?.body.lastIndexOf(END) ?? -1];
   const whole =
     present && start >= 0 && end > start && present.body.slice(0, start) + body + present.body.slice(end + END.length);
   const isCurrent = whole && (await gh(place, ['edit', url, '--body', whole])).ok;
   return { outcome: 'updated', url, notes: isCurrent ? [] : ['Its description was left as it was.'] };
-}
-
-function parseView(output: string): z.infer<typeof viewSchema> | null {
-  try {
-    return viewSchema.parse(JSON.parse(output));
-  } catch {
-    return null;
-  }
 }
 
 async function gh({ cwd, env }: Place, args: string[]): Promise<{ ok: boolean; output: string }> {
