@@ -16,7 +16,7 @@ export function writeSummaries(dir: string, state: RaceState, before: RaceState 
   }
   const manifest = manifestOf(state, dir);
   writeJson(manifestFile(dir), manifest);
-  writeJson(join(dir, 'summary.json'), summaryOf(manifest.lanes));
+  writeJson(join(dir, 'summary.json'), summaryRows(manifest.lanes));
 }
 
 export function manifestOf(state: RaceState, dir: string): Manifest {
@@ -82,7 +82,7 @@ function finishedOrder({ lanes }: RaceState, lane: RaceLane): number | null {
   return finished.toSorted((a, b) => a.state.endedAt - b.state.endedAt).indexOf(lane) + 1 || null;
 }
 
-function summaryOf(lanes: readonly LaneEntry[]): object[] {
+function summaryRows(lanes: readonly LaneEntry[]): object[] {
   const order = (lane: LaneEntry): number => lane.telemetry.finished_order ?? lanes.length + 1;
   return lanes
     .toSorted((a, b) => order(a) - order(b) || a.label.localeCompare(b.label))

@@ -11,8 +11,8 @@ const MAX_ENTRIES = 2000;
 /** The trees of the base and the lanes, as a git pack. */
 export const PACK = 'trees.pack';
 
-/** What travels in an export. Locks, held folders and landings belong to one machine. */
-export const TRAVELS =
+/** The files that an export holds. Locks, held folders and landings belong to one machine. */
+export const EXPORTED_FILE =
   /^((manifest|summary|evidence)\.json|trees\.pack|lane-[A-Z]\d{0,4}\.(events\.jsonl|transcript\.txt|history\.json|(turn-[\w-]+\.)?diff))$/;
 
 /** The cohort's files in a zip. The limits are checked on its directory, before anything is unpacked. */
@@ -37,7 +37,7 @@ export function readCohortZip(path: string): Map<string, Uint8Array> {
   try {
     const zip = readFileSync(path);
     unzipSync(zip, { filter: inspect });
-    const files = new Map(Object.entries(unzipSync(zip, { filter: ({ name }) => TRAVELS.test(name) })));
+    const files = new Map(Object.entries(unzipSync(zip, { filter: ({ name }) => EXPORTED_FILE.test(name) })));
     return files.has('manifest.json') ? files : refuse('it has no manifest.json at its top level');
   } catch (error) {
     if (error instanceof ChimeraError) throw error;

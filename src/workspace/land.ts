@@ -5,7 +5,7 @@ import { assertSameProject, identityOf } from './identity.ts';
 import { describeConflict } from './landing/conflict.ts';
 import { markOf, moveMark } from './landing/landed.ts';
 import { followRenames } from './landing/renames.ts';
-import { type Choice, chosenChange, type Selection, selector } from './landing/selection.ts';
+import { chosenChange, type PathChoice, type Selection, selector } from './landing/selection.ts';
 import type { Project } from './project.ts';
 import { readCurrent } from './rewrite/current.ts';
 import { exclusively } from './rewrite/exclusive.ts';
@@ -15,7 +15,7 @@ import { planRewrite } from './rewrite/planner.ts';
 import { newToken } from './rewrite/records.ts';
 import { transact } from './rewrite/transaction.ts';
 
-export interface LandRequest extends Choice {
+export interface LandRequest extends PathChoice {
   /** "<cohort>/<lane>". A second landing from one source brings only what is new. */
   source: string;
   base: Base;

@@ -44,6 +44,6 @@ function explainReadOnly(error: unknown): never {
   ]);
 }
 
-export function waitForLock(path: string, patienceMs: number): Promise<Lock | null> {
-  return tryLock(path, patienceMs / PAUSE_MS);
+export function waitForLock(path: string, timeoutMs: number): Promise<Lock | null> {
+  return tryLock(path, timeoutMs / PAUSE_MS);
 }

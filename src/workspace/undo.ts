@@ -7,7 +7,7 @@ import { readCurrent } from './rewrite/current.ts';
 import { exclusively } from './rewrite/exclusive.ts';
 import type { Ledger } from './rewrite/ledger.ts';
 import { followMove, hasMoved } from './rewrite/moved.ts';
-import { ConflictError, type Plan, pathsOf, reversed, without } from './rewrite/plan.ts';
+import { ConflictError, type Plan, pathsOf, reversed, withoutPaths } from './rewrite/plan.ts';
 import { planRewrite } from './rewrite/planner.ts';
 import { readRecord, type Stack, snapshotsOf, tokensIn, type UndoRecord } from './rewrite/records.ts';
 import { transact } from './rewrite/transaction.ts';
@@ -46,12 +46,12 @@ export type LedgerFor = (source: string, token: string) => Promise<Ledger | unde
 
 /** Takes back a landing or an in-place turn, by default the last. Later edits stay; one to the same lines refuses. */
 export function undo(project: Project, token?: string, ledgerFor?: LedgerFor, options?: UndoOptions): Promise<Undone> {
-  return takeBack('undo', project, token, ledgerFor, options);
+  return reverseRecord('undo', project, token, ledgerFor, options);
 }
 
 /** Takes back an undo, by default the last, by the same rules. The token can then be undone again. */
 export function redo(project: Project, token?: string, ledgerFor?: LedgerFor, options?: UndoOptions): Promise<Undone> {
-  return takeBack('redo', project, token, ledgerFor, options);
+  return reverseRecord('redo', project, token, ledgerFor, options);
 }
 
 /** The project that `token` can be undone or redone in. That is `here` if the project has been moved there. */
@@ -66,7 +66,7 @@ export async function projectOfToken(
   return isHere ? here : Project.open(home.projectRoot, storageRoot);
 }
 
-function takeBack(
+function reverseRecord(
   action: Stack,
   project: Project,
   token: string | undefined,
@@ -78,7 +78,7 @@ function takeBack(
     const { record, earlier } = await findRecord(action, project, token);
     if (!force) await assertSameRepository(action, project, record);
     const { plan, shared } = await planReversal(action, project, record, force);
-    const [files, remaining] = [pathsOf(plan), pathsOf(without(record.plan, pathsOf(plan)))];
+    const [files, remaining] = [pathsOf(plan), pathsOf(withoutPaths(record.plan, pathsOf(plan)))];
     const spent = remaining.length === 0;
     const { description, landed, leftAlone } = record;
     if (spent || files.length > 0) {
@@ -138,7 +138,7 @@ async function planReversal(
     const files = [...error.files];
     if (force) return { plan: await planWithFolders(project, await overwriting(project, wanted, files)), shared: [] };
     if (files.every((path) => record.shared?.includes(path))) {
-      return { plan: await planWithFolders(project, without(wanted, files)), shared: files };
+      return { plan: await planWithFolders(project, withoutPaths(wanted, files)), shared: files };
     }
     throw new ConflictError(
       files,
@@ -164,7 +164,7 @@ async function overwriting(project: Project, wanted: Plan, files: string[]): Pro
   const current = await readCurrent(project, files);
   const targets = new Map(wanted.edits.map(({ path, after }) => [path, after]));
   const forced = files.map((path) => ({ path, before: current(path), after: targets.get(path) ?? null }));
-  return { ...wanted, edits: [...without(wanted, files).edits, ...forced] };
+  return { ...wanted, edits: [...withoutPaths(wanted, files).edits, ...forced] };
 }
 
 /** The ledger only reports what is landed, so a damaged one does not hold up the user's files. */

@@ -9,24 +9,24 @@ import { buildProgram } from '../program.ts';
 const MAX_COHORTS = 30;
 
 /** Where the words before the cursor lead: to a command, past its arguments so far, perhaps to an option's value. */
-interface Place {
+interface Cursor {
   command: Command;
   given: string[];
   option: Option | undefined;
 }
 
-function follow(program: Command, words: readonly string[]): Place {
-  let place: Place = { command: program, given: [], option: undefined };
+function follow(program: Command, words: readonly string[]): Cursor {
+  let cursor: Cursor = { command: program, given: [], option: undefined };
   for (const word of words) {
-    const { command, given, option } = place;
+    const { command, given, option } = cursor;
     const inner = command.commands.find((each) => each.name() === word || each.aliases().includes(word));
     const named = command.options.find(({ long, short }) => word === long || word === short);
-    if (option) place.option = undefined;
-    else if (word.startsWith('-')) place.option = named?.required ? named : undefined;
-    else if (inner && given.length === 0) place = { command: inner, given: [], option: undefined };
+    if (option) cursor.option = undefined;
+    else if (word.startsWith('-')) cursor.option = named?.required ? named : undefined;
+    else if (inner && given.length === 0) cursor = { command: inner, given: [], option: undefined };
     else given.push(word);
   }
-  return place;
+  return cursor;
 }
 
 function cohorts(): string[] {
@@ -46,7 +46,7 @@ function optionValues({ long, argChoices }: Option, typed: string): readonly str
   return runnableLanes(loadConfig()).map(({ spec }) => earlier + spec);
 }
 
-async function argumentValues({ command, given }: Place): Promise<readonly string[]> {
+async function argumentValues({ command, given }: Cursor): Promise<readonly string[]> {
   const argument = command.registeredArguments[given.length];
   const inner = given.length === 0 ? command.commands.map((each) => each.name()) : [];
   if (argument?.name() === 'id' && argument.description.includes('cohort')) return cohorts();
@@ -58,10 +58,10 @@ async function argumentValues({ command, given }: Place): Promise<readonly strin
 export async function candidatesFor(line: string): Promise<string[]> {
   const words = line.trimStart().split(/\s+/).slice(1);
   const typed = words.pop() ?? '';
-  const place = follow(await buildProgram(), words);
-  const flags = place.command.options.flatMap(({ hidden, long }) => (hidden || !long ? [] : long));
+  const cursor = follow(await buildProgram(), words);
+  const flags = cursor.command.options.flatMap(({ hidden, long }) => (hidden || !long ? [] : long));
   let all: readonly string[];
-  if (place.option) all = optionValues(place.option, typed);
-  else all = typed.startsWith('-') ? [...flags, '--help'] : await argumentValues(place);
+  if (cursor.option) all = optionValues(cursor.option, typed);
+  else all = typed.startsWith('-') ? [...flags, '--help'] : await argumentValues(cursor);
   return all.filter((candidate) => candidate.startsWith(typed));
 }

@@ -47,7 +47,7 @@ class InPlaceWorkspace implements Workspace {
   }
 
   async after(): ReturnType<TurnFolder['after']> {
-    const turn = await this.letGo();
+    const turn = await this.finishOpenTurn();
     this.lastTurn = turn;
     // The token must reach the user even if the result cannot be stored, as on a full disk.
     if (turn)
@@ -60,7 +60,7 @@ class InPlaceWorkspace implements Workspace {
   }
 
   /** Ends the open turn, if there is one, so that others may change the folder again. */
-  async letGo(): Promise<FinishedTurn | null> {
+  async finishOpenTurn(): Promise<FinishedTurn | null> {
     const open = this.#open;
     this.#open = null;
     return (await open?.finish()) ?? null;
@@ -126,7 +126,7 @@ export function inPlaceWorkspaces(context: RaceContext): Workspaces {
     // The folder is taken before the task is accepted, so a busy one refuses the task and leaves no turn behind.
     async beginRound(task) {
       if (task !== null) await workspace.before(task);
-      return () => workspace.letGo().then(() => null);
+      return () => workspace.finishOpenTurn().then(() => null);
     },
     // When an in-place turn changed nothing, the user only asked a question.
     needVerdict: () => savedTree(context, workspace.lane) !== baseOf(context.record.state).tree,

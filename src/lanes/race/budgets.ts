@@ -12,7 +12,7 @@ import type { Lane } from '../lane/lane.ts';
 import type { TurnWorkspace } from '../lane/workspace.ts';
 import type { RaceContext } from './context.ts';
 
-type Worker = Lane<TurnWorkspace>;
+type AnyLane = Lane<TurnWorkspace>;
 type Budgeted = Pick<RaceLane, 'id' | 'budget' | 'state'>;
 
 const CLOCK_MS = 100;
@@ -83,18 +83,18 @@ export function unboundCostNotes({ record, config }: RaceContext, lanes: readonl
  */
 export class Budgets {
   readonly #record: RaceRecord;
-  readonly #workers: readonly Worker[];
-  readonly #openCalls = new Map<Worker, number>();
+  readonly #workers: readonly AnyLane[];
+  readonly #openCalls = new Map<AnyLane, number>();
   #clock: NodeJS.Timeout | undefined;
-  #stopHearingOfPauses = (): void => {};
+  #stopWatchingPauses = (): void => {};
 
-  constructor(record: RaceRecord, workers: readonly Worker[]) {
+  constructor(record: RaceRecord, workers: readonly AnyLane[]) {
     this.#record = record;
     this.#workers = workers;
   }
 
   /** The examiner is among them once the race has had one. */
-  get #lanes(): readonly Worker[] {
+  get #lanes(): readonly AnyLane[] {
     return this.#record.state.examiner ? this.#workers : this.#workers.filter(({ id }) => id !== EXAMINER);
   }
 
@@ -110,9 +110,9 @@ export class Budgets {
   /** Runs a timer only while a limit on time could be reached. Time spent suspended is taken off first. */
   watchClock(): void {
     clearInterval(this.#clock);
-    this.#stopHearingOfPauses();
+    this.#stopWatchingPauses();
     if (this.#record.state.activeSince !== null) {
-      this.#stopHearingOfPauses = alsoSuspend(async () => this.#beginPause());
+      this.#stopWatchingPauses = alsoSuspend(async () => this.#beginPause());
     }
     const shared = this.#record.state.budget.max_wall_clock;
     const timed = this.#lanes.filter(
@@ -132,7 +132,7 @@ export class Budgets {
   }
 
   /** The limits that it is right to stop at, just after this event. */
-  #dueAt(lane: Worker, event: RaceEvent): readonly BudgetDimension[] {
+  #dueAt(lane: AnyLane, event: RaceEvent): readonly BudgetDimension[] {
     const open = this.#openCalls.get(lane) ?? 0;
     switch (event.type) {
       case 'turn_start':
@@ -157,14 +157,14 @@ export class Budgets {
     }
   }
 
-  #enforce(lane: Worker, dimensions: readonly BudgetDimension[]): void {
+  #enforce(lane: AnyLane, dimensions: readonly BudgetDimension[]): void {
     const own = exhaustedOfLane(lane.recorded, dimensions);
     if (own && lane.state.open) lane.stop(`budget_exhausted:${own}`);
     const shared = exhaustedOfRace(this.#record.state, dimensions);
     if (shared) for (const each of this.#lanes) each.stop(`cohort_budget:${shared}`);
   }
 
-  #enforceTurnLimit(lane: Worker): void {
+  #enforceTurnLimit(lane: AnyLane): void {
     const [maxUsd, progress] = [lane.worker?.maxUsd, lane.state.open?.progress];
     if (!maxUsd || !progress?.turnCount || (progress.costUsd !== null && progress.costUsd < maxUsd)) return;
     const data =

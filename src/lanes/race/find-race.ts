@@ -26,17 +26,17 @@ export async function findRace(
 ): Promise<FoundRace> {
   const [id, here] = [findCohortId(storageRoot, name), await Project.open(folder, storageRoot)];
   const isLast = name.trim().toLowerCase() === 'last';
-  const manifestOf = (each: string): Promise<Manifest | null> =>
+  const readableManifest = (each: string): Promise<Manifest | null> =>
     loadManifest(cohortDir(storageRoot, each)).catch(() => null);
   const moved = new Map<string, boolean>();
   for (const candidate of isLast ? cohortIds(storageRoot) : [id]) {
-    const manifest = await manifestOf(candidate);
+    const manifest = await readableManifest(candidate);
     if (!manifest && isLast && use === 'write') throw unreadable(candidate);
     if (!manifest || isIn(here, manifest)) return { id: candidate, elsewhere: null };
     if (!moved.has(manifest.source)) moved.set(manifest.source, await hasMovedTo(here, manifest, storageRoot));
     if (moved.get(manifest.source)) return { id: candidate, elsewhere: null };
   }
-  const elsewhere = (await manifestOf(id))?.source ?? null;
+  const elsewhere = (await readableManifest(id))?.source ?? null;
   if (!isLast || use === 'read') return { id, elsewhere };
   throw new UsageError(`there is no race in ${here.root}, so \`last\` names none`, [
     `the newest, ${id}, is in ${elsewhere}: go there, or give that id`,

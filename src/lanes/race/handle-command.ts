@@ -22,7 +22,7 @@ import type { CommandOf, OwnerCommand, ReplyTo } from './command.ts';
 import type { RaceContext } from './context.ts';
 import type { DriverFactory } from './options.ts';
 import type { Rounds } from './rounds.ts';
-import { assertDeliverable, retryMessage } from './task.ts';
+import { assertDeliverable, retryTask } from './task.ts';
 
 const SCRIPTED = "scripted: the models' words come from a script and cost nothing; the lanes, tools and tests are real";
 
@@ -204,7 +204,7 @@ async function retry(race: OwnedRace): Promise<void> {
   const { record } = race.context;
   assertIdle(race, 'retry');
   await preflight(race);
-  const messages = new Map(race.lanes.map((lane) => [lane, retryMessage(record, lane.recorded)]));
+  const messages = new Map(race.lanes.map((lane) => [lane, retryTask(record, lane.recorded)]));
   const failing = race.lanes.filter((lane) => messages.get(lane));
   if (failing.length === 0) throw new RefusedError('no lane has a failure to retry');
   assertBudgetLeft(record.state, failing);

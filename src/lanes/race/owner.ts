@@ -22,7 +22,7 @@ import type { DriverFactory } from './options.ts';
 import { type LocalOwner, localOwners, type StopReason } from './owners.ts';
 import { ClosedError, Rounds } from './rounds.ts';
 import { Silences } from './silences.ts';
-import { listenForCommands, type Outcome } from './socket.ts';
+import { type Delivery, listenForCommands } from './socket.ts';
 
 export interface OwnerOptions {
   /** Gives the storage root and the environment. The project's own settings are read from its folder. */
@@ -102,7 +102,7 @@ export class RaceOwner implements LocalOwner {
   }
 
   /** Null if the owner is closing. The sender then looks for the next one. */
-  async send(command: OwnerCommand): Promise<Outcome> {
+  async send(command: OwnerCommand): Promise<Delivery> {
     if (command.type === 'stop') {
       const wasBusy = this.record.state.phase !== 'idle';
       await this.close();

@@ -12,7 +12,7 @@ import { ownerHere } from './owners.ts';
 import { connectToOwner, hasAddress, type RemoteOwner } from './socket.ts';
 
 /** How long a lock's holder that takes no commands is waited for. It is usually about to let go. */
-const PATIENCE_MS = 10_000;
+const LOCK_WAIT_MS = 10_000;
 const PAUSE_MS = 25;
 
 interface ReachOptions extends OwnerOptions {
@@ -45,7 +45,7 @@ export function claimRace(dir: string, options: OwnerOptions): Promise<{ owner: 
 /** Waits for an owner in another process that is giving the race up, so that the next command finds it free. */
 export async function untilReleased(dir: string, storageRoot: string): Promise<void> {
   const start = Date.now();
-  while (!ownerHere(dir) && !hasAddress(storageRoot, dir) && Date.now() - start < PATIENCE_MS) {
+  while (!ownerHere(dir) && !hasAddress(storageRoot, dir) && Date.now() - start < LOCK_WAIT_MS) {
     if (!(await isHeld(lockFolder(dir)))) return;
     await setTimeout(PAUSE_MS);
   }
@@ -58,7 +58,7 @@ async function withOwner<Value>(
   use: (owner: RaceOwner | RemoteOwner) => Promise<Value>,
 ): Promise<Value> {
   const race = basename(dir);
-  for (let start = Date.now(); Date.now() - start < PATIENCE_MS || ownerHere(dir); await setTimeout(PAUSE_MS)) {
+  for (let start = Date.now(); Date.now() - start < LOCK_WAIT_MS || ownerHere(dir); await setTimeout(PAUSE_MS)) {
     const here = ownerHere(dir);
     if (here instanceof RaceOwner && !here.closing && !options.wake) return use(here);
     if (here) continue;

@@ -45,7 +45,7 @@ export class Rounds {
   #lastToEnd: Lane | null = null;
   /** In the user's own folder, the base takes in their edits from one round to the next. */
   #checkedBase: Base | null = null;
-  #isFollowed = false;
+  #hasNextRound = false;
   #closedFor: StopReason | undefined;
 
   constructor(context: RaceContext, workspaces: Workspaces, lanes: readonly Lane[], hooks: RoundHooks) {
@@ -117,10 +117,10 @@ export class Rounds {
   async #begin(task: string | null, work: RoundWork): Promise<void> {
     if (this.#closedFor) throw new ClosedError();
     // The checks of the round before are out of date, and the race does not go idle in between.
-    this.#isFollowed = true;
+    this.#hasNextRound = true;
     this.#stop.abort();
     await this.#round;
-    [this.#isFollowed, this.#stop] = [false, new AbortController()];
+    [this.#hasNextRound, this.#stop] = [false, new AbortController()];
     if (this.#closedFor) this.#stop.abort();
     const preparing = this.#prepare(task);
     this.#round = preparing.then(
@@ -226,7 +226,7 @@ export class Rounds {
   }
 
   #end(): void {
-    if (this.#isFollowed) return;
+    if (this.#hasNextRound) return;
     this.#enter('idle');
     this.#hooks.onEnd();
   }

@@ -16,7 +16,7 @@ import { socketsFolder } from '../../profiles/config/paths.ts';
 import { nameFor, removeFolder } from '../../workspace/disk/files.ts';
 import { readStored, writeStored } from '../../workspace/disk/stored-json.ts';
 import { type OwnerCommand, ownerCommandSchema } from './command.ts';
-import { errorOf, type Failure, failureOf } from './failure.ts';
+import { deserializeError, type SerializedError, serializeError } from './serialized-error.ts';
 
 /** Rises when a command or a reply changes so that an earlier Chimera would misread it. */
 const PROTOCOL = 2;
@@ -34,10 +34,10 @@ const requestSchema = z.object({ token: z.string(), command: z.unknown().optiona
 type Address = z.infer<typeof addressSchema>;
 
 /** Null from an owner that is closing and has not carried the command out. */
-export type Outcome = { reply: unknown } | null;
+export type Delivery = { reply: unknown } | null;
 
 export interface SocketHandlers {
-  send(command: OwnerCommand): Promise<Outcome>;
+  send(command: OwnerCommand): Promise<Delivery>;
   /** Gives what to call when the viewer has gone. */
   attach(): () => void;
 }
@@ -93,11 +93,11 @@ async function answer(socket: Socket, token: string, handlers: SocketHandlers, i
     idle.delete(socket);
     respond(socket, { outcome: await handlers.send(command) });
   } catch (error) {
-    respond(socket, { failure: failureOf(error) });
+    respond(socket, { failure: serializeError(error) });
   }
 }
 
-function respond(socket: Socket, response: { outcome?: Outcome; failure?: Failure }): void {
+function respond(socket: Socket, response: { outcome?: Delivery; failure?: SerializedError }): void {
   socket.end(`${JSON.stringify(response)}\n`, () => socket.destroy());
 }
 
@@ -113,7 +113,7 @@ async function nextLine(socket: Socket): Promise<string> {
 
 /** One connection, which is good for one of these. */
 export interface RemoteOwner {
-  send(command: OwnerCommand): Promise<Outcome>;
+  send(command: OwnerCommand): Promise<Delivery>;
   /** Counts as a viewer until `hangUp`. `onEnd` is called when the connection is over, whoever ended it. */
   attach(onEnd: () => void): Promise<void>;
   hangUp(): void;
@@ -152,8 +152,8 @@ export async function connectToOwner(storageRoot: string, raceDir: string, race:
       // An owner removes its address before it hangs up on those whose commands it has not read.
       if (!response && readAddress(addressFile(storageRoot, raceDir))?.token !== address.token) return null;
       if (!response) throw new ChimeraError('the Chimera that had this race ended before it answered');
-      const { outcome = null, failure }: { outcome?: Outcome; failure?: Failure } = JSON.parse(response);
-      if (failure) throw errorOf(failure);
+      const { outcome = null, failure }: { outcome?: Delivery; failure?: SerializedError } = JSON.parse(response);
+      if (failure) throw deserializeError(failure);
       return outcome;
     },
     async attach(onEnd) {

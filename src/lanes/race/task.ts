@@ -44,10 +44,7 @@ export function escapeWarning(task: string, root: string): string | null {
 }
 
 /** What to send a lane so that it can do better, or null if nothing failed it. */
-export function retryMessage(
-  { state: race, masker }: RaceRecord,
-  { id, state, maskedInTask }: RaceLane,
-): string | null {
+export function retryTask({ state: race, masker }: RaceRecord, { id, state, maskedInTask }: RaceLane): string | null {
   const task = masker.reveal(state.task, maskedInTask);
   if (task === null || state.reason !== 'completed') return task;
   const failure = race.verdict?.lanes.find((lane) => lane.id === id)?.failure;

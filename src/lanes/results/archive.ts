@@ -10,7 +10,7 @@ import { parseManifest } from '../../cohort/read-manifest.ts';
 import { type RaceState, treesOf } from '../../cohort/state/race-state.ts';
 import { jsonText, readJson, writeJson } from '../../cohort/stored-file.ts';
 import { zipStream } from '../../cohort/write-zip.ts';
-import { PACK, readCohortZip, TRAVELS } from '../../cohort/zip.ts';
+import { EXPORTED_FILE, PACK, readCohortZip } from '../../cohort/zip.ts';
 import { describeError, RefusedError, UsageError } from '../../events/errors.ts';
 import { MASK } from '../../process/mask.ts';
 import { type Chunks, replaceInStream, streamMasker } from '../../process/mask-stream.ts';
@@ -75,7 +75,7 @@ async function* filesOf(
   const from = masked.get(race.base?.tree ?? '');
   const results = new Map(race.lanes.map(({ id, state }) => [laneFiles(dir, id).diff, masked.get(state.tree ?? '')]));
 
-  for (const name of (await readdir(dir)).filter((name) => TRAVELS.test(name))) {
+  for (const name of (await readdir(dir)).filter((name) => EXPORTED_FILE.test(name))) {
     const to = results.get(join(dir, name));
     // A binary patch is compressed, so a secret in one is hidden only by making it again from the masked trees.
     if (from && to) yield [name, maskedPatch(store, { from, to }, config)];

@@ -24,7 +24,7 @@ export class Checks {
   readonly #context: RaceContext;
   readonly #dependencies: Workspaces['dependencies'];
   readonly #judge: Route | null;
-  readonly #heeded = new WeakSet<AbortSignal>();
+  readonly #watchedSignals = new WeakSet<AbortSignal>();
   #referee: Promise<Referee> | null = null;
 
   /** Throws a UsageError for whatever would otherwise fail only after the lanes have been paid for. */
@@ -56,7 +56,7 @@ export class Checks {
 
   /** Checks one lane by itself. */
   async checkLane(workspace: Workspace, signal: AbortSignal): Promise<CheckResult> {
-    return this.#checkEntry(await this.#entryOf(workspace), signal);
+    return this.#checkResult(await this.#resultOf(workspace), signal);
   }
 
   /** Checks the base while the lanes work, once they have their folders. Any fault is for `conclude` to report. */
@@ -75,9 +75,11 @@ export class Checks {
   startOnEnded(last: Workspace, workspaces: readonly Workspace[], signal: AbortSignal): void {
     const ended = workspaces.filter(({ lane }) => !isBusy(this.#context.record.lane(lane).state));
     const runAhead = async (): Promise<void> => {
-      const entries = await Promise.all(ended.map((workspace) => this.#entryOf(workspace)));
-      const checked = entries.filter(({ id }) => id === last.lane).map((entry) => this.#checkEntry(entry, signal));
-      await Promise.all([...checked, this.#refereeUnder(signal).then((referee) => referee.runAhead(entries))]);
+      const laneResults = await Promise.all(ended.map((workspace) => this.#resultOf(workspace)));
+      const checked = laneResults
+        .filter(({ id }) => id === last.lane)
+        .map((result) => this.#checkResult(result, signal));
+      await Promise.all([...checked, this.#refereeUnder(signal).then((referee) => referee.runAhead(laneResults))]);
     };
     runAhead().catch(() => {});
   }
@@ -86,9 +88,9 @@ export class Checks {
   async conclude(workspaces: readonly Workspace[], signal: AbortSignal, known: Partial<Evidence> = {}): Promise<void> {
     const { record } = this.#context;
     const results = workspaces.map(({ lane }) => savedTree(this.#context, lane));
-    const entries = await Promise.all(workspaces.map((workspace) => this.#entryOf(workspace)));
-    void Promise.allSettled(entries.map((entry) => this.#checkEntry(entry, signal)));
-    const tested = await (await this.#refereeUnder(signal)).gather(entries, outdatedIn(record.state.probeSets));
+    const laneResults = await Promise.all(workspaces.map((workspace) => this.#resultOf(workspace)));
+    void Promise.allSettled(laneResults.map((result) => this.#checkResult(result, signal)));
+    const tested = await (await this.#refereeUnder(signal)).gather(laneResults, outdatedIn(record.state.probeSets));
     const evidence = await withProbes(record.state, { ...tested, ...known }, () => this.observing(workspaces, signal));
     signal.throwIfAborted();
     record.add({ type: 'evidence', data: { evidence, results } });
@@ -99,7 +101,7 @@ export class Checks {
   async observing(workspaces: readonly Workspace[], signal: AbortSignal): Promise<Observing> {
     const { record, config } = this.#context;
     const options = this.#refereeOptions();
-    const lanes = await Promise.all(workspaces.map((workspace) => this.#entryOf(workspace)));
+    const lanes = await Promise.all(workspaces.map((workspace) => this.#resultOf(workspace)));
     // A probe is code that the examiner wrote, so it is confined if the examiner is.
     const sandbox = checkSandboxMode({ ...record.state, lanes: lanesAndExaminer(record.state) }, config);
     return { ...options, sandbox, signal, subjects: [{ id: BASE, tree: options.base.tree, folder: null }, ...lanes] };
@@ -135,11 +137,11 @@ export class Checks {
     record.add({ type: 'opinion', data });
   }
 
-  async #checkEntry(entry: LaneResult, signal: AbortSignal): Promise<CheckResult> {
-    const outcome = await (await this.#refereeUnder(signal)).examine(entry);
+  async #checkResult(result: LaneResult, signal: AbortSignal): Promise<CheckResult> {
+    const outcome = await (await this.#refereeUnder(signal)).examine(result);
     this.#context.record.add({
       type: 'lane_checked',
-      data: { id: entry.id, result: entry.tree, state: outcome.state },
+      data: { id: result.id, result: result.tree, state: outcome.state },
     });
     return outcome;
   }
@@ -149,8 +151,8 @@ export class Checks {
     this.#referee ??= this.#openReferee();
     const referee = await this.#referee;
     signal.throwIfAborted();
-    if (!this.#heeded.has(signal)) signal.addEventListener('abort', () => referee.cancel());
-    this.#heeded.add(signal);
+    if (!this.#watchedSignals.has(signal)) signal.addEventListener('abort', () => referee.cancel());
+    this.#watchedSignals.add(signal);
     return referee;
   }
 
@@ -176,7 +178,7 @@ export class Checks {
     };
   }
 
-  async #entryOf(workspace: Workspace): Promise<LaneResult> {
+  async #resultOf(workspace: Workspace): Promise<LaneResult> {
     const { lane } = workspace;
     const { reason, turns } = this.#context.record.lane(lane).state;
     const tree = savedTree(this.#context, lane);

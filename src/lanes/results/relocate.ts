@@ -49,7 +49,7 @@ async function moveTrees(context: RaceContext, to: Project, isNamed: boolean): P
   if (!(await resembles(context, to.root, isNamed))) return false;
   const { record, project: from } = context;
   const [trees, owner] = [treesOf(record.state), pinOwnerOf(record.state)];
-  if (to.root === from.root) return tieTo(context, to).then(() => true);
+  if (to.root === from.root) return setProject(context, to).then(() => true);
   await to.store.home.withTemporaryFolder(async (temporary) => {
     await from.store.pack([...trees.values()], join(temporary, 'pack'));
     await to.store.unpack(join(temporary, 'pack'));
@@ -58,7 +58,7 @@ async function moveTrees(context: RaceContext, to: Project, isNamed: boolean): P
   // A folder's git and its dependencies lead to the old place, so it is made again, unless the user has it open.
   for (const { id } of record.state.lanes.filter(({ id }) => !existsSync(laneFiles(record.dir, id).hold)))
     record.add({ type: 'lane_configured', data: { id, ready: false } });
-  await tieTo(context, to);
+  await setProject(context, to);
   await from.store.unpin(owner);
   return true;
 }
@@ -95,13 +95,13 @@ async function applyPatches(context: RaceContext, project: Project): Promise<boo
     results.set(id, await pinResult({ ...context, project }, id, { from: tree, to: result }));
   }
   await project.store.pin(pinOwnerOf(record.state), 'base', tree);
-  await tieTo(context, project);
+  await setProject(context, project);
   record.add({ type: 'base', data: { tree, head, branch: null } });
   for (const [id, snapshot] of results) record.addToLane(id, snapshot);
   return true;
 }
 
-async function tieTo(context: RaceContext, { root }: Project): Promise<void> {
+async function setProject(context: RaceContext, { root }: Project): Promise<void> {
   const { record } = context;
   const { origin, settings } = record.state;
   // A bench's set-up and hidden tests belong to its own checkout.

@@ -32,7 +32,7 @@ export function readUnlessDamaged<T>(file: string, schema: ZodType<T>): T | null
 }
 
 /** Moves a damaged file out of the way, and returns its new path. */
-export function setAside(file: string): string {
+export function moveDamagedAway(file: string): string {
   renameSync(file, `${file}.damaged`);
   return `${file}.damaged`;
 }

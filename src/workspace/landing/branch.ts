@@ -10,7 +10,7 @@ import { assertSameProject } from '../identity.ts';
 import { namePaths } from '../name-paths.ts';
 import type { Project } from '../project.ts';
 import { changeAlone, type DraftGit, withDraftGit } from './own-change.ts';
-import { type Choice, chosenChange, selector } from './selection.ts';
+import { chosenChange, type PathChoice, selector } from './selection.ts';
 
 /** A commit that Chimera made, and the store's tree of all that its branch then had of the race. */
 export interface Committed {
@@ -18,7 +18,7 @@ export interface Committed {
   tree: string;
 }
 
-export interface CommitRequest extends Choice {
+export interface CommitRequest extends PathChoice {
   branch: string;
   base: Base;
   tree: string;
@@ -64,7 +64,7 @@ export async function commitToBranch(project: Project, request: CommitRequest): 
     if (request.ownChangeOnly && withUncommitted.length > 0) throw holdsUncommitted(withUncommitted);
     const commit = await writeCommit(repository, draft, { parent, tree, message: request.message });
     const update = ['update-ref', '-m', 'chimera land', `refs/heads/${branch}`, commit, tip ?? ''];
-    await git([...identityOf(repository), ...update], { cwd: repository.root });
+    await git([...identityFlags(repository), ...update], { cwd: repository.root });
     return { committed: { commit, tree: to }, files, withUncommitted };
   });
 }
@@ -77,7 +77,7 @@ export function holdsUncommitted(files: string[]): RefusedError {
   );
 }
 
-function identityOf(repository: Repository): string[] {
+function identityFlags(repository: Repository): string[] {
   const { name, email } = identityIn(repository);
   return ['-c', `user.name=${name}`, '-c', `user.email=${email}`];
 }
@@ -90,7 +90,7 @@ async function writeCommit(
 ): Promise<string> {
   const flags = [...(isOn(repository, 'commit.gpgsign') ? ['-S'] : []), ...(parent ? ['-p', parent] : [])];
   const commit = await line(
-    draft.git([...identityOf(repository), 'commit-tree', ...flags, tree], { input: `${message}\n` }),
+    draft.git([...identityFlags(repository), 'commit-tree', ...flags, tree], { input: `${message}\n` }),
   );
   await draft.home.withTemporaryFolder(async (temporary) => {
     const [pack, input] = [join(temporary, 'pack'), parent ? `${commit}\n^${parent}\n` : `${commit}\n`];

@@ -29,17 +29,21 @@ export interface PullRequest {
   notes: string[];
 }
 
-type Place = { cwd: string; env: Env };
+type GhOptions = { cwd: string; env: Env };
 
 /** Opens a pull request from a branch that has been pushed, or brings its open one up to date. */
-export async function openPullRequest(place: Place, target: Target, wanted: PullRequestDraft): Promise<PullRequest> {
+export async function openPullRequest(
+  options: GhOptions,
+  target: Target,
+  wanted: PullRequestDraft,
+): Promise<PullRequest> {
   const { title, draft, earlier } = wanted;
-  if (!findProgram('gh', place.env)) return { outcome: 'pushed', url: linkTo(target, wanted), notes: [] };
+  if (!findProgram('gh', options.env)) return { outcome: 'pushed', url: linkTo(target, wanted), notes: [] };
   const body = `${START}\n${wanted.body}\n${END}`;
-  const updated = earlier === undefined ? null : await update(place, earlier, body);
+  const updated = earlier === undefined ? null : await update(options, earlier, body);
   if (updated) return updated;
   const where = ['--head', target.head, ...(target.base ? ['--base', target.base] : [])];
-  const { ok, output } = await gh(place, [
+  const { ok, output } = await gh(options, [
     'create',
     '--title',
     title,
@@ -50,7 +54,7 @@ export async function openPullRequest(place: Place, target: Target, wanted: Pull
   ]);
   const url = output.match(/https?:\/\/\S+/g)?.at(-1) ?? null;
   if (ok) return { outcome: 'opened', url, notes: [] };
-  const existing = url && output.includes('already exists') && (await update(place, url, body));
+  const existing = url && output.includes('already exists') && (await update(options, url, body));
   if (existing) return existing;
   const link = linkTo(target, { title, body: '' });
   throw new ChimeraError(`${target.head} was pushed, but gh could not open a pull request`, [
@@ -60,18 +64,18 @@ export async function openPullRequest(place: Place, target: Target, wanted: Pull
 }
 
 /** Null if it has been closed or merged. What the user wrote around Chimera's part of the description stays. */
-async function update(place: Place, url: string, body: string): Promise<PullRequest | null> {
-  const viewed = await gh(place, ['view', url, '--json', 'state,body']);
+async function update(options: GhOptions, url: string, body: string): Promise<PullRequest | null> {
+  const viewed = await gh(options, ['view', url, '--json', 'state,body']);
   const present = viewed.ok ? parseJsonAs(viewSchema, viewed.output) : null;
   if (present && present.state !== 'OPEN') return null;
   const [start, end] = [present?.body.indexOf(START) ?? -1, present?.body.lastIndexOf(END) ?? -1];
   const whole =
     present && start >= 0 && end > start && present.body.slice(0, start) + body + present.body.slice(end + END.length);
-  const isCurrent = whole && (await gh(place, ['edit', url, '--body', whole])).ok;
+  const isCurrent = whole && (await gh(options, ['edit', url, '--body', whole])).ok;
   return { outcome: 'updated', url, notes: isCurrent ? [] : ['Its description was left as it was.'] };
 }
 
-async function gh({ cwd, env }: Place, args: string[]): Promise<{ ok: boolean; output: string }> {
+async function gh({ cwd, env }: GhOptions, args: string[]): Promise<{ ok: boolean; output: string }> {
   const quiet = { GH_PROMPT_DISABLED: '1', GH_NO_UPDATE_NOTIFIER: '1', NO_COLOR: '1' };
   const ran = await runCommand(['gh', 'pr', ...args], { cwd, env: { ...env, ...quiet }, timeoutS: TIMEOUT_S });
   return { ok: ran.exitCode === 0, output: ran.timedOut ? `gh gave no answer in ${TIMEOUT_S} seconds` : ran.output };

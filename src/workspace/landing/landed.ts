@@ -5,10 +5,10 @@ import { objectIdSchema } from '../base.ts';
 import type { Project } from '../project.ts';
 import type { Store } from '../store.ts';
 
-export const landedSchema = z.object({ source: z.string(), from: objectIdSchema, to: objectIdSchema });
+export const markMoveSchema = z.object({ source: z.string(), from: objectIdSchema, to: objectIdSchema });
 
 /** How one landing moved the mark of `source`. */
-export type Landed = z.infer<typeof landedSchema>;
+export type MarkMove = z.infer<typeof markMoveSchema>;
 
 /** A source is "<cohort>/<lane>". Its mark is one of the cohort's pins, and goes with them. */
 function pinOf(source: string): [owner: string, name: string] {
@@ -20,7 +20,7 @@ export function markOf(store: Store, source: string): string | null {
 }
 
 /** Moves the mark to one end of a landing, in that landing's files only: others may have been landed since. */
-export async function moveMark(store: Store, landed: Landed, end: 'from' | 'to'): Promise<void> {
+export async function moveMark(store: Store, landed: MarkMove, end: 'from' | 'to'): Promise<void> {
   const mark = markOf(store, landed.source);
   const paths = await store.changedPaths(landed.from, landed.to);
   const moved = await store.compose(

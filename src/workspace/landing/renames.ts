@@ -21,10 +21,10 @@ export async function followRenames(project: Project, from: string, to: string, 
     byPath.set(oldPath, { ...removal, before: mine }).set(path, { ...addition, after: merged });
   }
 
-  const homeless = edits.filter(({ path, before, after }) => before && after && !current(path));
-  if (homeless.length === 0) return [...byPath.values()];
+  const editsToMissing = edits.filter(({ path, before, after }) => before && after && !current(path));
+  if (editsToMissing.length === 0) return [...byPath.values()];
   const usersRenames = await renamesBetween(store, from, await project.capture((await project.list()).files));
-  for (const edit of homeless) {
+  for (const edit of editsToMissing) {
     const path = usersRenames.get(edit.path);
     if (path && !byPath.has(path)) byPath.set(path, { ...edit, path }).delete(edit.path);
   }

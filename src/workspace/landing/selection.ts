@@ -7,7 +7,7 @@ import type { Edit } from '../store/tree-output.ts';
 import type { FileChange, Store } from '../store.ts';
 
 /** Each name is a file or a folder, from the start folder or else from the project's top. */
-export interface Choice {
+export interface PathChoice {
   only?: readonly string[];
   except?: readonly string[];
 }
@@ -19,7 +19,7 @@ const pathsIn = ({ path, oldPath }: FileChange): string[] => (oldPath ? [oldPath
 /** Says which of a lane's changed paths are chosen. Either name of a renamed file stands for the whole rename. */
 export async function selector(
   project: Project,
-  { base, tree, only = [], except = [] }: Choice & { base: { tree: string }; tree: string },
+  { base, tree, only = [], except = [] }: PathChoice & { base: { tree: string }; tree: string },
 ): Promise<Selection> {
   if (only.length + except.length === 0) return () => true;
   const changes = await project.store.changes(base.tree, tree);

@@ -28,7 +28,7 @@ export function reversed({ edits, newFolders, oldFolders }: Plan): Plan {
   };
 }
 
-export function without(plan: Plan, paths: readonly string[]): Plan {
+export function withoutPaths(plan: Plan, paths: readonly string[]): Plan {
   const unwanted = new Set(paths);
   return { ...plan, edits: plan.edits.filter(({ path }) => !unwanted.has(path)) };
 }

@@ -4,10 +4,10 @@ import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import * as z from 'zod';
 import { namesIn } from '../disk/files.ts';
-import { DAMAGED, readUnlessDamaged, setAside, writeStored } from '../disk/stored-json.ts';
+import { DAMAGED, moveDamagedAway, readUnlessDamaged, writeStored } from '../disk/stored-json.ts';
 import { foldersOf } from '../git/paths.ts';
 import { identitySchema } from '../identity.ts';
-import { landedSchema } from '../landing/landed.ts';
+import { markMoveSchema } from '../landing/landed.ts';
 import type { Home } from '../store/home.ts';
 import type { Store } from '../store.ts';
 import { tidyUp } from '../tidy-up.ts';
@@ -27,7 +27,7 @@ export const recordSchema = z.object({
   description: z.string(),
   /** What was done to the user's files. Taking the record from its stack reverses this. */
   plan: planSchema,
-  landed: landedSchema.nullable(),
+  landed: markMoveSchema.nullable(),
   /** Paths that changed too, and that an undo cannot or must not take back. */
   leftAlone: z.array(z.string()),
   /** Files in which the user changed the worker's lines during the turn. They do not hold up the undo of the others. */
@@ -74,7 +74,7 @@ export async function readRecord(store: Store, stack: Stack, token: string): Pro
   const record = file ? readUnlessDamaged(file, recordSchema) : null;
   if (!file || record !== DAMAGED) return record as UndoRecord | null;
   const plan = await planFromSnapshots(store, token);
-  if (!plan) setAside(file);
+  if (!plan) moveDamagedAway(file);
   const description = `${token} (its damaged record was rebuilt from snapshots, which hold no ignored files)`;
   return plan && { token, description, plan: stack === 'undo' ? plan : reversed(plan), landed: null, leftAlone: [] };
 }

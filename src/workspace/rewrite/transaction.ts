@@ -5,7 +5,7 @@ import { rm } from 'node:fs/promises';
 import * as z from 'zod';
 import { describeError, RefusedError } from '../../events/errors.ts';
 import { isPermitted } from '../disk/files.ts';
-import { DAMAGED, readUnlessDamaged, setAside, writeStored } from '../disk/stored-json.ts';
+import { DAMAGED, moveDamagedAway, readUnlessDamaged, writeStored } from '../disk/stored-json.ts';
 import { onDisk, parentOf } from '../git/paths.ts';
 import { markOf, moveMark } from '../landing/landed.ts';
 import { namePaths } from '../name-paths.ts';
@@ -15,7 +15,7 @@ import type { Store } from '../store.ts';
 import { readCurrent } from './current.ts';
 import { guardAgainstSaves } from './late-saves.ts';
 import { ledgerSchema, writeLedger } from './ledger.ts';
-import { ConflictError, isSameState, joined, type Plan, pathsOf, planSchema, reversed, without } from './plan.ts';
+import { ConflictError, isSameState, joined, type Plan, pathsOf, planSchema, reversed, withoutPaths } from './plan.ts';
 import { withoutObstructed } from './planner.ts';
 import {
   dropRecord,
@@ -93,7 +93,7 @@ export async function recoverTransaction(project: Project): Promise<string | nul
 /** Without its plan a transaction cannot be completed. Asking for it again is safe, and changes only what remains. */
 async function dropDamagedPlan(project: Project): Promise<string> {
   removeDrafts(project.root, (await project.list()).files.filter(isDraft));
-  const file = setAside(pendingFile(project.store.home));
+  const file = moveDamagedAway(pendingFile(project.store.home));
   return `A landing, undo or redo was interrupted, and its plan is damaged (${file}). Run it again to complete it.`;
 }
 
@@ -165,7 +165,7 @@ async function conclude({ store }: Project, { action, record, plan, ledger }: Pe
 /** What `plan` has replaced goes on the other stack. The files that it did not change stay on this one. */
 async function moveToOtherStack(store: Store, stack: Stack, record: UndoRecord, plan: Plan): Promise<void> {
   const { token, landed } = record;
-  const remaining = without(record.plan, pathsOf(plan));
+  const remaining = withoutPaths(record.plan, pathsOf(plan));
   const isSpent = remaining.edits.length === 0;
   if (landed && markOf(store, landed.source) && (isSpent || stack === 'redo')) {
     await moveMark(store, landed, stack === 'undo' ? 'from' : 'to');

@@ -4,12 +4,12 @@
 import { rm, stat } from 'node:fs/promises';
 import * as z from 'zod';
 import { statOf } from '../disk/files.ts';
-import { DAMAGED, readUnlessDamaged, setAside, writeStored } from '../disk/stored-json.ts';
+import { DAMAGED, moveDamagedAway, readUnlessDamaged, writeStored } from '../disk/stored-json.ts';
 import { onDisk } from '../git/paths.ts';
 import { identityOf } from '../identity.ts';
 import type { Project } from '../project.ts';
 import { readCurrent } from '../rewrite/current.ts';
-import { pathsOf, without } from '../rewrite/plan.ts';
+import { pathsOf, withoutPaths } from '../rewrite/plan.ts';
 import { keepContents, newToken, pushRecord, tokensIn, type UndoRecord } from '../rewrite/records.ts';
 import type { Home } from '../store/home.ts';
 import type { Edit } from '../store/tree-output.ts';
@@ -71,7 +71,7 @@ export async function endCommand(project: Project, work: Work, now: FullSnapshot
     endedAt !== undefined && (statOf(onDisk(project.root, path))?.ctimeMs ?? 0) > endedAt;
   const later = whole.edits.filter(({ path, after }) => after && isLater(path)).map(({ path }) => path);
   const leftAlone = [...new Set([...work.leftAlone, ...later, ...unsavedChanges(work.since, now)])].sort();
-  return withStep(project.store, { ...work, leftAlone, since: null }, without(whole, later));
+  return withStep(project.store, { ...work, leftAlone, since: null }, withoutPaths(whole, later));
 }
 
 /** What no snapshot holds, and has appeared or gone. */
@@ -144,7 +144,7 @@ export async function closeInterruptedTurn(project: Project): Promise<string | n
   if (!stored) return null;
   const turn = stored === DAMAGED ? await rebuildTurn(project) : stored;
   if (!turn)
-    return `The record of an interrupted turn was damaged, so what it changed stays. It is now ${setAside(file)}.`;
+    return `The record of an interrupted turn was damaged, so what it changed stays. It is now ${moveDamagedAway(file)}.`;
   if (tokensIn(store.home).includes(turn.token)) {
     await forgetOpenTurn(store);
     return null;

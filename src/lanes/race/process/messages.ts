@@ -1,6 +1,7 @@
 // What a race's process and the Chimera that started it tell each other.
-import type { Failure } from '../failure.ts';
+
 import type { StopReason } from '../owners.ts';
+import type { SerializedError } from '../serialized-error.ts';
 
 /** A tethered process ends with the Chimera that started it, however that ends. A detached one goes on. */
 export type Lifetime = 'tethered' | 'detached';
@@ -13,5 +14,5 @@ export type StarterMessage = 'release' | 'detach' | 'suspend' | StopReason;
 
 /** Sent once, when the process takes commands or has given up. */
 export interface ReadyMessage {
-  failure: Failure | null;
+  failure: SerializedError | null;
 }

@@ -4,8 +4,8 @@ import { execa } from 'execa';
 import { packageRoot } from '#root';
 import { ChimeraError } from '../../../events/errors.ts';
 import { alsoSuspend } from '../../../process/suspend.ts';
-import { errorOf } from '../failure.ts';
 import type { StopReason } from '../owners.ts';
+import { deserializeError } from '../serialized-error.ts';
 import type { Lifetime, ReadyMessage, StarterMessage } from './messages.ts';
 
 /** Several of these may run at once, and nearly all that they allocate is text on its way to the journal. */
@@ -55,7 +55,7 @@ export function startRaceProcess(dir: string, storageRoot: string, lifetime: Lif
 
   const ready = Promise.race([once(child, 'message') as Promise<[ReadyMessage]>, exited]).then((first) => {
     if (typeof first === 'string') throw new ChimeraError(`the race's process ended as it started (${first})`);
-    if (first[0].failure) throw errorOf(first[0].failure);
+    if (first[0].failure) throw deserializeError(first[0].failure);
   });
   return {
     ready,
