@@ -20,7 +20,7 @@ import { TestSourceSplit } from './sides/test-source-split.ts';
 import { labelOf } from './test-result.ts';
 
 export type { CheckProgress } from './check.ts';
-export type { LaneResult, LaneResult as Entry };
+export type { LaneResult };
 
 export interface RefereeOptions extends CheckRunnerOptions {
   /** A folder of tests that no lane sees, laid out like the start folder. */
@@ -76,11 +76,6 @@ export class Referee {
   gather(results: readonly LaneResult[], calledOutdated: readonly string[] = []): Promise<Evidence> {
     const gathering = this.#gather(withoutCollisions(this.#runner.untilCancelled()), results, calledOutdated);
     return gathering.finally(() => this.#runner.resetProgress());
-  }
-
-  /** Drops the results so far, for when something outside the trees has changed, such as a dependency. */
-  forget(): void {
-    this.#runner.forget();
   }
 
   /** Calls that are running reject. The referee can be used again. */

@@ -8,8 +8,6 @@ import { WorkLog } from './turn/work-log.ts';
 
 export interface OpenTurn {
   before: string;
-  /** The ignored files and folders that are too large to save, and that an undo therefore cannot restore. */
-  leftOut: string[];
   /** For the worker. Unless it reports its writes here, every change until `finish` counts as its own. */
   writes: WriteLog;
   finish(): Promise<FinishedTurn>;
@@ -39,6 +37,6 @@ export function beginTurn(project: Project, description: string): Promise<OpenTu
       const closed = await closeTurn(project, turn, work).finally(() => stopMarking().then(lock.release));
       return { ...closed, changes: await project.store.changes(closed.before, closed.after) };
     };
-    return { before: turn.before.tree, leftOut: turn.before.leftOut, writes, finish };
+    return { before: turn.before.tree, writes, finish };
   });
 }

@@ -36,7 +36,6 @@ interface TreeListing {
 }
 
 const LISTS_KEPT = 6;
-const APPLY = ['apply', '--cached', '--whitespace=nowarn'];
 const SUBMODULE = 0o160000;
 
 /** What is not pinned lasts this long, which covers a tree that a running race has made and not pinned yet. */
@@ -166,12 +165,8 @@ export class Store {
     return this.#rewrite(tree, ['update-index', '-z', '--index-info'], { input: indexEntries(files) });
   }
 
-  async applyPatch(tree: string, patch: Buffer): Promise<string> {
-    return patch.length === 0 ? tree : this.#rewrite(tree, APPLY, { input: patch });
-  }
-
   applyPatchFile(tree: string, file: string): Promise<string> {
-    return this.#rewrite(tree, APPLY, { inputFile: file });
+    return this.#rewrite(tree, ['apply', '--cached', '--whitespace=nowarn'], { inputFile: file });
   }
 
   /** The files of any folder, less what its own .gitignore files name and its dependencies. */

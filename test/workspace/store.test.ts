@@ -44,9 +44,12 @@ test('changes are counted, and a rename is one change', async () => {
 test('a patch leads from one tree to the other, whole or for chosen paths', async () => {
   const store = await newStore();
   const [from, to] = await twoTrees(store);
+  const patchFile = join(folderWith(), 'patch');
 
-  expect(await store.applyPatch(from, await store.patch(from, to))).toBe(to);
-  const part = await store.applyPatch(from, await store.patch(from, to, [':é*', 'gone.txt']));
+  writeFileSync(patchFile, await store.patch(from, to));
+  expect(await store.applyPatchFile(from, patchFile)).toBe(to);
+  writeFileSync(patchFile, await store.patch(from, to, [':é*', 'gone.txt']));
+  const part = await store.applyPatchFile(from, patchFile);
   expect(part).toBe(
     await store.compose(from, [
       { path: ':é*', from: to },

@@ -43,7 +43,7 @@ export const landingSchema = z.object({
 });
 
 /** `side` says whether the line is counted in the lane's result, or in what the lane started from. */
-export const commentSchema = z.object({
+const commentSchema = z.object({
   id: text,
   lane: laneIdSchema,
   path: text,

@@ -72,10 +72,6 @@ export class CheckRunner {
     for (const [key, run] of this.#runs) if (this.#running.has(run)) this.#runs.delete(key);
   }
 
-  forget(): void {
-    this.#runs.clear();
-  }
-
   resetProgress(): void {
     this.#done = 0;
     this.#total = this.#running.size;

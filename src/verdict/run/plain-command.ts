@@ -11,7 +11,6 @@ import { poetryEnvironment } from '../runners/poetry.ts';
 import type { CheckPlace } from './own-environment.ts';
 
 const MAX_KEPT_CHARS = 8000;
-export const WITHHELD = 'Withheld from the check:';
 
 export interface PlainCommand {
   command: string;
@@ -46,7 +45,9 @@ export function endOf(output: string, max = MAX_KEPT_CHARS): string {
 /** What to say after a failure. It may be nothing. */
 export function withheldRemark(config: Config): string {
   const { withheld } = commandEnvironment(config, config.race.passEnv);
-  return withheld.length > 0 ? `${WITHHELD} ${withheld.join(', ')}. [race] pass_env lets a name through.` : '';
+  return withheld.length > 0
+    ? `Withheld from the check: ${withheld.join(', ')}. [race] pass_env lets a name through.`
+    : '';
 }
 
 /** `scripts` is the command with whatever it may lead to, which tells whether the project uses Poetry. */
