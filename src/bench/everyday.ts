@@ -27,6 +27,8 @@ export interface Stats {
   /** The most wins first. */
   lanes: LaneStats[];
   pairs: LanePair[];
+  /** The races that had an examiner, and what those cost. That is in no lane's cost. */
+  examiner: Cost & { races: number };
 }
 
 /** Leaves out the races of a bench, the demo, and races in which only one lane ran. */
@@ -79,5 +81,7 @@ export function everydayStats(all: readonly CohortSummary[]): Stats {
     .filter((lane) => lane.races > 0)
     .sort((a, b) => b.wins - a.wins || b.landed - a.landed || a.label.localeCompare(b.label));
   const scores = lanes.map(({ label }) => ({ label, scores: cohorts.map((cohort) => score(cohort, label)) }));
-  return { format: 1, races: cohorts.length, lanes, pairs: comparePairs(scores) };
+  const examinations = cohorts.flatMap(({ examiner_cost: cost }) => cost ?? []);
+  const examiner = { races: examinations.length, ...toCost(examinations.reduce(addFigures, NO_FIGURE)) };
+  return { format: 1, races: cohorts.length, lanes, pairs: comparePairs(scores), examiner };
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { everydayStats } from '../../src/bench/everyday.ts';
 import type { CohortSummary } from '../../src/cohort/listing.ts';
 import { NO_TOTALS } from '../../src/events/totals.ts';
+import { statsText } from '../../src/report/bench/stats-text.ts';
 
 function raced(verdict: CohortSummary['verdict'], ranks: Record<string, number>, more = {}): CohortSummary {
   const totals = { ...NO_TOTALS, costUsd: { value: 1, partial: false } };
@@ -28,4 +29,18 @@ test('only a verdict makes a win, and only a contest counts', () => {
     { label: 'a', judged: 3, wins: 0, ties: 1, landed: 2, cost_per_win: { value: null } },
   ]);
   expect(pairs).toMatchObject([{ lanes: ['b', 'a'], wins: 1, losses: 0, ties: 2 }]);
+});
+
+test("the examiner's cost is counted, and in no lane's", () => {
+  const examined = (value: number | null): CohortSummary =>
+    raced('winner', { a: 1, b: 2 }, { examiner_cost: { value, partial: value === null } });
+
+  const stats = everydayStats([examined(1.5), examined(null), raced('tie', { a: 1, b: 1 })]);
+
+  expect(stats).toMatchObject({
+    examiner: { races: 2, cost_usd: 1.5, cost_partial: true },
+    lanes: [{ cost_usd: 3 }, {}],
+  });
+  expect(statsText(stats)).toContain('An examiner worked in 2 races, and cost ≥$1.50 on top of the lanes.');
+  expect(statsText(everydayStats([examined(null)]))).toContain('reported no cost');
 });

@@ -11,7 +11,7 @@ import { DASH } from '../words.ts';
 const MAX_ERRORS = 5;
 
 /** Never rounds to 100% or to 0%. */
-function percent(share: number): number {
+export function percent(share: number): number {
   return Number.isInteger(share) ? share * 100 : Math.min(99, Math.max(1, Math.round(share * 100)));
 }
 
@@ -39,8 +39,7 @@ export function conclusion({ lanes, pairs }: BenchReport): string {
   const [leader = ''] = leaders;
   if (leaders.length > 1) return `${listed(leaders)} are level, with a pass rate of ${percent(best)}%.`;
   const rivals = pairs.filter((pair) => pair.lanes.includes(leader));
-  const isSure = ({ lanes: [first], wins, losses, could_be_chance: chance }: LanePair): boolean =>
-    !chance && wins > losses === (first === leader);
+  const isSure = ({ lanes: [first], could_be_chance: chance }: LanePair): boolean => !chance && first === leader;
   const lead = (over: LanePair[], how: string): string[] =>
     over.length > 0
       ? [`Its lead over ${listed(over.flatMap((pair) => pair.lanes.filter((label) => label !== leader)))} ${how}.`]

@@ -11,7 +11,13 @@ const NOTHING =
 const NOTE =
   'Won is out of the races that had a check. Lanes met different rivals on different tasks, so trust the pairs over the totals, and `chimera bench` over both.';
 
-export function statsText({ races, lanes, pairs }: Stats): string {
+function examinerLine({ races, ...cost }: Stats['examiner']): string {
+  if (races === 0) return '';
+  const spent = cost.cost_usd === null ? 'reported no cost' : `cost ${showCost(costFigure(cost))} on top of the lanes`;
+  return `An examiner worked in ${counted(races, 'race')}, and ${spent}.`;
+}
+
+export function statsText({ races, lanes, pairs, examiner }: Stats): string {
   if (races === 0) return paragraph(NOTHING);
   const standings = gridText({
     head: ['Lane', 'Won', '95% range', 'Tied', 'Landed', 'Cost', 'Per win', 'Time'],
@@ -28,5 +34,11 @@ export function statsText({ races, lanes, pairs }: Stats): string {
     right: [1, 2, 3, 4, 5, 6, 7],
     flexible: 0,
   });
-  return sections(counted(races, 'race'), standings, gridText(pairsGrid(pairs)), paragraph(NOTE));
+  return sections(
+    counted(races, 'race'),
+    standings,
+    examinerLine(examiner),
+    gridText(pairsGrid(pairs)),
+    paragraph(NOTE),
+  );
 }

@@ -2,8 +2,7 @@ import type { BenchReport } from '../../bench/bench-report.ts';
 import { costFigure } from '../../bench/statistics/cost.ts';
 import { showCost } from '../../events/figure.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
-
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
+import { percent } from './standings.ts';
 
 /** Empty for a bench with no examiner. */
 export function verdictLine({ verdict }: BenchReport): string {
@@ -11,7 +10,7 @@ export function verdictLine({ verdict }: BenchReport): string {
   const { examiner, races, examined, verdict_rate: chosen, lot_rate: lot } = verdict;
   if (chosen === null || lot === null) return 'No race with hidden tests has a verdict yet.';
   return [
-    `Made without the hidden tests, the verdict chose a lane that passed them in ${percent(chosen)} of ${counted(races, 'race')}, against ${percent(lot)} for a lane drawn by lot.`,
+    `Made without the hidden tests, the verdict chose a lane that passed them in ${percent(chosen)}% of ${counted(races, 'race')}, against ${percent(lot)}% for a lane drawn by lot.`,
     'A tie counts as a draw by lot among the tied.',
     `The examiner (${examiner}) had ${examined} of those races${verdict.cost_usd === null ? '' : `, and cost ${showCost(costFigure(verdict))}`}.`,
   ].join(' ');
