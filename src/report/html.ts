@@ -2,7 +2,7 @@ import { html } from 'hono/html';
 import { plainText } from '../events/plain-text.ts';
 import type { LaneReport, Report } from '../lanes/results/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
-import type { Dispute } from '../verdict/verdict.ts';
+import type { Choice, Dispute } from '../verdict/verdict.ts';
 import { gridHtml, type Markup, page, withCode } from './page.ts';
 import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
 import { failedChecks, type ShownFailure } from './race/failed-checks.ts';
@@ -19,6 +19,7 @@ import {
   summary,
 } from './race/findings.ts';
 import { type FileText, linesWithin, patchText } from './race/patch-text.ts';
+import { choiceOutputs, howToChoose, NO_OUTPUT, WHICH_BEHAVIOUR } from './race/probes.ts';
 
 const MAX_OUTPUT_LINES = 80;
 const MAX_CHARS_A_FILE = 200_000;
@@ -52,12 +53,21 @@ ${lane.question && html`<p class="prose"><strong>Waiting for you:</strong> ${wit
 ${lane.files.length > 0 ? files : html`<p class="note">No change.</p>`}`;
 }
 
-function disputeHtml(dispute: Dispute): Markup {
-  const values = disputeValues(dispute).map(
-    ([name, value]) => html`<dt>${name}</dt><dd><code class="prose">${plainText(value)}</code></dd>`,
+function valuesHtml(values: readonly [name: string, value: string][]): Markup {
+  const rows = values.map(
+    ([name, value]) => html`<dt>${name}</dt><dd><code class="prose">${plainText(value) || NO_OUTPUT}</code></dd>`,
   );
-  return html`<h3>${disputeKind(dispute)}: ${dispute.test}</h3><p>${describeDispute(dispute)}</p><dl>${values}</dl>
-${dispute.code && html`<pre class="box">${dispute.code}</pre>`}`;
+  return html`<dl>${rows}</dl>`;
+}
+
+function disputeHtml(dispute: Dispute): Markup {
+  return html`<h3>${disputeKind(dispute)}: ${dispute.test}</h3><p>${describeDispute(dispute)}</p>
+${valuesHtml(disputeValues(dispute))}${dispute.code && html`<pre class="box">${dispute.code}</pre>`}`;
+}
+
+function choiceHtml(choice: Choice, raceId: string): Markup {
+  return html`<h2>${WHICH_BEHAVIOUR}</h2><p>${withCode(plainText(choice.claim))}</p>${valuesHtml(choiceOutputs(choice))}
+<p class="note">${withCode(howToChoose(raceId))}</p>`;
 }
 
 function failureHtml({ who, command, lines }: ShownFailure): Markup {
@@ -88,6 +98,7 @@ ${report.warnings.map((warning) => html`<p class="box mixed">${withCode(warning)
 ${failedChecks(ranked(report), MAX_OUTPUT_LINES).map(failureHtml)}
 ${crossTestsHtml(report)}
 ${report.evidence?.disputes.map(disputeHtml)}
+${report.evidence?.choice && choiceHtml(report.evidence.choice, report.id)}
 ${report.opinion && html`<p class="box prose">${withCode(opinionLine(report))}</p>`}
 ${ranked(report).map((lane) => laneHtml(lane, patches[lane.id] ?? ''))}`,
   );

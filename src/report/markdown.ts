@@ -18,8 +18,10 @@ import {
   scoreboard,
   setupOutput,
   summary,
+  taskLines,
 } from './race/findings.ts';
 import { linesWithin, patchText } from './race/patch-text.ts';
+import { choiceOutputs, howToChoose, NO_OUTPUT, WHICH_BEHAVIOUR } from './race/probes.ts';
 import { sections } from './words.ts';
 
 /** GitHub refuses a comment or a description of more than 65,536 characters. */
@@ -30,6 +32,7 @@ const MAX_OUTPUT_LINES = 25;
 const MAX_OUTPUT_CHARS = 15_000;
 const MAX_DISPUTES = 10;
 const MAX_QUOTE_CHARS = 1000;
+const MAX_QUESTION_CHARS = 4000;
 
 function gridMarkdown({ head, rows, right }: Grid): string {
   if (rows.length === 0) return '';
@@ -38,13 +41,27 @@ function gridMarkdown({ head, rows, right }: Grid): string {
   return [titles, rule, ...body].map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
 
+function valuesMarkdown(values: readonly [name: string, value: string][]): string {
+  const lines = values.map(([name, value]) => `${name}: ${value.slice(0, MAX_QUOTE_CHARS) || NO_OUTPUT}`);
+  return lines.length > 0 ? fenced(lines.join('\n')) : '';
+}
+
 function disputeMarkdown(dispute: Dispute): string {
-  const values = disputeValues(dispute).map(([name, value]) => `${name}: ${value.slice(0, MAX_QUOTE_CHARS)}`);
   return sections(
     `### ${disputeKind(dispute)}: ${literal(oneLine(dispute.test, 200))}`,
     literal(describeDispute(dispute)),
-    values.length > 0 ? fenced(values.join('\n')) : '',
+    valuesMarkdown(disputeValues(dispute)),
     dispute.code ? fenced(dispute.code.slice(0, MAX_QUOTE_CHARS)) : '',
+  );
+}
+
+function choiceMarkdown({ id, evidence }: Report): string {
+  if (!evidence?.choice) return '';
+  return sections(
+    `### ${WHICH_BEHAVIOUR}`,
+    literal(oneLine(evidence.choice.claim, MAX_QUOTE_CHARS)),
+    valuesMarkdown(choiceOutputs(evidence.choice)),
+    howToChoose(id),
   );
 }
 
@@ -69,10 +86,13 @@ export function raceMarkdown(report: Report, patches: Readonly<Record<string, st
   const failures = failedChecks(ranked(report), MAX_OUTPUT_LINES);
   const findings = sections(
     `## ${literal(headline(report))}`,
-    report.task ? `> ${literal(oneLine(report.task, MAX_QUOTE_CHARS))}` : '',
+    ...taskLines(report, MAX_QUOTE_CHARS).map((line) => `> ${literal(line)}`),
     literal(summary(report)),
     setupOutput(report) && fenced(setupOutput(report)),
-    ...questions(report).flatMap(({ heading, question }) => [`**${literal(heading)}**`, fenced(question)]),
+    ...questions(report).flatMap(({ heading, question }) => [
+      `**${literal(heading)}**`,
+      fenced(question.slice(0, MAX_QUESTION_CHARS)),
+    ]),
     gridMarkdown(scoreboard(report)),
     ranked(report).map((lane) => `- **${lane.id}** ${literal(remarks(lane, report).join('; '))}`),
     ...failures.map(({ who, command, lines }) =>
@@ -84,6 +104,7 @@ export function raceMarkdown(report: Report, patches: Readonly<Record<string, st
     gridMarkdown(matrixOf(report)),
     ...disputes.slice(0, MAX_DISPUTES).map(disputeMarkdown),
     unshown > 0 ? `${counted(unshown, 'more disputed test')} not shown.` : '',
+    choiceMarkdown(report),
     literal(oneLine(opinionLine(report), MAX_QUOTE_CHARS)),
     ...report.warnings.map((warning) => `**Warning:** ${literal(warning)}`),
   );

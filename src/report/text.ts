@@ -18,8 +18,9 @@ import {
   scoreboard,
   setupOutput,
   summary,
+  taskLines,
 } from './race/findings.ts';
-import { NO_OUTPUT, WHICH_BEHAVIOUR } from './race/probes.ts';
+import { choiceOutputs, NO_OUTPUT, WHICH_BEHAVIOUR } from './race/probes.ts';
 import { textTable } from './table.ts';
 import { paragraph, sections } from './words.ts';
 
@@ -77,11 +78,10 @@ function disputeText(dispute: Dispute): string[] {
 
 function choiceText(choice: Choice | null | undefined): string[] {
   if (!choice) return [];
-  const options = choice.options.map(({ id, lanes, output }) => [`${id} ${lanes.join(', ')}`, output] as const);
   return [
     paragraph(`${WHICH_BEHAVIOUR} Probe ${choice.id}: ${choice.name}`),
     paragraph(choice.claim, '  '),
-    ...outputsText([[BASE, choice.base], ...options]),
+    ...outputsText(choiceOutputs(choice)),
   ];
 }
 
@@ -131,8 +131,9 @@ function nextSteps({ id, lanes, evidence, landed, in_place: inPlace }: Report): 
 export function raceText(report: Report): string {
   const disputes = report.evidence?.disputes ?? [];
   const unshown = disputes.length - MAX_DISPUTES;
+  const [task = 'no task yet', ...latest] = taskLines(report, MAX_TASK_CHARS);
   return sections(
-    [paragraph(`Race ${report.id}: ${oneLine(report.task ?? 'no task yet', MAX_TASK_CHARS)}`)],
+    [paragraph(`Race ${report.id}: ${task}`), ...latest.map((line) => paragraph(line))],
     report.scripted ? SCRIPTED : '',
     ...answers(report),
     undoable(report),

@@ -52,6 +52,7 @@ export function laneReport(
     ...{ tokens_in: null, tokens_cached: null, tokens_out: null },
     ...{ files: ['src/round.js'], diff: { added: 12, removed: 2 }, check: 'passed', flags: [], rank: 1, why: '' },
     proven: false,
+    question: null,
     checks: {},
     failed_checks: [],
     ...more,

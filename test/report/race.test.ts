@@ -115,3 +115,33 @@ test("git's patches split into files, whatever their names and lines", () => {
     { name: 'new.txt', lines: ['renamed from old.txt'] },
   ]);
 });
+
+test("every form asks the examiner's question, and takes what a probe printed as text", () => {
+  const options = [
+    { id: 'aa11', lanes: ['A'], output: '-3' },
+    { id: 'bb22', lanes: ['B', 'C'], output: '```\n<img src=x>' },
+  ];
+  const choice = { id: 'c0de', name: 'half', claim: 'rounds <b>-2.5', ground: '', script: '', base: '', options };
+  const race = disputedRace();
+  const report = { ...race, evidence: race.evidence && { ...race.evidence, choice } };
+
+  for (const shown of [raceHtml(report, {}), marked.parse(raceMarkdown(report, {}), { async: false })]) {
+    expect(shown).toMatch(/Which behaviour do you want\?.*rounds &lt;b.*base.*no output.*aa11 A.*-3.*bb22 B, C/s);
+    expect(shown).toContain(`<code>chimera verdict ${race.id} --right OPTION</code>`);
+    expect(shown).not.toMatch(/<img|<b>/);
+  }
+  expect(raceText(report)).toMatch(/Which behaviour do you want\?.*aa11 A +-3/s);
+});
+
+test('a follow-up does not take the place of the first task', () => {
+  const report = { ...disputedRace(), task: 'continue', tasks: ['fix the rounding', 'and test it', 'continue'] };
+
+  expect(raceText(report)).toMatch(/^Race \S+ fix the rounding\nLatest message: continue\n/);
+  expect(raceMarkdown(report, {})).toContain('> fix the rounding\n\n> Latest message: continue\n');
+});
+
+test("a lane's endless question leaves the Markdown short enough for a pull request", () => {
+  const lanes = [laneReport('A', 'glm-5.2', 0.01, { question: 'Which one? '.repeat(10_000) })];
+
+  expect(raceMarkdown({ ...disputedRace(), lanes }, {}).length).toBeLessThan(65_536);
+});

@@ -20,6 +20,12 @@ export function laneName({ id, label }: LaneReport): string {
   return `${id} (${label})`;
 }
 
+/** The first task, which names the race, and then the latest message if there is another. */
+export function taskLines({ tasks }: Report, maxChars: number): string[] {
+  const [first, ...later] = tasks.map((task) => oneLine(task, maxChars));
+  return first === undefined ? [] : [first, ...later.slice(-1).map((text) => `Latest message: ${text}`)];
+}
+
 export function headline({ verdict, winner, lanes, evidence }: Report): string {
   const first = lanes.filter((lane) => (winner ? lane.id === winner : lane.rank === 1));
   switch (verdict) {

@@ -3,7 +3,7 @@ import { showCost } from '../../events/figure.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import type { ExaminerReport } from '../../lanes/results/report.ts';
 import { groupBy } from '../../verdict/group-by.ts';
-import type { Dispute } from '../../verdict/verdict.ts';
+import { BASE, type Choice, type Dispute } from '../../verdict/verdict.ts';
 
 const MAX_ERROR_CHARS = 400;
 
@@ -30,4 +30,16 @@ export function describeProbe({ claim, ground }: NonNullable<Dispute['probe']>, 
 export function groupedOutputs(outputs: Readonly<Record<string, string>>): { lanes: string[]; output: string }[] {
   const groups = groupBy(Object.entries(outputs), ([, output]) => output);
   return [...groups].map(([output, group]) => ({ lanes: group.map(([lane]) => lane), output }));
+}
+
+/** What the probe printed on the base, and then each behaviour under the id that chooses it. */
+export function choiceOutputs({ base, options }: Choice): [name: string, output: string][] {
+  return [
+    [BASE, base],
+    ...options.map(({ id, lanes, output }): [string, string] => [`${id} ${lanes.join(', ')}`, output]),
+  ];
+}
+
+export function howToChoose(raceId: string): string {
+  return `Choose with \`chimera verdict ${raceId} --right OPTION\`, where OPTION is the id before the lanes.`;
 }
