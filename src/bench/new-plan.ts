@@ -40,7 +40,10 @@ export function draftPlan(request: BenchRequest, config: Config): BenchPlan {
   const labels = parseLaneSpecs(models, config, { budget }).map(({ label }) => label);
   const { tasks, withheld } = readSuite(request.suite, config.home, request);
   const work = { suite: resolve(request.suite), models, examiner, repeat, laneBudget, tasks };
-  if (examiner !== undefined && !tasks.some(({ hiddenTests }) => hiddenTests !== null)) {
+  if (
+    examiner !== undefined &&
+    !tasks.some(({ hiddenTests, testPatch }) => hiddenTests !== null || testPatch !== null)
+  ) {
     throw new UsageError('--examiner is measured against hidden tests, and no task of this suite has any');
   }
   if (raceCount(work) > MAX_RACES) {
