@@ -1,5 +1,7 @@
 // The slash commands and skills that a project keeps for its agents.
-import { dirname, join, relative } from 'node:path';
+
+import { realpathSync } from 'node:fs';
+import { dirname, extname, join, relative } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
 import { readTextFile } from '../config/text-file.ts';
@@ -59,6 +61,8 @@ function commandsIn(folder: string, above: string[]): Found[] {
 
 /** The task that a call stands for, for a worker in `workdir`. Throws a reason if Chimera cannot make it. */
 export function expandCommand({ file, folder }: ProjectCommand, args: string, workdir: string): string {
+  // In a cloned repository the file may be a link to the user's keys, and its text goes to a provider.
+  if (extname(realpathSync(file)) !== extname(file)) throw new Error('it is a link to another kind of file');
   const text = readTextFile(file).replaceAll('\r\n', '\n');
   const template = file.endsWith('.toml') ? promptOf(text) : text.replace(FRONT_MATTER, '');
   if (RUNS_SHELL.test(template)) throw new Error('it runs shell commands');
