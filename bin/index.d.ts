@@ -219,7 +219,10 @@ export declare interface ExternalProfile {
     budgetArgs?: string[];
     /** Models to offer in a picker. The agent may have more. */
     models?: string[];
-    /** Written for each start of the agent. `namedBy` is the flag or the variable that gives it the path. */
+    /**
+     * Written for each start of the agent, with `{workdir_json}` filled in. `namedBy` is the flag or the variable that
+     * gives it the path.
+     */
     files?: {
         name: string;
         content: string;

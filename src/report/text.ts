@@ -2,7 +2,7 @@ import { oneLine, plainText } from '../events/plain-text.ts';
 import { undoableFiles } from '../events/receipt.ts';
 import type { Report } from '../lanes/results/report.ts';
 import { counted } from '../verdict/ranking/phrases.ts';
-import { BASE, type Choice, type Dispute } from '../verdict/verdict.ts';
+import type { Choice, Dispute } from '../verdict/verdict.ts';
 import { gridText } from './grid.ts';
 import { describeDispute, disputeKind, disputeValues, matrixOf } from './race/cross-tests.ts';
 import { failedChecks } from './race/failed-checks.ts';
