@@ -69,9 +69,14 @@ function withoutTests(evidence: Evidence): Evidence {
   return { ...evidence, lanes: evidence.lanes.map(excused) };
 }
 
+function whyUnverified({ check, skipped }: Evidence): [cause: string, advice: string] {
+  if (skipped) return ['the checks were skipped', '/check or --recheck runs them.'];
+  return [check ? 'the check ran no test' : 'there is no check', 'Name a test command with --check.'];
+}
+
 function unverified(facts: Facts): Ruling {
   const { evidence, answers } = facts;
-  const cause = evidence.check ? 'the check ran no test' : 'there is no check';
+  const [cause, advice] = whyUnverified(evidence);
   const losses = new Map<string, Loss>();
   for (const lane of evidence.lanes) {
     const { id, disqualification } = lane;
@@ -84,19 +89,19 @@ function unverified(facts: Facts): Ruling {
   const lanes = evidence.lanes.map((lane) => {
     const loss = losses.get(lane.id);
     const failed = probesFailedBy(lane.id, facts);
-    const caveat = failed.length > 0 ? `; ${failsProbes(failed)}` : '';
+    const caveats = [
+      evidence.skipped && lane.check === 'failed' && 'its own check had failed by then',
+      failed.length > 0 && failsProbes(failed),
+    ];
     return {
       ...rankLane(lane, losses, facts),
-      why: loss ? describeLoss(lane, loss, facts) : `unverified: ${cause}${caveat}`,
+      why: loss ? describeLoss(lane, loss, facts) : [`unverified: ${cause}`, ...caveats].filter(Boolean).join('; '),
       fit: lane.disqualification?.kind !== 'unfinished' && !gateLoss(lane, facts),
       failure: [gateMessage(lane, evidence), failedProbes(lane.id, facts)].filter(Boolean).join('\n\n') || null,
     };
   });
   const left = lanes.map(({ id }) => id).filter((id) => !losses.has(id));
-  const summary = [
-    `Unverified: ${cause}. Name a test command with --check.`,
-    ...probeRemarks(left, 'default', facts),
-  ].join(' ');
+  const summary = [`Unverified: ${cause}. ${advice}`, ...probeRemarks(left, 'default', facts)].join(' ');
   const rest = { summary, lanes, disputes: probeDisputes(evidence, answers), choice: openChoice(left, facts) };
   return { verdict: 'unverified', winner: null, pick: null, basis: 'default', ...rest };
 }
@@ -184,13 +189,15 @@ export function decide(evidence: Evidence, answers: Answers = {}): Verdict {
   const ruling = setupFault ? cannotRun(evidence, setupFault) : rule(facts);
   const remarks = [evidence.sandboxSuspected && FAILS_ON_BASE_HINT, examination && EXAMINATIONS[examination]];
   const summary = [ruling.summary, ...remarks].filter(Boolean).join(' ');
-  const open = !setupFault && examination !== 'probed' && examination !== 'nothing' && isOpen(ruling, facts);
+  const isTestable = !setupFault && !evidence.skipped;
+  const open = isTestable && examination !== 'probed' && examination !== 'nothing' && isOpen(ruling, facts);
   return {
     pickedBecause: null,
     ...ruling,
     summary,
     check,
     base,
+    skipped: evidence.skipped ?? false,
     gates,
     setupFault,
     setAside: setAside.names,

@@ -153,6 +153,8 @@ const currentFormat = z.object({
   format: z.literal(EVIDENCE_FORMAT),
   check: z.object({ command: z.string(), source: z.string(), timeoutS: z.number() }).nullable(),
   base: checkState,
+  /** The user skipped the checks. `check` is then null, and a lane's is `failed` only if that had been seen by then. */
+  skipped: z.boolean().optional(),
   /** The check ran in the sandbox, and failed on the base and on every lane that could win. */
   sandboxSuspected: z.boolean().optional(),
   /** The check could not run on the base or on any lane. */

@@ -87,15 +87,22 @@ export async function runHiddenTests(
   };
 }
 
+export async function baseFailsHiddenTests(
+  { baseTree, run }: EvidenceContext,
+  base: CheckRun,
+  overlay: Overlay,
+): Promise<boolean> {
+  const onBase = await run({ tree: baseTree, from: null, overlay, doing: 'the base against the hidden tests' });
+  return !onBase.timedOut && hiddenState(onBase, overlay, base) === 'failed';
+}
+
 /** The hidden tests prove the lanes that pass them only if the base does not. That is run if a lane has no other proof. */
 export async function hiddenTestProofs(
-  { baseTree, run }: EvidenceContext,
+  context: EvidenceContext,
   { base, lanes, known }: { base: CheckRun; lanes: readonly LaneEvidence[]; known: readonly Proof[] },
   overlay: Overlay | null,
 ): Promise<Proof[]> {
   const passes = lanes.filter(({ hidden }) => hidden?.state === 'passed').map(({ id }) => id);
   if (!overlay || passes.every((id) => known.some((proof) => proof.passes.includes(id)))) return [];
-  const onBase = await run({ tree: baseTree, from: null, overlay, doing: 'the base against the hidden tests' });
-  const failed = !onBase.timedOut && hiddenState(onBase, overlay, base) === 'failed';
-  return failed ? [{ id: 'hidden', kind: 'hidden_tests', passes }] : [];
+  return (await baseFailsHiddenTests(context, base, overlay)) ? [{ id: 'hidden', kind: 'hidden_tests', passes }] : [];
 }

@@ -1,13 +1,14 @@
 import { FAILS_ON_BASE_HINT } from '../guard/sandbox/hint.ts';
-import { audit } from './audit/audit.ts';
+import { type Audit, audit } from './audit/audit.ts';
 import type { CheckResult, Gate } from './check.ts';
-import type { LaneResult } from './context.ts';
+import type { EvidenceContext, LaneResult } from './context.ts';
 import { crossTests } from './cross/cross-tests.ts';
-import { EVIDENCE_FORMAT, type Evidence, type SetupFault } from './evidence.ts';
+import { earlyProof } from './early-proof.ts';
+import { EVIDENCE_FORMAT, type Evidence, type LaneEvidence, type SetupFault } from './evidence.ts';
 import { type GateContext, runGates } from './gates/named-gates.ts';
 import { pastOtherSteps } from './gates/other-steps.ts';
 import { hiddenTestProofs, openHiddenTests, runHiddenTests } from './hidden-tests.ts';
-import { classifyBaseTests, laneEvidence } from './qualify.ts';
+import { type BaseTests, classifyBaseTests, laneEvidence } from './qualify.ts';
 import { compareBaseTests } from './questioned-tests.ts';
 import { contenders } from './ranking/rule.ts';
 import { failedInSandbox, isRedIn } from './run/check-run.ts';
@@ -18,6 +19,7 @@ import { sampleOf } from './sample.ts';
 import { setupFaultOf, sharedSetupFault } from './setup-fault.ts';
 import { TestSourceSplit } from './sides/test-source-split.ts';
 import { labelOf } from './test-result.ts';
+import type { ProvenBy } from './verdict.ts';
 
 export type { CheckProgress } from './check.ts';
 export type { LaneResult };
@@ -26,6 +28,15 @@ export interface RefereeOptions extends CheckRunnerOptions {
   /** A folder of tests that no lane sees, laid out like the start folder. */
   hiddenTests?: string;
   gates?: readonly Gate[];
+}
+
+/** What is known of the lanes before they meet each other's tests. The lists are in the lanes' order. */
+interface Qualified {
+  context: EvidenceContext;
+  baseTests: BaseTests;
+  audits: Audit[];
+  lanes: LaneEvidence[];
+  gated: Awaited<ReturnType<typeof runGates>>;
 }
 
 /** Gathers the evidence on results that share a base. It runs everything in copies, and keeps each run's result. */
@@ -72,6 +83,21 @@ export class Referee {
     await Promise.allSettled([this.#gather(firstRunsOnly, ended, [])]);
   }
 
+  /** What proves one result while other lanes still work, or null. It runs the hidden tests, and rejects once none works. */
+  async prove(result: LaneResult): Promise<ProvenBy | null> {
+    const run = this.#runner.untilCancelled();
+    const besideLanes: RunJob = async (job) => {
+      if (!this.#options.areLanesWorking?.()) throw new Error('no lane is left to stop');
+      return run(job.rerun || job.alone ? { ...job, provisional: true } : job);
+    };
+    const [onBase, own] = await Promise.all([run(baseJob(this.#options.base.tree)), run(laneJob(result))]);
+    if (!this.#hiddenTests && (onBase.state !== 'failed' || own.state !== 'passed')) return null;
+    const { context, baseTests, audits, lanes, gated } = await this.#qualify(besideLanes, [result], []);
+    const [[audit], [evidence], [gates = []]] = [audits, lanes, gated.lanes];
+    if (!audit || !evidence) return null;
+    return earlyProof(context, { base: baseTests.run, audit, evidence, gates }, this.#hiddenTests);
+  }
+
   /** Checks the base and each lane, then runs the hidden tests, then crosses the lanes that are left. */
   gather(results: readonly LaneResult[], calledOutdated: readonly string[] = []): Promise<Evidence> {
     const gathering = this.#gather(withoutCollisions(this.#runner.untilCancelled()), results, calledOutdated);
@@ -88,7 +114,11 @@ export class Referee {
     return this.#runner.close();
   }
 
-  async #gather(runJob: RunJob, results: readonly LaneResult[], calledOutdated: readonly string[]): Promise<Evidence> {
+  async #qualify(
+    runJob: RunJob,
+    results: readonly LaneResult[],
+    calledOutdated: readonly string[],
+  ): Promise<Qualified> {
     const { project, check, gates = [] } = this.#options;
     const baseTree = this.#options.base.tree;
     const split = await TestSourceSplit.open(project, baseTree, check?.command ?? '');
@@ -106,7 +136,13 @@ export class Referee {
       audits.map((lane) => runHiddenTests(context, lane, baseTests.setAside, this.#hiddenTests)),
     );
     const lanes = audits.map((lane, index) => laneEvidence(lane, baseTests, hidden[index] ?? null));
+    return { context, baseTests, audits, lanes, gated };
+  }
 
+  async #gather(runJob: RunJob, results: readonly LaneResult[], calledOutdated: readonly string[]): Promise<Evidence> {
+    const { check, gates = [] } = this.#options;
+    const { context, baseTests, audits, lanes, gated } = await this.#qualify(runJob, results, calledOutdated);
+    const base = baseTests.run;
     const left = new Set(contenders(lanes).map(({ id }) => id));
     const crossing = audits.filter(({ result }) => left.has(result.id));
     const { columns, ...crossed } = await crossTests(context, base, crossing);
@@ -116,7 +152,7 @@ export class Referee {
     const anyPassed = lanes.some((lane) => lane.check === 'passed' && !lane.disqualification);
     const setupFault = sharedSetupFault(
       base,
-      checked.map((lane) => lane.run),
+      audits.map((lane) => lane.run),
       lanes,
     );
     return {

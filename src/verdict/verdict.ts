@@ -14,6 +14,9 @@ export type Answers = Readonly<Record<string, Answer>>;
  */
 export type Basis = 'answer' | 'hidden_tests' | 'tests' | 'probes' | 'default';
 
+/** Evidence that no lane wrote: the hidden tests, or the tests that fail on the base. */
+export type ProvenBy = Extract<Basis, 'hidden_tests' | 'tests'>;
+
 export interface LaneVerdict {
   id: string;
   check: CheckState;
@@ -73,6 +76,8 @@ export interface Verdict {
   summary: string;
   check: Check | null;
   base: CheckState;
+  /** The user skipped the checks. */
+  skipped: boolean;
   /** The commands of `[race] checks`. */
   gates: GateEvidence[];
   /** Why the check could not run on the base or on any lane. The verdict is then `unverified`, and no lane is fit. */

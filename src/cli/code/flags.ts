@@ -18,6 +18,7 @@ export interface CodeFlags extends CheckFlags, OutputFlags {
   writeRegion?: string[];
   sandbox?: RaceOptions['sandbox'];
   examiner?: string;
+  stopWhenProven?: boolean;
   laneCap?: number;
   laneBudget?: Budget;
   budget?: Budget;
@@ -57,6 +58,10 @@ const GROUPS: Record<string, Option[]> = {
     new Option('--budget <budget>', "for all lanes together, such as '$2/600s'").argParser(parseBudget),
     new Option('--lane-budget <budget>', "for each lane, such as '$0.50/20steps/40tc'").argParser(parseBudget),
     new Option('--lane-cap <n>', 'how many lanes run at once (default: all)').argParser(count),
+    new Option(
+      '--stop-when-proven',
+      'cancel the other lanes once one passes the hidden tests, or those red on the base',
+    ),
     new Option('--write-region <glob...>', 'the only paths that may be written, where Chimera can enforce it'),
     new Option('--sandbox <mode>', "for the own loop's commands, the checks and the set-up").choices([
       'auto',
@@ -105,8 +110,8 @@ export function addCodeOptions(command: Command): Command {
 
 export function raceOptionsFrom(flags: CodeFlags): RaceOptions {
   const { models, workdir, isolation, preset, maxTurns, laneCap, laneBudget, budget, writeRegion, sandbox } = flags;
-  const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge, examiner, effort } = flags;
-  const checking = { check, checkTimeoutS, junit, hiddenTests, judge, examiner };
+  const { check, checkTimeout: checkTimeoutS, junit, hiddenTests, judge, examiner, effort, stopWhenProven } = flags;
+  const checking = { check, checkTimeoutS, junit, hiddenTests, judge, examiner, stopWhenProven };
   return {
     models,
     effort,

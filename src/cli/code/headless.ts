@@ -8,7 +8,7 @@ import { postureLines } from '../../report/race/postures.ts';
 import { EXIT } from '../exit-status.ts';
 import { jsonText, printReport, say } from '../print.ts';
 import { interruptible } from '../signals.ts';
-import { progressLine } from './progress.ts';
+import { progressLine, withCheckReminders } from './progress.ts';
 
 export interface OutputFlags {
   json?: boolean;
@@ -24,7 +24,8 @@ export async function runHeadless(race: RaceClient, command: RaceCommand, flags:
   sayLaunchNotices(race);
   await interruptible(
     async (signal) => {
-      await runRound(race, command, { onEvent: progressPrinter(flags), signal });
+      const round = runRound(race, command, { onEvent: progressPrinter(flags), signal });
+      await (flags.events ? round : withCheckReminders(race, round));
       await printOutcome(race, flags);
       if (isDetached && !signal.aborted) await notifyDesktop(race.state, race.config.env);
     },

@@ -1,17 +1,33 @@
-import { showCost } from '../../events/figure.ts';
+import type { RaceState } from '../../cohort/state/race-state.ts';
+import { showCost, showSeconds } from '../../events/figure.ts';
 import { describeCall, oneLine } from '../../events/plain-text.ts';
 import type { ReleasedRaceEvent } from '../../lanes/race/released-events.ts';
+import { runningChecksLine } from '../../report/race/running-checks.ts';
+import { say } from '../print.ts';
 
 const WIDTH = 160;
+/** A check that takes less is not worth a second line. */
+const SLOW_CHECK_S = 1;
+const REMINDER_MS = 30_000;
 
 /** The line that a race without a screen prints for an event, if it prints one. */
 export function progressLine(event: ReleasedRaceEvent): string | null {
   if (event.lane === null) {
     if (event.type === 'notice') return `warning: ${event.data}`;
+    if (event.type === 'check_ended' && event.data.seconds >= SLOW_CHECK_S)
+      return `   ${event.data.doing} took ${showSeconds(event.data.seconds)}`;
     return event.type === 'check_progress' && event.data.doing ? `   ${event.data.doing}` : null;
   }
   const line = laneLine(event);
   return line === null ? null : `${event.lane}  ${line}`;
+}
+
+/** While `work` goes on, says now and then which checks are running and for how long. */
+export async function withCheckReminders<T>(race: { state: RaceState }, work: Promise<T>): Promise<T> {
+  const timer = setInterval(() => {
+    if (race.state.runningChecks.length > 0) say(`   still at work: ${runningChecksLine(race.state, Date.now())}`);
+  }, REMINDER_MS);
+  return work.finally(() => clearInterval(timer));
 }
 
 function laneLine(event: ReleasedRaceEvent): string | null {

@@ -9,7 +9,7 @@ import { EXIT } from '../exit-status.ts';
 import { openNamedRace } from '../named-race.ts';
 import { printReport, say } from '../print.ts';
 import { interruptible } from '../signals.ts';
-import { progressLine } from './progress.ts';
+import { progressLine, withCheckReminders } from './progress.ts';
 
 /** Sends a stored race a command that starts a round, and prints its progress until that ends. */
 export async function runStored(race: RaceClient, command: RaceCommand): Promise<void> {
@@ -25,7 +25,7 @@ export async function runStored(race: RaceClient, command: RaceCommand): Promise
   });
   await interruptible((signal) => {
     signal.addEventListener('abort', () => void race.send({ type: 'cancel' }).catch(() => {}));
-    return runRound(race, command, { onEvent, signal });
+    return withCheckReminders(race, runRound(race, command, { onEvent, signal }));
   });
 }
 

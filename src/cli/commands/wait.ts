@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { releasedEvent } from '../../lanes/race/released-events.ts';
 import { type OutputFlags, printOutcome, progressPrinter } from '../code/headless.ts';
+import { withCheckReminders } from '../code/progress.ts';
 import { openNamedRace } from '../named-race.ts';
 import { COHORT_ARGUMENT } from '../option-values.ts';
 
@@ -15,6 +16,6 @@ export const command = new Command('wait')
       const released = releasedEvent(race, event);
       if (released) show(released);
     });
-    await race.idle().finally(stopListening);
+    await withCheckReminders(race, race.idle()).finally(stopListening);
     await printOutcome(race, flags);
   });

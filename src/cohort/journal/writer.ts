@@ -11,7 +11,16 @@ const WATCHED_FLUSH_MS = 20;
 const FLUSH_CHARS = 32 * 1024;
 /** How much stays in memory, so that a viewer in this process need not read back what was just written. */
 const RECENT_CHARS = 512 * 1024;
-const STREAMED = new Set(['assistant_chunk', 'thinking_chunk', 'assistant', 'system', 'progress', 'check_progress']);
+const STREAMED = new Set([
+  'assistant_chunk',
+  'thinking_chunk',
+  'assistant',
+  'system',
+  'progress',
+  'check_progress',
+  'check_started',
+  'check_ended',
+]);
 
 interface Line {
   event: RaceEvent;

@@ -26,6 +26,7 @@ export const settingsSchema = z.object({
   hiddenTests: z.string().optional(),
   judge: z.string().optional(),
   examiner: z.string().optional(),
+  stopWhenProven: z.boolean().optional(),
   laneCap: z.number().optional(),
   writeRegion: z.array(z.string()).optional(),
   sandbox: z.enum(['auto', 'required', 'off']).optional(),

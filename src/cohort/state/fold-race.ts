@@ -1,10 +1,10 @@
-import { foldLane, NEW_LANE } from '../../events/lane-state.ts';
+import { foldLane, isBusy, NEW_LANE } from '../../events/lane-state.ts';
 import { oneLine } from '../../events/plain-text.ts';
 import { decide } from '../../verdict/decide.ts';
 import type { LaneSettings, RaceDefinition } from './definition.ts';
 import { foldTurns, reviseTurn } from './fold-turns.ts';
 import { EXAMINER, newLaneSettings } from './new-definition.ts';
-import type { RaceEvent } from './race-event.ts';
+import type { Phase, RaceEvent } from './race-event.ts';
 import { activeSeconds, type RaceLane, type RaceState, resultOf, withLanding } from './race-state.ts';
 
 const TITLE_CHARS = 80;
@@ -36,6 +36,8 @@ function newRace({ lanes, format: _format, ...settings }: RaceDefinition & { for
     notices: [],
     warnings: [],
     checkProgress: null,
+    runningChecks: [],
+    checksSkipped: false,
     answers: {},
     comments: [],
     examiner: null,
@@ -46,7 +48,7 @@ function newRace({ lanes, format: _format, ...settings }: RaceDefinition & { for
 }
 
 function newLane(settings: LaneSettings): RaceLane {
-  return { ...settings, state: NEW_LANE, turns: [], maskedInTask: [], check: null };
+  return { ...settings, state: NEW_LANE, turns: [], maskedInTask: [], check: null, provenBy: null };
 }
 
 function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>): Partial<RaceState> | null {
@@ -64,15 +66,27 @@ function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>
     case 'launch':
       return { notices: data };
     case 'task':
-      return { title: state.title ?? titleOf(data), tasks: [...state.tasks, data] };
+      return { title: state.title ?? titleOf(data), tasks: [...state.tasks, data], lanes: state.lanes.map(unproven) };
     case 'phase':
-      return { phase: data, checkProgress: null, roundStart: data === 'preparing' ? event.seq : state.roundStart };
+      return { phase: data, checkProgress: null, ...changeOfPhase(state, data, event.seq) };
     case 'paused':
       return withoutPause(state, data, event.timestamp);
     case 'warning':
       return state.warnings.includes(data) ? null : { warnings: [...state.warnings, data] };
     case 'check_progress':
       return { checkProgress: data };
+    case 'check_started':
+      return { runningChecks: [...state.runningChecks, { doing: data.doing, since: event.timestamp }] };
+    case 'check_ended': {
+      const ended = state.runningChecks.find(({ doing }) => doing === data.doing);
+      return { runningChecks: state.runningChecks.filter((check) => check !== ended) };
+    }
+    case 'checks_skipped':
+      return { checksSkipped: true };
+    case 'lane_proven': {
+      const isCurrent = (lane: RaceLane): boolean => !isBusy(lane.state) && resultOf(state, lane) === data.result;
+      return { lanes: withLane(state, data.id, (lane) => (isCurrent(lane) ? { provenBy: data.by } : null)) };
+    }
     case 'lane_checked': {
       const isCurrent = (lane: RaceLane): boolean => resultOf(state, lane) === data.result;
       return { lanes: withLane(state, data.id, (lane) => (isCurrent(lane) ? { check: data.state } : null)) };
@@ -118,6 +132,16 @@ function changeOfRace(state: RaceState, event: Exclude<RaceEvent, LaneRaceEvent>
   }
 }
 
+function changeOfPhase({ lanes }: RaceState, phase: Phase, seq: number): Partial<RaceState> | null {
+  if (phase === 'preparing') return { roundStart: seq, checksSkipped: false, lanes: lanes.map(unproven) };
+  // A check whose process was killed has no event for its end.
+  return phase === 'idle' ? { runningChecks: [] } : null;
+}
+
+function unproven(lane: RaceLane): RaceLane {
+  return lane.provenBy ? { ...lane, provenBy: null } : lane;
+}
+
 /** The examiner changes no result, so the verdict stands while it works. */
 function changeOfExaminer(state: RaceState, event: LaneRaceEvent): Partial<RaceState> {
   const examiner = state.examiner && { ...state.examiner, state: foldLane(state.examiner.state, event) };
@@ -130,7 +154,8 @@ function changeOfLane(state: RaceState, event: LaneRaceEvent): Partial<RaceState
   if (event.lane === EXAMINER) return changeOfExaminer(state, event);
   const lanes = withLane(state, event.lane, (lane) => {
     const next = foldLane(lane.state, event);
-    return { state: next, ...foldTurns(lane, next, event) };
+    const hasMovedOn = isBusy(next) || next.tree !== lane.state.tree;
+    return { state: next, provenBy: hasMovedOn ? null : lane.provenBy, ...foldTurns(lane, next, event) };
   });
   switch (event.type) {
     case 'waiting':
@@ -147,10 +172,11 @@ function changeOfLane(state: RaceState, event: LaneRaceEvent): Partial<RaceState
 }
 
 /** Moves the start of all that is running forward by the pause, which ended `now`. */
-function withoutPause({ lanes, activeSince }: RaceState, ms: number, now: number): Partial<RaceState> {
+function withoutPause({ lanes, activeSince, runningChecks }: RaceState, ms: number, now: number): Partial<RaceState> {
   const later = (time: number): number => Math.min(now, time + ms);
   return {
     activeSince: activeSince === null ? null : later(activeSince),
+    runningChecks: runningChecks.map((check) => ({ ...check, since: later(check.since) })),
     lanes: lanes.map((lane) => {
       const { open, lastEventAt } = lane.state;
       if (!open) return lane;

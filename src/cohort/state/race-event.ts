@@ -91,6 +91,13 @@ const wholeRaceEventSchema = z.discriminatedUnion('type', [
   event('notice', text),
   event('warning', text),
   event('check_progress', z.object({ done: z.number(), total: z.number(), doing: text })),
+  /** One run of the check, a gate or a probe. It ends also when it is stopped. */
+  event('check_started', z.object({ doing: text })),
+  event('check_ended', z.object({ doing: text, seconds: z.number() })),
+  /** For the rest of this round. */
+  event('checks_skipped', z.null()),
+  /** While others still worked, this result passed evidence that no lane wrote. */
+  event('lane_proven', z.object({ id: laneIdSchema, result: objectIdSchema, by: z.enum(['hidden_tests', 'tests']) })),
   /** One lane's own check has ended, which is before the verdict. */
   event('lane_checked', z.object({ id: laneIdSchema, result: objectIdSchema, state: checkState })),
   /** `results` are the lanes' results that were tested, in the lanes' order. */

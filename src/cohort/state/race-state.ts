@@ -2,7 +2,7 @@ import { isBusy, type LaneState } from '../../events/lane-state.ts';
 import type { CheckProgress, CheckState } from '../../verdict/check.ts';
 import type { Evidence } from '../../verdict/evidence.ts';
 import type { ProbeSet } from '../../verdict/probes/probe.ts';
-import type { Answers, Dispute, Verdict } from '../../verdict/verdict.ts';
+import type { Answers, Dispute, ProvenBy, Verdict } from '../../verdict/verdict.ts';
 import type { Base } from '../../workspace/base.ts';
 import type { LaneSettings, RaceDefinition } from './definition.ts';
 import type { LandingRecord, LineComment, Phase, WholeRaceEvent } from './race-event.ts';
@@ -28,6 +28,13 @@ export interface RaceLane extends LaneSettings {
   maskedInTask: string[];
   /** How its own check went, on its present files. */
   check: CheckState | null;
+  /** What proved it in this round while others still worked. */
+  provenBy: ProvenBy | null;
+}
+
+export interface RunningCheck {
+  doing: string;
+  since: number;
 }
 
 /** Everything known of a race, as a fold over its events. It is plain JSON. */
@@ -49,6 +56,10 @@ export interface RaceState extends Omit<RaceDefinition, 'lanes'> {
   notices: string[];
   warnings: string[];
   checkProgress: CheckProgress | null;
+  /** Oldest first. */
+  runningChecks: RunningCheck[];
+  /** The user has skipped the checks of the latest round. */
+  checksSkipped: boolean;
   /** These three are null whenever a lane has changed since the checks ran. */
   evidence: Evidence | null;
   verdict: Verdict | null;
@@ -103,6 +114,11 @@ export function activeSeconds({ activeS, activeSince }: RaceState, now = Date.no
 /** How an idle lane's check went, which is known before the verdict is. */
 export function checkOf({ verdict }: RaceState, lane: RaceLane): CheckState | null {
   return verdict?.lanes.find(({ id }) => id === lane.id)?.check ?? (isBusy(lane.state) ? null : lane.check);
+}
+
+/** Whether the round has checks that run or are yet to, as far as is known before they start. */
+export function canSkipChecks({ phase, checksSkipped, settings }: RaceState): boolean {
+  return ['preparing', 'running', 'checking'].includes(phase) && !checksSkipped && settings.check !== false;
 }
 
 /** The lanes with a landing that has not been undone. */

@@ -60,7 +60,7 @@ const NEEDS_PROJECT = new Set<RaceCommand['type']>([
 const STARTS_NO_WORK = new Set<RaceCommand['type']>([
   ...(['cancel', 'stop', 'clear', 'set_budget', 'configure', 'answer', 'open_folder'] as const),
   ...(['preflight', 'relocate', 'refresh', 'land', 'undo', 'redo', 'race_again'] as const),
-  ...(['comment', 'remove_comment', 'try', 'cancel_try'] as const),
+  ...(['comment', 'remove_comment', 'try', 'cancel_try', 'stop_others', 'skip_checks'] as const),
 ]);
 
 /**

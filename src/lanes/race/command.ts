@@ -63,6 +63,8 @@ export const ownerCommandSchema = z.discriminatedUnion('type', [
   command('cancel', 'Stops these lanes’ turns. With none named, it stops all turns and the checks.', {
     lanes: z.array(lane).optional(),
   }),
+  command('stop_others', 'Cancels the lanes that still work, once another is proven. They keep their work.', {}),
+  command('skip_checks', 'Ends this round’s checks and starts no more. The lanes go on, and are not verified.', {}),
   command('stop', 'Cancels the race and keeps its work. It answers once no agent and no check of the race runs.', {}),
   command('clear', 'Makes a lane forget its conversation. Its files stay.', { lane }),
   command('set_budget', 'Replaces one lane’s budget, or that of all lanes together.', {

@@ -1,6 +1,6 @@
 import type { Settings } from '../../cohort/state/definition.ts';
 import { findLane } from '../../cohort/state/find-lane.ts';
-import { isInPlace, landedLanes, pinOwnerOf } from '../../cohort/state/race-state.ts';
+import { canSkipChecks, isInPlace, landedLanes, pinOwnerOf } from '../../cohort/state/race-state.ts';
 import { storeAttachments } from '../../cohort/stored-attachments.ts';
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import { isBusy } from '../../events/lane-state.ts';
@@ -92,7 +92,7 @@ const HANDLERS: Handlers = {
     const { tryCommand } = await import('../../verdict/probes/run-probes.ts');
     return rounds.beside(async (signal) => {
       const observing = await rounds.checks.observing(workspaces.all, signal);
-      return { groups: await tryCommand({ ...observing, onProgress: undefined }, line) };
+      return { groups: await tryCommand({ ...observing, onProgress: undefined, onRun: undefined }, line) };
     });
   },
 
@@ -128,6 +128,18 @@ const HANDLERS: Handlers = {
     if (lanes) for (const name of lanes) laneNamed(race, name).stop('cancelled');
     else race.rounds.cancel();
     return { wasBusy };
+  },
+
+  stop_others({ rounds }) {
+    if (rounds.stopOthers()) return;
+    throw new RefusedError('no lane has been proven while others still work', [
+      'cancel a lane to stop it all the same',
+    ]);
+  },
+
+  skip_checks({ context, rounds }) {
+    if (!canSkipChecks(context.record.state)) throw new RefusedError('there are no checks to skip now');
+    rounds.skipChecks();
   },
 
   clear(race, command) {
@@ -265,9 +277,14 @@ function assertNotLanded({ context: { record }, lanes }: OwnedRace): void {
 async function preflight({ context, workspaces, lanes, rounds, examiner, drivers }: OwnedRace): Promise<void> {
   const { record, config } = context;
   if (lanes.every(({ worker }) => worker)) return;
-  const { kind, scripted, base } = record.state;
+  const { kind, scripted, base, settings } = record.state;
   if (kind === 'conversation') throw new UsageError("worker: a conversation's turn must name one");
   if (scripted && base) throw new UsageError('a scripted race cannot take another turn', ['run the demo again']);
+  if (!base && settings.stopWhenProven && !rounds.checks.check) {
+    throw new UsageError('--stop-when-proven needs a check to prove a lane, and this race has none', [
+      'give one with --check CMD',
+    ]);
+  }
   if (!base) await workspaces.assertUsable();
   const { workers, notices } = await raceWorkers(context, rounds.checks.check, drivers);
   const examinerNotices = examiner.preflight();

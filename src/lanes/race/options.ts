@@ -43,6 +43,8 @@ export interface RaceSettings {
   judge?: string;
   /** A lane spec. It examines the race if tests leave it open. */
   examiner?: string;
+  /** Cancels the other lanes once one passes the hidden tests, or all the tests that fail on the base. */
+  stopWhenProven?: boolean;
   writeRegion?: string[];
   sandbox?: 'auto' | 'required' | 'off';
 }
@@ -70,6 +72,7 @@ export function settingsFrom(options: RaceOptions): Settings {
     hiddenTests,
     judge,
     examiner,
+    stopWhenProven: options.stopWhenProven,
     laneCap,
     writeRegion,
     sandbox,

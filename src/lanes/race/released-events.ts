@@ -11,6 +11,7 @@ export type CohortEvent =
   | { type: 'notice'; data: string }
   | { type: 'phase'; data: Phase }
   | { type: 'check_progress'; data: CheckProgress }
+  | { type: 'check_ended'; data: { doing: string; seconds: number } }
   | { type: 'verdict'; data: Verdict };
 
 type Snapshot = Extract<LaneEvent, { type: 'snapshot' }>;
@@ -41,6 +42,8 @@ export function releasedEvent(race: RaceClient, event: RaceEvent): ReleasedRaceE
       return { type: 'phase', data: event.data, lane: null };
     case 'check_progress':
       return { type: 'check_progress', data: event.data, lane: null };
+    case 'check_ended':
+      return { type: 'check_ended', data: event.data, lane: null };
     case 'evidence':
       return { type: 'verdict', data: decide(event.data.evidence, race.state.answers), lane: null };
     default:

@@ -1,3 +1,4 @@
+import { earlyStop } from '../../cohort/state/early-stop.ts';
 import type { Phase } from '../../cohort/state/race-event.ts';
 import { isInPlace, pinOwnerOf } from '../../cohort/state/race-state.ts';
 import { describeError, RefusedError } from '../../events/errors.ts';
@@ -5,7 +6,7 @@ import { Slots } from '../../process/slots.ts';
 import type { Base } from '../../workspace/base.ts';
 import { recover } from '../../workspace/undo.ts';
 import type { Lane } from '../lane/lane.ts';
-import type { Workspaces } from '../lane/workspace.ts';
+import { savedTree, type Workspaces } from '../lane/workspace.ts';
 import { checkTurn } from '../results/check-turn.ts';
 import { Checks } from '../results/checks.ts';
 import { hideTests } from '../results/hidden-tests.ts';
@@ -39,12 +40,15 @@ export class Rounds {
   #checks: Checks | null = null;
   /** One for the whole round, so that a cancel holds whichever phase it comes in. */
   #stop = new AbortController();
+  #skip = new AbortController();
   #stopBeside = new AbortController();
   #round: Promise<unknown> = Promise.resolve();
   /** The lane whose closing snapshot ended the round, so that its folder needs no other. */
   #lastToEnd: Lane | null = null;
   /** In the user's own folder, the base takes in their edits from one round to the next. */
   #checkedBase: Base | null = null;
+  /** How many tasks the race may have while a lane's proof still counts. */
+  #provableTasks = 1;
   #hasNextRound = false;
   #closedFor: StopReason | undefined;
 
@@ -83,7 +87,7 @@ export class Rounds {
     await this.#begin(task, async () => {
       await this.#work(assign);
       // A task that came after a cancel has given the round a new signal.
-      const { signal } = this.#stop;
+      const signal = this.#checkSignal;
       await this.#check(signal);
       if (task !== null && !signal.aborted) await this.#hooks.afterTurns(signal);
     });
@@ -120,7 +124,7 @@ export class Rounds {
     this.#hasNextRound = true;
     this.#stop.abort();
     await this.#round;
-    [this.#hasNextRound, this.#stop] = [false, new AbortController()];
+    [this.#hasNextRound, this.#stop, this.#skip] = [false, new AbortController(), new AbortController()];
     if (this.#closedFor) this.#stop.abort();
     const preparing = this.#prepare(task);
     this.#round = preparing.then(
@@ -137,6 +141,24 @@ export class Rounds {
     for (const lane of this.#lanes) lane.stop(reason);
   }
 
+  /** Cancels the lanes that still work, if another is proven. Says whether it did. */
+  stopOthers(): boolean {
+    const { record } = this.#context;
+    const stop = earlyStop(record.state);
+    if (!stop) return false;
+    for (const lane of this.#lanes.filter(({ id }) => stop.others.some((other) => other.id === id))) {
+      record.addToLane(lane.id, { type: 'system', data: `stopped, because ${stop.reason}; its work is kept` });
+      lane.stop('cancelled');
+    }
+    return true;
+  }
+
+  /** Ends the round's checks, and starts no more. The turns go on. */
+  skipChecks(): void {
+    this.#context.record.add({ type: 'checks_skipped', data: null });
+    this.#skip.abort();
+  }
+
   async close(reason: StopReason): Promise<void> {
     this.#closedFor = reason;
     this.cancel(reason);
@@ -147,6 +169,10 @@ export class Rounds {
 
   get #phase(): Phase {
     return this.#context.record.state.phase;
+  }
+
+  get #checkSignal(): AbortSignal {
+    return AbortSignal.any([this.#stop.signal, this.#skip.signal]);
   }
 
   /** Snapshots the user's files. The first snapshot is the base; in a conversation every one is. */
@@ -178,8 +204,8 @@ export class Rounds {
 
   async #finish(work: RoundWork, endRound: () => Promise<string | null>): Promise<void> {
     const { record } = this.#context;
-    await work(this.#stop.signal).catch((error) => {
-      if (!this.#stop.signal.aborted) record.warn(describeError(error));
+    await work(this.#checkSignal).catch((error) => {
+      if (!this.#checkSignal.aborted) record.warn(describeError(error));
     });
     const warning = await endRound().catch(describeError);
     if (warning) record.warn(warning);
@@ -190,12 +216,15 @@ export class Rounds {
     const { record } = this.#context;
     this.#slots = new Slots(record.state.settings.laneCap ?? Infinity);
     this.#lastToEnd = null;
+    // A lane that did an earlier task passes the same tests, whatever it makes of this one.
+    const { verdict, tasks } = record.state;
+    this.#provableTasks = verdict?.verdict === 'none_passed' ? tasks.length + 1 : 1;
     assign();
     if (this.#stop.signal.aborted) this.cancel(this.#closedFor);
     this.#enter('running');
     this.#startLanes();
     // A turn in the user's own folder may only answer a question, which calls for no check.
-    if (!isInPlace(record.state)) this.checks.startOnBase(this.#workspaces.all, this.#stop.signal);
+    if (!isInPlace(record.state)) this.checks.startOnBase(this.#workspaces.all, this.#checkSignal);
     while (this.#turns.size > 0) await Promise.all(this.#turns);
     this.#enter('checking');
   }
@@ -205,10 +234,23 @@ export class Rounds {
       const turn = lane.work(this.#slots).then(() => {
         this.#turns.delete(turn);
         this.#lastToEnd = lane;
-        if (this.#turns.size > 0) this.checks.startOnEnded(lane.workspace, this.#workspaces.all, this.#stop.signal);
+        if (this.#turns.size === 0) return;
+        this.checks.startOnEnded(lane.workspace, this.#workspaces.all, this.#checkSignal);
+        // Any fault is for the verdict's own checks to report.
+        this.#prove(lane).catch(() => {});
       });
       this.#turns.add(turn);
     }
+  }
+
+  async #prove({ id, workspace }: Lane): Promise<void> {
+    const { record } = this.#context;
+    const [signal, result] = [this.#checkSignal, savedTree(this.#context, id)];
+    const isProvable = (): boolean => record.state.tasks.length <= this.#provableTasks && !signal.aborted;
+    const by = isProvable() && (await this.checks.prove(workspace, signal));
+    if (!by || !isProvable()) return;
+    record.add({ type: 'lane_proven', data: { id, result, by } });
+    if (record.state.settings.stopWhenProven) this.stopOthers();
   }
 
   async #check(signal: AbortSignal): Promise<void> {
@@ -217,12 +259,16 @@ export class Rounds {
       for (const workspace of all) await checkTurn(this.#context, workspace, signal);
       return;
     }
-    signal.throwIfAborted();
+    this.#stop.signal.throwIfAborted();
     for (const workspace of all) if (workspace !== this.#lastToEnd?.workspace) await workspace.captureEdits();
     const { state } = this.#context.record;
     if (isInPlace(state) && this.#checkedBase && this.#checkedBase !== state.base) await this.renewChecks();
     this.#checkedBase = state.base;
-    if (this.#workspaces.needVerdict()) await this.checks.conclude(all, signal);
+    if (!this.#workspaces.needVerdict()) return;
+    await this.checks.conclude(all, signal).catch(async (error) => {
+      if (!this.#skip.signal.aborted || this.#stop.signal.aborted) throw error;
+      if (!this.#context.record.state.verdict) await this.checks.concludeSkipped(all);
+    });
   }
 
   #end(): void {

@@ -15,7 +15,8 @@ export async function checkTurn(context: RaceContext, workspace: Workspace, sign
   try {
     record.add({ type: 'turn_checked', data: check ? await checks.checkLane(workspace, signal) : { state: 'none' } });
   } catch (error) {
-    if (!signal.aborted)
+    if (record.state.checksSkipped) record.add({ type: 'turn_checked', data: { state: 'none' } });
+    else if (!signal.aborted)
       record.add({ type: 'turn_checked', data: { state: 'abstained', output: describeError(error) } });
   } finally {
     await checks.close();

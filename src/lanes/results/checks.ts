@@ -9,7 +9,7 @@ import type { Observing } from '../../verdict/probes/observe.ts';
 import { outdatedIn } from '../../verdict/probes/probe.ts';
 import { setupAdvice } from '../../verdict/ranking/setup-advice.ts';
 import type { LaneResult, Referee, RefereeOptions } from '../../verdict/referee.ts';
-import { BASE } from '../../verdict/verdict.ts';
+import { BASE, type ProvenBy } from '../../verdict/verdict.ts';
 import { maskedPatch } from '../../workspace/store/patches.ts';
 import { shortenPatch } from '../../workspace/store/shorten-patch.ts';
 import { savedTree, type Workspace, type Workspaces } from '../lane/workspace.ts';
@@ -25,6 +25,8 @@ export class Checks {
   readonly #dependencies: Workspaces['dependencies'];
   readonly #judge: Route | null;
   readonly #watchedSignals = new WeakSet<AbortSignal>();
+  /** The results whose own check has failed. */
+  readonly #failed = new Set<string>();
   #referee: Promise<Referee> | null = null;
 
   /** Throws a UsageError for whatever would otherwise fail only after the lanes have been paid for. */
@@ -84,6 +86,30 @@ export class Checks {
     runAhead().catch(() => {});
   }
 
+  /**
+   * What proves a lane that has ended while others work, or null. An agent at work could come across the copy in which
+   * the hidden tests run, so that takes the user's `stopWhenProven`.
+   */
+  async prove(workspace: Workspace, signal: AbortSignal): Promise<ProvenBy | null> {
+    const { hiddenTests, stopWhenProven } = this.#context.record.state.settings;
+    const result = await this.#resultOf(workspace);
+    if (!this.check || !result.completed || (hiddenTests && !stopWhenProven)) return null;
+    return (await this.#refereeUnder(signal)).prove(result);
+  }
+
+  /** Gives the lanes the verdict that they would have with no check. A failure that was seen by then stays known. */
+  async concludeSkipped(workspaces: readonly Workspace[]): Promise<void> {
+    const { record } = this.#context;
+    const { Referee } = await import('../../verdict/referee.ts');
+    const laneResults = await Promise.all(workspaces.map((workspace) => this.#resultOf(workspace)));
+    const untested = await new Referee({ ...this.#refereeOptions(), check: null, gates: [] }).gather(laneResults);
+    const lanes = untested.lanes.map((lane) =>
+      this.#failed.has(lane.tree) ? { ...lane, check: 'failed' as const } : lane,
+    );
+    const evidence = { ...untested, lanes, skipped: true };
+    record.add({ type: 'evidence', data: { evidence, results: laneResults.map(({ tree }) => tree) } });
+  }
+
   /** Tests the lanes against each other, which gives the verdict, and then asks the judge if there is one. */
   async conclude(workspaces: readonly Workspace[], signal: AbortSignal, known: Partial<Evidence> = {}): Promise<void> {
     const { record } = this.#context;
@@ -139,6 +165,8 @@ export class Checks {
 
   async #checkResult(result: LaneResult, signal: AbortSignal): Promise<CheckResult> {
     const outcome = await (await this.#refereeUnder(signal)).examine(result);
+    if (outcome.state === 'failed') this.#failed.add(result.tree);
+    else this.#failed.delete(result.tree);
     this.#context.record.add({
       type: 'lane_checked',
       data: { id: result.id, result: result.tree, state: outcome.state },
@@ -175,7 +203,16 @@ export class Checks {
       hiddenTests: record.state.settings.hiddenTests,
       config,
       onProgress: (data) => record.add({ type: 'check_progress', data }),
+      onRun: (doing) => this.#recordRun(doing),
     };
+  }
+
+  #recordRun(doing: string): () => void {
+    const { record } = this.#context;
+    const start = performance.now();
+    record.add({ type: 'check_started', data: { doing } });
+    return () =>
+      record.add({ type: 'check_ended', data: { doing, seconds: Math.round(performance.now() - start) / 1000 } });
   }
 
   async #resultOf(workspace: Workspace): Promise<LaneResult> {

@@ -15,6 +15,7 @@ export const RACE_EVENTS = {
   notice: ofRace(z.string()),
   phase: ofRace(z.enum(['preparing', 'running', 'checking', 'examining', 'idle'])),
   check_progress: ofRace(z.object({ done: z.int(), total: z.int(), doing: z.string() })),
+  check_ended: ofRace(z.object({ doing: z.string(), seconds: z.number() })),
   verdict: ofRace(z.object({ verdict: z.string(), winner: z.string().nullable(), summary: z.string() })),
   done: ofRace(z.object({ error: z.string().nullable() })),
 };

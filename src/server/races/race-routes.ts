@@ -31,6 +31,7 @@ const raceBody = z.strictObject({
   lane_budget: z.string().nullish(),
   lane_cap: z.int().positive().nullish(),
   judge: z.string().nullish(),
+  stop_when_proven: z.boolean().nullish().describe('As for --stop-when-proven.'),
   effort: z.enum(EFFORTS).nullish(),
   attachments: attachmentsSchema.optional(),
 });
@@ -58,6 +59,7 @@ export const raceRoutes = [
         laneBudget: body.lane_budget ? parseBudget(body.lane_budget) : undefined,
         laneCap: body.lane_cap ?? undefined,
         judge: body.judge ?? undefined,
+        stopWhenProven: body.stop_when_proven ?? undefined,
         effort: body.effort ?? undefined,
       };
       const race = await createRace(options);

@@ -56,6 +56,11 @@ export const LANE_COMMANDS: readonly SlashCommand[] = [
     run: ({ race }, name) => race.send({ type: 'cancel', lanes: name ? [name] : undefined }),
   },
   {
+    name: 'stop-others',
+    does: 'once a lane is proven, cancel the rest; they keep their work',
+    run: ({ race }) => race.send({ type: 'stop_others' }),
+  },
+  {
     name: 'clear',
     takes: '[LANE]',
     does: 'make a lane forget its conversation; its files stay',

@@ -23,6 +23,11 @@ export const RESULT_COMMANDS: readonly SlashCommand[] = [
     run: ({ race }) => race.send({ type: 'recheck' }),
   },
   {
+    name: 'skip-checks',
+    does: "end this round's checks; the lanes go on, and are not verified",
+    run: ({ race }) => race.send({ type: 'skip_checks' }),
+  },
+  {
     name: 'fork',
     takes: 'LANE',
     does: "start the next round with every lane on this lane's result",

@@ -1,11 +1,14 @@
-import { isInPlace } from '../../cohort/state/race-state.ts';
+import { earlyStop } from '../../cohort/state/early-stop.ts';
+import { canSkipChecks, isInPlace } from '../../cohort/state/race-state.ts';
 import { showCost } from '../../events/figure.ts';
 import { totalsOf } from '../../events/lane-state.ts';
 import { headline, summary } from '../../report/race/findings.ts';
 import { OFFER, WHICH_BEHAVIOUR } from '../../report/race/probes.ts';
+import { runningChecksLine } from '../../report/race/running-checks.ts';
+import { listed } from '../../verdict/ranking/phrases.ts';
 import { type Line, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
-import { clip } from '../text/width.ts';
+import { clip, widthOf } from '../text/width.ts';
 import { wrap } from '../text/wrap.ts';
 import { verdictStyle } from '../theme/styles.ts';
 import { busyMark } from './lane-status.ts';
@@ -13,17 +16,27 @@ import type { RaceViewState } from './view-state.ts';
 
 const BAR_CELLS = 12;
 const MAX_ROWS = 2;
+const SKIP = '  /skip-checks';
 
-function progress({ app, race }: RaceViewState): Line {
+function progress({ app, race }: RaceViewState, width: number): Line {
   const checking = race.state.checkProgress;
   const mark = span(`${busyMark(app.config.tui.animations)} `, app.theme.accent);
   if (!race.isBusy) return [mark, span('starting')];
   if (race.state.phase === 'preparing') return [mark, span('taking a snapshot of your files')];
   if (!checking) return [mark, span('checking')];
-  const { done, total, doing } = checking;
+  const { done, total } = checking;
   const full = Math.min(BAR_CELLS, Math.round((BAR_CELLS * done) / Math.max(1, total)));
   const bar = [span('━'.repeat(full), app.theme.accent), span('─'.repeat(BAR_CELLS - full), app.theme.border)];
-  return [mark, span('checking '), ...bar, span(` ${done}/${total} `), span(safeLine(doing), app.theme.dim)];
+  const running = span(safeLine(runningChecksLine(race.state, Date.now())), app.theme.dim);
+  const line = [mark, span('checking '), ...bar, span(` ${done}/${total} `), running];
+  return canSkipChecks(race.state) ? [...clip(line, width - SKIP.length), span(SKIP, app.theme.accent)] : line;
+}
+
+function offerToStop({ app: { theme }, race }: RaceViewState): Line {
+  const stop = earlyStop(race.state);
+  if (!stop || race.state.settings.stopWhenProven) return [];
+  const does = ` cancels ${listed(stop.others.map(({ id }) => id))}; all work is kept`;
+  return [span(`${stop.reason}. `, theme.good), span('/stop-others', theme.accent), span(does, theme.dim)];
 }
 
 /** What the examiner is doing, or else that one could settle the race. */
@@ -38,14 +51,15 @@ function examinerRow({ app: { config, keys, theme }, race }: RaceViewState): Lin
   return verdict?.open && !isInPlace(race.state) ? [span('/examine', theme.accent), span(` ${OFFER}`, theme.dim)] : [];
 }
 
-/** Under the scoreboard: how far the snapshot or the checks are, and then the verdict. */
+/** Under the scoreboard: how far the snapshot or the checks are, whether the race could stop, and then the verdict. */
 export function banner(view: RaceViewState, width: number): Line[] {
   const { app, race } = view;
   const { verdict } = race.state;
   const lead = [span('  ')];
-  if (race.state.phase === 'preparing' || race.state.phase === 'checking')
-    return [clip([...lead, ...progress(view)], width)];
-  if (view.isSending && !race.isBusy) return [clip([...lead, ...progress(view)], width)];
+  if (race.state.phase === 'preparing' || race.state.phase === 'checking' || (view.isSending && !race.isBusy))
+    return [clip([...lead, ...progress(view, width - widthOf(lead))], width)];
+  const offer = offerToStop(view);
+  if (offer.length > 0) return wrap(offer, width, { lead }).slice(0, MAX_ROWS);
   if (!verdict) return [];
   const report = race.report();
   const line = [

@@ -9,6 +9,7 @@ import type { RaceClient } from '../../lanes/race/client.ts';
 import { showBudget } from '../../profiles/config/budget.ts';
 import type { StatusItem } from '../../profiles/config/config.ts';
 import { cellsOf } from '../../report/cells.ts';
+import { runningChecksLine } from '../../report/race/running-checks.ts';
 import { type Line, span, textOf } from '../text/line.ts';
 import { clip } from '../text/width.ts';
 import type { RaceViewState } from './view-state.ts';
@@ -18,6 +19,7 @@ const ALONE: readonly StatusItem[] = ['model', 'context-used', 'cost', 'budget',
 const RACING: readonly StatusItem[] = ['task', 'progress', 'cost', 'budget', 'elapsed', 'run-state', 'mode', 'hint'];
 const BETWEEN = ' · ';
 const MIN_TASK_WIDTH = 12;
+const SLOW_CHECK_MS = 1000;
 
 export function raceTotals(race: RaceClient): Totals {
   return lanesAndExaminer(race.state)
@@ -44,13 +46,22 @@ function tokens({ race }: RaceViewState): string {
   return `${showCount(addFigures(tokensIn, tokensOut))} tokens`;
 }
 
+/** Checks also run while lanes work. A row for them would come and go, and move the panes each time. */
+function runState({ race: { state } }: RaceViewState): string {
+  if (state.phase !== 'running') return state.phase;
+  const now = Date.now();
+  const runningChecks = state.runningChecks.filter(({ since }) => now - since >= SLOW_CHECK_MS).slice(0, 1);
+  const checks = state.checksSkipped ? 'checks skipped' : runningChecksLine({ runningChecks }, now);
+  return [state.phase, checks].filter(Boolean).join(BETWEEN);
+}
+
 /** An item with nothing to say is left out. */
 export const STATUS_TEXTS: Record<StatusItem, (view: RaceViewState) => string> = {
   model: ({ focused: { lane } }) => lane.state.session?.model ?? lane.label,
   reasoning: ({ app }) => `reasoning ${app.appearance.display.reasoning ? 'shown' : 'folded'}`,
   project: ({ race }) => basename(race.state.source),
   git: ({ branch }) => branch ?? '',
-  'run-state': ({ race }) => race.state.phase,
+  'run-state': runState,
   'context-used': contextUsed,
   tokens,
   cost: ({ race }) => showCost(raceTotals(race).costUsd).replace(/^–$/, 'cost –'),

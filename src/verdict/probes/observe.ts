@@ -70,7 +70,12 @@ async function fingerprint(root: string): Promise<string> {
 async function observeOn(
   subject: Subject,
   invocations: readonly Invocation[],
-  { copies, signal, check, onRun }: Observing & { copies: Copies; onRun(invocation: Invocation): void },
+  {
+    copies,
+    signal,
+    check,
+    onStart,
+  }: Observing & { copies: Copies; onStart(invocation: Invocation): (() => void) | undefined },
 ): Promise<Observation[]> {
   const seen: Observation[] = [];
   while (seen.length < invocations.length) {
@@ -78,8 +83,9 @@ async function observeOn(
       const fresh = await fingerprint(place.root);
       for (const invocation of invocations.slice(seen.length)) {
         const earlier = seen[invocations.indexOf(invocation)];
-        onRun(invocation);
-        seen.push(earlier?.exit === null ? earlier : await observe(invocation, place, check?.command));
+        const onEnd = onStart(invocation);
+        const observed = earlier?.exit === null ? Promise.resolve(earlier) : observe(invocation, place, check?.command);
+        seen.push(await observed.finally(onEnd));
         if (seen.length < invocations.length && (await fingerprint(place.root)) !== fresh) return;
       }
     });
@@ -93,16 +99,17 @@ export async function observeAll(
   observing: Observing,
   invocations: readonly Invocation[],
 ): Promise<{ id: string; seen: Observation[] }[]> {
-  const { subjects, signal, config, onProgress } = observing;
+  const { subjects, signal, config, onProgress, onRun } = observing;
   const copies = new Copies(observing);
   const total = new Set(subjects.map(({ tree }) => tree)).size * invocations.length;
   let done = 0;
   const start = (subject: Subject): Promise<Observation[]> => {
-    const onRun = ({ doing }: Invocation): void => {
+    const onStart = ({ doing }: Invocation): (() => void) | undefined => {
       if (!signal.aborted) onProgress?.({ done: done++, total, doing: `${doing} on ${subject.id}` });
+      return onRun?.(`${doing} on ${subject.id}`);
     };
     const turn = { alone: false, signal, config };
-    return takeTurn(turn, () => observeOn(subject, invocations, { ...observing, copies, onRun }));
+    return takeTurn(turn, () => observeOn(subject, invocations, { ...observing, copies, onStart }));
   };
   const started = new Map<string, Promise<Observation[]>>();
   const all = subjects.map(async (subject) => {

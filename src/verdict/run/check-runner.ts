@@ -10,6 +10,8 @@ export type { Overlay } from './copies.ts';
 export interface CheckRunnerOptions extends CopiesOptions {
   check: Check | null;
   onProgress?: (progress: CheckProgress) => void;
+  /** Called as each run starts. What it gives is called when that run has ended or was stopped. */
+  onRun?(doing: string): () => void;
   /** An agent runs the same tests as the check, on the same port and database. */
   areLanesWorking?(): boolean;
 }
@@ -22,6 +24,8 @@ export interface CheckJob extends Contents {
   check?: Check;
   /** Asks for a run of its own, where the first run of this tree would otherwise be used. */
   rerun?: boolean;
+  /** Lanes still work, so the verdict cannot take it for the run that had the machine to itself. */
+  provisional?: boolean;
 }
 
 export interface JobRun extends CheckRun {
@@ -31,8 +35,8 @@ export interface JobRun extends CheckRun {
 
 export type RunJob = (job: CheckJob) => Promise<JobRun>;
 
-function keyOf({ tree, from, rerun, overlay, check }: CheckJob): string {
-  return JSON.stringify([tree, from?.packages, rerun, overlay?.paths, check?.command]);
+function keyOf({ tree, from, rerun, provisional, overlay, check }: CheckJob): string {
+  return JSON.stringify([tree, from?.packages, rerun, provisional, overlay?.paths, check?.command]);
 }
 
 const NOT_RUN: JobRun = { ...NO_CHECK, timedOut: false, sandboxed: false, exitCode: null, tests: null, alone: true };
@@ -96,7 +100,7 @@ export class CheckRunner {
   }
 
   #enqueue({ doing, alone = false }: CheckJob, signal: AbortSignal, work: () => Promise<CheckRun>): Promise<JobRun> {
-    const { onProgress, areLanesWorking, config } = this.#options;
+    const { onProgress, onRun, areLanesWorking, config } = this.#options;
     const report = (): void => {
       if (!signal.aborted) onProgress?.({ done: this.#done, total: this.#total, doing });
     };
@@ -105,7 +109,8 @@ export class CheckRunner {
     const run = takeTurn({ alone, signal, config }, async (wasAlone) => {
       const isBesideLanes = areLanesWorking?.() ?? false;
       report();
-      return { ...(await work()), alone: wasAlone() && !isBesideLanes };
+      const onEnd = onRun?.(doing);
+      return { ...(await work().finally(onEnd)), alone: wasAlone() && !isBesideLanes };
     }).finally(() => {
       this.#running.delete(run);
       this.#done++;

@@ -16,13 +16,18 @@ export function runAgain(run: RunJob, job: CheckJob, first: JobRun): Promise<Job
   return run({ ...job, rerun: true, alone: !first.alone, doing: `${job.doing} again` });
 }
 
+/** Whether the run found its port or database taken. */
+export function metCollision(run: CheckRun): boolean {
+  const texts = [run.output, ...testsOf(run).map(({ failure }) => failure?.message ?? '')];
+  return texts.some((text) => TAKEN.test(text));
+}
+
 /** `run`, but a run that found its port or database taken is replaced by one alone, and so is not even called flaky. */
 export function withoutCollisions(run: RunJob): RunJob {
   return async (job) => {
     const first = await run(job);
     if (job.rerun || first.alone || first.state !== 'failed') return first;
-    const texts = [first.output, ...testsOf(first).map(({ failure }) => failure?.message ?? '')];
-    return texts.some((text) => TAKEN.test(text)) ? runAgain(run, job, first) : first;
+    return metCollision(first) ? runAgain(run, job, first) : first;
   };
 }
 

@@ -25,6 +25,7 @@ export function NewRace(): ReactNode {
   const [fields, setFields] = useStored('draft:race:fields', NO_FIELDS);
   const { workspace, check, budget, effort } = fields;
   const set = (name: keyof typeof fields) => (value: string) => setFields({ ...fields, [name]: value });
+  const [stopWhenProven, setStopWhenProven] = useStored('draft:race:stop-when-proven', false);
   const starting = useAction();
   const models = typed ?? setup?.models ?? '';
   const chosen = models.split(',').flatMap((spec) => spec.trim() || []);
@@ -39,9 +40,11 @@ export function NewRace(): ReactNode {
       check: check.trim() || null,
       budget: budget.trim() || null,
       effort: EFFORTS.find((level) => level === effort),
+      stop_when_proven: stopWhenProven,
     };
     const { id } = await call('post /api/races', { body: { task, attachments, models, ...optional } });
     setFields(null);
+    setStopWhenProven(null);
     draft.moveTo(id);
     goTo({ screen: 'race', id });
   };
@@ -83,6 +86,15 @@ export function NewRace(): ReactNode {
                 ))}
               </select>
             </label>
+          </div>
+          <div className="choices">
+            <Tick
+              hint="Cancels the other lanes once one passes the tests that fail now"
+              checked={stopWhenProven}
+              onChange={setStopWhenProven}
+            >
+              Stop when a lane is proven
+            </Tick>
           </div>
         </Form>
       </div>

@@ -9,10 +9,10 @@ import { Fold } from '../ui/fold.tsx';
 import { inPageWords } from '../ui/wording.ts';
 import { LaneLogs, LanePanes } from './lane-panes.tsx';
 import { NextMessage } from './next-message.tsx';
+import { Progress } from './progress.tsx';
 import { Question } from './question.tsx';
 import { Review } from './review.tsx';
 import { Scoreboard } from './scoreboard.tsx';
-import { Progress } from './verdict-card.tsx';
 
 export function RaceScreen({ id }: { id: string }): ReactNode {
   const { race, log, error } = useJournal({ kind: 'race', id }, LaneLogs);

@@ -9,7 +9,6 @@ import { withCode } from '../ui/alert.tsx';
 import { Button } from '../ui/button.tsx';
 import { Field } from '../ui/field.tsx';
 import { Form } from '../ui/form.tsx';
-import { Icon } from '../ui/icon.tsx';
 import { inPageWords } from '../ui/wording.ts';
 import { RaceAlert } from './budget.tsx';
 import { CheckOutput } from './check-output.tsx';
@@ -25,27 +24,6 @@ const BASES: Record<Basis, string> = {
   probes: 'Rests on the examiner’s probes',
   default: 'Nothing shows that the task is done',
 };
-
-const PHASES = {
-  preparing: 'Giving each lane a copy of your files',
-  running: 'The lanes are working',
-  checking: 'Testing the results against each other',
-  examining: 'The examiner is looking for differences',
-  idle: '',
-};
-
-export function Progress({ race: { phase, checkProgress } }: { race: RaceState }): ReactNode {
-  return (
-    <div className="doing" role="status">
-      <Icon name="spinner" />
-      <span>{PHASES[phase]}</span>
-      {/* Tests also run while lanes still work, and a full bar would then say that the lanes are done. */}
-      {phase === 'checking' && checkProgress && (
-        <progress aria-label="Checks run" value={checkProgress.done} max={checkProgress.total} />
-      )}
-    </div>
-  );
-}
 
 export function VerdictCard({ race, unticked }: { race: RaceState; unticked: Unticked }): ReactNode {
   const { verdict, opinion, scripted } = race;

@@ -34,6 +34,7 @@ export function inPageWords(text: string): string {
   return text
     .replace('--budget sets', 'Budget sets')
     .replace('/retry or --retry', 'Retry')
+    .replace('/check or --recheck', 'Check again')
     .replace(' with --check.', '.')
     .replace(/Then run `chimera verdict \S+ --recheck`/, 'Then check again');
 }
