@@ -53,10 +53,13 @@ export class LaneFolder {
   readonly workdir: string;
   /** The lane's own repository. It is the agent's to change: no result depends on it. */
   readonly gitDir: string;
+  /** The dependencies and other places that were copied in. Empty for a folder that was only opened. */
+  copiedFrom: string[] = [];
   readonly #stateDir: string;
   readonly #project: Project;
   readonly #base: Base;
   readonly #index: FolderIndex;
+  #wasSpare = false;
   #copied: string[] = [];
   #links: z.infer<typeof linksSchema> = { redirects: [], notCopied: [] };
 
@@ -78,7 +81,7 @@ export class LaneFolder {
     const lane = new LaneFolder(project, options);
     const [blueprint] = await Promise.all([readBlueprint(project, options), lane.#remove()]);
     mkdirSync(lane.#stateDir, { recursive: true });
-    await takeSpare(project.store.home, lane.#asSpare());
+    lane.#wasSpare = await takeSpare(project.store.home, lane.#asSpare());
     await lane.removeTouched();
     const { dependenciesFrom: source } = options;
     const wanted = { files: blueprint.files, copy: options.copy };
@@ -179,6 +182,11 @@ export class LaneFolder {
     await tidyUp(this.#project.store);
   }
 
+  /** Takes away a folder that was never used. It becomes a spare only if it was made from one. */
+  discard(): Promise<void> {
+    return this.#wasSpare ? this.retire() : this.#remove();
+  }
+
   #read(saved: string): Promise<Capture> {
     const { redirects } = this.#links;
     const worked = { folder: this.path, base: this.#base, index: this.#index, copied: this.#copied, redirects };
@@ -242,6 +250,7 @@ export class LaneFolder {
       target: packages.includes(path) ? null : copier.redirect(path, target),
     }));
     await copier.copy({ keepExisting: dependencies === null });
+    this.copiedFrom = copier.sources;
     // Saved before the links are written, or after a kill they would be taken for the lane's work.
     const hadLinks = this.#links.redirects.length + this.#links.notCopied.length > 0;
     this.#links = { redirects, notCopied: copier.notCopied };

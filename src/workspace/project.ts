@@ -11,7 +11,7 @@ import { editableInstallWarnings } from './preflight/editable-install.ts';
 import { assertRaceable } from './preflight/raceable.ts';
 import { FolderIndex } from './snapshot/folder-index.ts';
 import { type Listing, listFolder } from './snapshot/listing.ts';
-import { Home } from './store/home.ts';
+import { Home, PROJECT_PINS } from './store/home.ts';
 import { Store } from './store.ts';
 
 /** Outside git nothing says where a project ends, so a start in the home folder would copy all of it. */
@@ -83,14 +83,14 @@ export class Project {
   async capture(files: readonly string[]): Promise<string> {
     await this.#seedStore();
     const tree = await new FolderIndex(this.store, this.root, this.store.home.path('index')).capture(files);
-    await this.store.pin('project', 'latest', tree);
+    await this.store.pin(PROJECT_PINS, 'latest', tree);
     return tree;
   }
 
   /** Most files are as HEAD has them, and copying git's pack of them is far quicker than compressing each anew. */
   async #seedStore(): Promise<void> {
     if (!this.repository || isOn(this.repository, 'core.sparsecheckout')) return;
-    if (this.store.pinned('project', 'latest')) return;
+    if (this.store.pinned(PROJECT_PINS, 'latest')) return;
     this.#seeding ??= orNull(this.store.copyTree('HEAD'));
     await this.#seeding;
   }

@@ -164,7 +164,7 @@ export class IsolatedWorkspace implements Workspace {
       ]);
     }
     rmSync(this.#holdFile, { force: true });
-    const { record, project, config } = this.#context;
+    const { record, project, config, readyFolders } = this.#context;
     const { sealed, setup = config.race.setup } = record.state.settings;
     const tree = this.#tree;
     if (this.#settings.ready) this.#configure({ ready: false });
@@ -178,7 +178,9 @@ export class IsolatedWorkspace implements Workspace {
     };
     const dependenciesFrom = this.#dependencies?.finished;
     const shared = Promise.allSettled([this.#dependencies?.folder()]);
-    const folder = await LaneFolder.create(project, { ...options, dependenciesFrom }).finally(() => shared);
+    const making = async (): Promise<LaneFolder> =>
+      (await readyFolders?.takeLane(project, options)) ?? LaneFolder.create(project, { ...options, dependenciesFrom });
+    const folder = await making().finally(() => shared);
     Object.assign(this.env, folder.env);
     try {
       if (setup && this.#settings.state.activity?.kind === 'setup')

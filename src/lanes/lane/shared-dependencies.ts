@@ -1,16 +1,10 @@
-import { mkdirSync } from 'node:fs';
-import { removeFolder } from '../../workspace/disk/files.ts';
-import { readBlueprint } from '../../workspace/lane/blueprint.ts';
-import { linksOut } from '../../workspace/lane/redirects.ts';
-import { Scratch } from '../../workspace/scratch.ts';
+import { copyDependencies, type DependencyCopy } from '../../workspace/dependency-copy.ts';
 import { baseOf, type RaceContext } from '../race/context.ts';
-
-type Copy = Pick<Scratch, 'path' | 'remove'>;
 
 /** One copy of the user's dependencies, so that what they install during a race reaches no lane and no check. */
 export class SharedDependencies {
   readonly #context: RaceContext;
-  #copy: Promise<Copy> | null = null;
+  #copy: Promise<DependencyCopy> | null = null;
   #finished: string | undefined;
 
   constructor(context: RaceContext) {
@@ -36,19 +30,12 @@ export class SharedDependencies {
   async remove(): Promise<void> {
     const copy = await this.#copy?.catch(() => null);
     [this.#copy, this.#finished] = [null, undefined];
-    await copy?.remove();
+    await copy?.retire();
   }
 
-  async #make(): Promise<Copy> {
-    const { project, record, config } = this.#context;
+  async #make(): Promise<DependencyCopy> {
+    const { project, record, config, readyFolders } = this.#context;
     const recipe = { base: baseOf(record.state), copy: config.race.copy, sealed: record.state.settings.sealed };
-    const [{ dependencies }, { packages }] = await Promise.all([
-      readBlueprint(project, recipe),
-      linksOut(project, recipe.base.tree),
-    ]);
-    if (dependencies.length + packages.length > 0) return Scratch.create(project, recipe);
-    const path = await project.store.home.temporaryPath();
-    mkdirSync(path, { recursive: true });
-    return { path, remove: () => removeFolder(path) };
+    return (await readyFolders?.takeDependencies(project, recipe)) ?? copyDependencies(project, recipe);
   }
 }

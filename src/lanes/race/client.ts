@@ -241,6 +241,12 @@ export class RaceClient {
     return this;
   }
 
+  /** For a screen on which the first task is being typed: makes the lanes' folders now. Unused, they go again. */
+  expectTask(): void {
+    const isWaiting = this.#isNew && this.#release !== null && !this.state.base && !isInPlace(this.state);
+    if (isWaiting && this.#process?.lifetime === 'tethered') this.#process.standBy(this.state);
+  }
+
   /** Says whether the race is on a screen. If it is, its process stays between rounds and sends no notification. */
   async setShown(isShown: boolean): Promise<void> {
     await this.#process?.setShown(isShown);
@@ -260,7 +266,7 @@ export class RaceClient {
   async leave(): Promise<void> {
     const release = this.#release;
     this.#release = null;
-    await release?.();
+    await Promise.all([release?.(), this.#process?.dismiss()]);
   }
 
   /** For a race that is tethered to this client: cancels what is running, saves it, and ends every child. */

@@ -11,6 +11,7 @@ import { type Config, loadConfig } from '../../profiles/config/config.ts';
 import type { Base } from '../../workspace/base.ts';
 import { Project } from '../../workspace/project.ts';
 import { restoreTrees } from '../../workspace/restore-trees.ts';
+import type { ReadyFolders } from '../lane/ready-folders.ts';
 
 /** A race's project, and the config that holds there. Both change when the race is tied to another folder. */
 export interface RaceProject {
@@ -20,6 +21,8 @@ export interface RaceProject {
 
 export interface RaceContext extends RaceProject {
   readonly record: RaceRecord;
+  /** What was made while the user typed the first task. */
+  readonly readyFolders?: ReadyFolders;
 }
 
 type Location = Pick<RaceState, 'source' | 'subdir'>;

@@ -13,6 +13,7 @@ import { Examiner } from '../examiner/examiner.ts';
 import { inPlaceWorkspaces } from '../lane/in-place-workspace.ts';
 import { isolatedWorkspaces } from '../lane/isolated-workspace.ts';
 import { Lane } from '../lane/lane.ts';
+import type { ReadyFolders } from '../lane/ready-folders.ts';
 import { removeExpired } from '../results/retention.ts';
 import { Budgets } from './budgets.ts';
 import type { OwnerCommand } from './command.ts';
@@ -28,6 +29,8 @@ export interface OwnerOptions {
   /** Gives the storage root and the environment. The project's own settings are read from its folder. */
   config: Config;
   drivers?: Record<string, DriverFactory>;
+  /** The owner uses these or gives them up. */
+  readyFolders?: ReadyFolders;
 }
 
 /** Each of these acts on the race as the one before it left it. */
@@ -89,10 +92,10 @@ export class RaceOwner implements LocalOwner {
   }
 
   /** Takes over a stored race, and records what a crash of its last owner left unsaid. */
-  static async open(dir: string, lock: Lock, { config, drivers }: OwnerOptions): Promise<RaceOwner> {
+  static async open(dir: string, lock: Lock, { config, drivers, readyFolders }: OwnerOptions): Promise<RaceOwner> {
     let owner: RaceOwner | undefined;
     try {
-      owner = new RaceOwner(await openContext(dir, config), lock, drivers);
+      owner = new RaceOwner({ ...(await openContext(dir, config)), readyFolders }, lock, drivers);
       await owner.#recover();
       return owner;
     } catch (error) {
@@ -238,6 +241,7 @@ export class RaceOwner implements LocalOwner {
       for (const outcome of await Promise.allSettled(lanes.map((lane) => lane.close()))) {
         if (outcome.status === 'rejected') record.warn(`a lane's folder was kept: ${describeError(outcome.reason)}`);
       }
+      await context.readyFolders?.discard().catch((error) => record.warn(describeError(error)));
       if (this.#hasWorked && record.state.kind === 'race') {
         await removeExpired(config).catch((error) => record.warn(describeError(error)));
       }

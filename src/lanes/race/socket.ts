@@ -65,7 +65,7 @@ export async function listenForCommands(
   const server = createServer((socket) => void answer(socket, address.token, handlers, idle));
   await once(server.unref().listen(address.socket), 'listening');
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  await writeStored(file, address);
+  await writeStored(file, address, { fsync: false });
   return async () => {
     server.close();
     rmSync(file, { force: true });

@@ -102,6 +102,7 @@ class RaceView implements View {
   onPaste(text: string): void {
     const images = pastedImages(text);
     this.#view.app.attempt(() => this.#composer.paste(images.length > 0 ? this.#view.pasteImages(images) : text));
+    this.#expectTask();
   }
 
   onClose(): void {
@@ -125,10 +126,16 @@ class RaceView implements View {
   #type(key: Key): Promise<void> | undefined {
     const { app, race } = this.#view;
     const text = this.#composer.onKey(key);
-    if (text === null) return undefined;
+    if (text === null) return void this.#expectTask();
     app.messages.dismiss();
     app.attempt(() => this.#history.add(text, race.masker.text(text)));
     return this.submit(text, isCommand(text) ? 'command' : 'task');
+  }
+
+  #expectTask(): void {
+    const { text } = this.#composer.editor;
+    // After the frame that shows the key, since starting a process takes several milliseconds.
+    if (text !== '' && !isCommand(text)) setImmediate(() => this.#isClosed || this.#view.race.expectTask());
   }
 
   #onEvent(event: RaceEvent): void {

@@ -97,6 +97,11 @@ export async function ownedPath(folder: string): Promise<string> {
   return ownedPath(folder);
 }
 
+/** Whether this process has a path in `folder`, and no other does. */
+export function isOnlyOwner(folder: string): boolean {
+  return ownerFiles.has(folder) && namesIn(ownersOf(folder)).length === 1;
+}
+
 /** Removes from `folder` what ended processes have left at their owned paths. */
 export async function sweep(folder: string): Promise<void> {
   // Listed first: a path that is made during the sweep may have an owner that the sweep did not see.

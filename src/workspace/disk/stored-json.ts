@@ -6,8 +6,9 @@ import { ifPresent } from './files.ts';
 
 const FORMAT = 1;
 
-export function writeStored(file: string, value: object): Promise<void> {
-  return writeFile(file, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600 });
+/** A file that means nothing after a power cut need not wait for the disk. */
+export function writeStored(file: string, value: object, { fsync = true } = {}): Promise<void> {
+  return writeFile(file, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600, fsync });
 }
 
 /** What `writeStored` wrote, or null when the file is not there. */

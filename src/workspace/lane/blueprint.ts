@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { SharedWork } from '../../process/shared-work.ts';
 import type { Base } from '../base.ts';
 import { findRepository } from '../git/repository.ts';
 import type { Project } from '../project.ts';
@@ -24,14 +25,12 @@ export interface Blueprint {
   nested: { path: string; origin: Origin | null }[];
 }
 
-const underWay = new Map<string, Promise<Blueprint>>();
+const readings = new SharedWork<Blueprint>();
 
 /** Lanes that are made at the same time share one reading. */
 export function readBlueprint(project: Project, recipe: Recipe): Promise<Blueprint> {
   const key = JSON.stringify([project.store.home.path(), recipe.base, recipe.copy, recipe.sealed, recipe.forAgents]);
-  const reading = underWay.get(key) ?? read(project, recipe).finally(() => underWay.delete(key));
-  underWay.set(key, reading);
-  return reading;
+  return readings.run(key, () => read(project, recipe));
 }
 
 async function read(project: Project, { base, copy, sealed, forAgents }: Recipe): Promise<Blueprint> {

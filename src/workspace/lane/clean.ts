@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { removeFolder, statIfPermitted, statOf } from '../disk/files.ts';
 import { FolderView } from '../disk/folder-view.ts';
 import { foldersOf, onDisk } from '../git/paths.ts';
+import { realLocation } from './link-target.ts';
 
 /** Removes all that is in `root` but these files and folders. Unlike `git clean`, it takes a stray `.git` too. */
 export async function removeAllBut(root: string, kept: readonly string[]): Promise<void> {
@@ -49,6 +50,13 @@ export async function touchedSince(
     return true;
   });
   return touched;
+}
+
+/** Whether the file or folder at `path`, or what it links to, is gone or has been touched since `time`. */
+export async function hasChangedSince(path: string, time: number): Promise<boolean> {
+  const real = realLocation(path);
+  const isReplaced = (statIfPermitted(path)?.ctimeMs ?? time) >= time || !statIfPermitted(real);
+  return isReplaced || (await touchedSince(real, time)).size > 0;
 }
 
 /** Visits `root` and all below it, a folder before its contents. `visit` says whether to enter a folder. */

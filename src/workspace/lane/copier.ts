@@ -37,6 +37,12 @@ export class Copier {
     return this.#placeFor(resolve(realLocation(join(this.#places.project, dirname(path))), target));
   }
 
+  /** All that it copies: the dependencies, and the places outside the project that links lead to. */
+  get sources(): string[] {
+    const linked = [...this.#linkedPlaces].filter((place) => !this.notCopied.includes(place));
+    return [...this.#dependencies.map((path) => join(this.#places.source, path)), ...linked];
+  }
+
   /** Copies the dependencies, and then what their links and those given to `redirect` lead to. */
   async copy({ keepExisting }: { keepExisting: boolean }): Promise<void> {
     const { source, lane, outside, project, storageRoot } = this.#places;

@@ -34,14 +34,15 @@ export async function keepSpare(home: Home, lane: Spare): Promise<void> {
   await dropSurplusSpares(home);
 }
 
-/** Moves a spare to where a lane is to be, if there is one. It is still as its last use left it. */
-export function takeSpare(home: Home, lane: Spare): Promise<void> {
+/** Moves a spare to where a lane is to be, and says whether there was one. It is still as its last use left it. */
+export function takeSpare(home: Home, lane: Spare): Promise<boolean> {
   return home.withTemporaryFolder(async (temporary) => {
-    if (statOf(dirname(lane.index))?.dev !== statOf(temporary)?.dev) return;
+    if (statOf(dirname(lane.index))?.dev !== statOf(temporary)?.dev) return false;
     const spare = join(temporary, 'spare');
     // One rename decides which of several lanes, or Chimeras, gets a spare.
-    if (!newestFirst(home).some((name) => move(home.path('spares', name), spare))) return;
+    if (!newestFirst(home).some((name) => move(home.path('spares', name), spare))) return false;
     for (const part of PARTS) moveIfPossible(join(spare, part), lane[part]);
+    return true;
   });
 }
 

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { hasCode, ifPresent, move, nameFor, namesIn, removeFolder, writeFilesIn } from '../disk/files.ts';
-import { ownedPath, sweep } from '../disk/owner.ts';
+import { isOnlyOwner, ownedPath, sweep } from '../disk/owner.ts';
 import { readStored, readStoredIfSound, writeStored } from '../disk/stored-json.ts';
 import { noteLoss } from './repair.ts';
 
@@ -27,6 +27,11 @@ const STORE_CONFIG = `[core]
 
 const STORE_FILES = { HEAD: 'ref: refs/heads/unused\n', config: STORE_CONFIG, 'info/attributes': RAW_BYTES };
 const STORE_FOLDERS = ['refs', 'objects/pack'];
+
+/** The owner of the pin on the latest snapshot of the user's files, which only makes the next one quicker. */
+export const PROJECT_PINS = 'project';
+/** All that a snapshot and a lane's folder leave here. */
+const CACHES = ['project.json', 'store.git', 'index', 'history', 'spares', 'tmp', 'tmp.owners'];
 
 const labelSchema = z.object({ root: z.string() });
 
@@ -92,6 +97,18 @@ export class Home {
     } finally {
       await removeFolder(folder);
     }
+  }
+
+  /** Removes this folder if it holds only what can be made again, and no other process has a file in it. */
+  async removeIfUnused(): Promise<void> {
+    const removed = `${this.#dir}.removed`;
+    await removeFolder(removed);
+    const isUnused =
+      namesIn(this.#dir).every((name) => CACHES.includes(name)) &&
+      namesIn(this.path('store.git', 'refs', 'pins')).every((owner) => owner === nameFor(PROJECT_PINS)) &&
+      isOnlyOwner(this.path('tmp'));
+    // Moved first, so that a Chimera that starts now finds no folder, and not half of one.
+    if (isUnused && move(this.#dir, removed)) await removeFolder(removed);
   }
 
   async #create(): Promise<void> {

@@ -1,24 +1,47 @@
 // The process of one race: its owner, with no terminal. It ends when the race is idle and no viewer is attached.
+import { once } from 'node:events';
 import { readSync } from 'node:fs';
 import { collectGarbageSooner } from '../../../process/heap.ts';
 import { withChildrenStopped } from '../../../process/suspend.ts';
-import { loadConfig } from '../../../profiles/config/config.ts';
+import { type Config, loadConfig } from '../../../profiles/config/config.ts';
 import { hasCode } from '../../../workspace/disk/files.ts';
-import type { RaceOwner } from '../owner.ts';
+import type { OwnerOptions, RaceOwner } from '../owner.ts';
 import type { StopReason } from '../owners.ts';
 import { claimRace } from '../reach-owner.ts';
 import { serializeError } from '../serialized-error.ts';
-import type { ReadyMessage, StarterMessage } from './messages.ts';
+import type { ReadyMessage, StandByMessage, StarterMessage } from './messages.ts';
 import { newsWatcher, notifyDesktop } from './notify.ts';
+import { type StandBy, standBy } from './stand-by.ts';
 
 const SUSPENDED_LOOK_MS = 100;
 
 const [dir = '', storageRoot = '', lifetime] = process.argv.slice(2);
 let isTethered = lifetime === 'tethered';
+let isOpened = false;
+/** What the starter and the signals have said. Each is a promise, so that none is missed while the race is opening. */
+const told = {
+  open: heard('open'),
+  release: Promise.race([heard('release'), starterGone()]),
+  stop: Promise.race([heard('cancelled'), heard('interrupted'), signalled()]),
+};
+
+function heard<Message extends StarterMessage>(wanted: Message): Promise<Message> {
+  return new Promise((resolve) => process.on('message', (message) => message === wanted && resolve(wanted)));
+}
+
+async function starterGone(): Promise<void> {
+  if (process.connected) await once(process, 'disconnect');
+}
+
+function signalled(): Promise<StopReason> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve('interrupted'));
+  });
+}
 
 /** Ends as abruptly as the starter did. The watchdog ends the agents, and the race's next owner saves their work. */
 function onStarterGone(): void {
-  if (isTethered) process.exit(1);
+  if (isTethered && isOpened) process.exit(1);
 }
 
 /** Blocks on stdin, because a process that a signal has stopped would not notice that its starter was killed. */
@@ -51,21 +74,29 @@ function untilClosed(owner: RaceOwner, notify: () => Promise<void>): Promise<unk
   });
 }
 
+/** Until the race is opened, makes its lanes if it is told to. Null if it never is, as when its screen is closed unused. */
+async function untilOpened(config: Config): Promise<OwnerOptions | null> {
+  let standingBy: Promise<StandBy | null> | undefined;
+  process.on('message', (message: StarterMessage | StandByMessage) => {
+    // Without it the race only starts later. A fault that matters comes again then, and is reported.
+    if (typeof message === 'object') standingBy = standBy(message.standBy, config).catch(() => null);
+  });
+  if ((await Promise.race(Object.values(told))) !== 'open') {
+    await (await standingBy)?.dismiss();
+    return null;
+  }
+  isOpened = true;
+  if (!process.connected) onStarterGone();
+  return { config, readyFolders: await (await standingBy)?.use() };
+}
+
 async function run(): Promise<void> {
-  const config = { ...loadConfig(), storageRoot };
-  const { owner, release } = await claimRace(dir, { config });
-  const closed = untilClosed(owner, () => notifyDesktop(owner.record.state, config.env));
-  const close = (reason: StopReason): void => void owner.close(reason).catch(() => {});
-  const actions: Record<StarterMessage, () => unknown> = {
-    release: () => release().catch(() => {}),
-    detach: () => (isTethered = false),
-    suspend: () => withChildrenStopped(waitForStarter),
-    cancelled: () => close('cancelled'),
-    interrupted: () => close('interrupted'),
-  };
-  process.on('message', (message: StarterMessage) => actions[message]()).on('disconnect', actions.release);
-  if (!process.connected) actions.release();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, actions.interrupted);
+  const options = await untilOpened({ ...loadConfig(), storageRoot });
+  if (!options) return;
+  const { owner, release } = await claimRace(dir, options);
+  const closed = untilClosed(owner, () => notifyDesktop(owner.record.state, options.config.env));
+  told.release.then(release).catch(() => {});
+  told.stop.then((reason) => owner.close(reason)).catch(() => {});
   // There is no stderr to print a crash on.
   process.on('uncaughtExceptionMonitor', ({ stack }) => owner.record.warn(`the race's process crashed: ${stack}`));
 
@@ -77,8 +108,10 @@ async function run(): Promise<void> {
   await closed;
 }
 
-process.on('disconnect', onStarterGone);
-if (!process.connected) onStarterGone();
+process.on('disconnect', onStarterGone).on('message', (message: StarterMessage) => {
+  if (message === 'detach') isTethered = false;
+  if (message === 'suspend') void withChildrenStopped(waitForStarter);
+});
 collectGarbageSooner();
 const keepAlive = setInterval(() => {}, 2 ** 30);
 await run().catch((error) => tellStarter({ failure: serializeError(error) }));

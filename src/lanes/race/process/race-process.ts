@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
+import type { RaceState } from '../../../cohort/state/race-state.ts';
 import { refusalOf } from '../../../events/errors.ts';
 import type { Config } from '../../../profiles/config/config.ts';
+import { sweepUnusedLanes } from '../../lane/unused-lanes.ts';
 import type { OwnerCommand } from '../command.ts';
 import type { StopReason } from '../owners.ts';
 import { sendToOwner } from '../reach-owner.ts';
@@ -16,6 +18,8 @@ export class RaceProcess {
   readonly #dir: string;
   readonly #config: Config;
   #started: StartedProcess | null = null;
+  /** Started before the race had a task, and not given the race yet. */
+  #standingBy: StartedProcess | null = null;
   #isShown = false;
   #viewing: Promise<RemoteOwner | null> | null = null;
 
@@ -28,6 +32,21 @@ export class RaceProcess {
   /** The race's process was started here, and would end with this one. */
   get isTethered(): boolean {
     return this.#started?.isTethered ?? false;
+  }
+
+  /** Starts the process of a race that has no task yet, and has it make the lanes' folders. */
+  standBy(race: RaceState): void {
+    if (this.#standingBy || this.#started) return;
+    this.#standingBy = startRaceProcess(this.#dir, this.#config.storageRoot, 'tethered');
+    this.#standingBy.standBy(race);
+  }
+
+  /** Ends a process that was never given the race, and resolves when what it made is gone. */
+  async dismiss(): Promise<void> {
+    const unused = this.#standingBy;
+    this.#standingBy = null;
+    await unused?.stop('cancelled');
+    if (unused) await sweepUnusedLanes(this.#config.storageRoot);
   }
 
   /** Resolves once the command is on its way. */
@@ -74,6 +93,7 @@ export class RaceProcess {
   /** Stops the race if it is tethered to this process. */
   async close(reason: StopReason): Promise<void> {
     await this.answered;
+    await this.dismiss();
     if (this.isTethered) await this.#started?.stop(reason);
     await this.setShown(false);
   }
@@ -90,8 +110,10 @@ export class RaceProcess {
 
   async #start(): Promise<void> {
     this.#started?.release();
-    this.#started = startRaceProcess(this.#dir, this.#config.storageRoot, this.lifetime);
-    await this.#started.ready.catch((error) => {
+    if (!this.#standingBy?.isTethered) await this.dismiss();
+    this.#started = this.#standingBy ?? startRaceProcess(this.#dir, this.#config.storageRoot, this.lifetime);
+    this.#standingBy = null;
+    await this.#started.open().catch((error) => {
       // Another Chimera woke the race at the same moment, and the command goes to that one.
       if (refusalOf(error)?.code !== 'owned_elsewhere') throw error;
     });

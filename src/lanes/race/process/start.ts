@@ -2,19 +2,22 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { packageRoot } from '#root';
+import type { RaceState } from '../../../cohort/state/race-state.ts';
 import { ChimeraError } from '../../../events/errors.ts';
 import { alsoSuspend } from '../../../process/suspend.ts';
 import type { StopReason } from '../owners.ts';
 import { deserializeError } from '../serialized-error.ts';
-import type { Lifetime, ReadyMessage, StarterMessage } from './messages.ts';
+import type { Lifetime, ReadyMessage, StandByMessage, StarterMessage } from './messages.ts';
 
 /** Several of these may run at once, and nearly all that they allocate is text on its way to the journal. */
 const SMALL_HEAP = '--max-semi-space-size=2';
 
 /** A race's process, as the Chimera that started it has it. */
 export interface StartedProcess {
-  /** Resolves when it takes commands. */
-  readonly ready: Promise<void>;
+  /** Has it make the lanes of a race that has no task yet. If it is stopped before `open`, it removes them. */
+  standBy(race: RaceState): void;
+  /** Has it take over the stored race, and resolves when it takes commands. */
+  open(): Promise<void>;
   /** It is running, and would end with this process. */
   readonly isTethered: boolean;
   /** Until this is called, it stays even if the race is idle. */
@@ -24,7 +27,7 @@ export interface StartedProcess {
   stop(reason: StopReason): Promise<void>;
 }
 
-/** Starts the process of a stored race that has no owner, in a session of its own. */
+/** Starts a race's process, in a session of its own. */
 export function startRaceProcess(dir: string, storageRoot: string, lifetime: Lifetime): StartedProcess {
   const child = execa(process.execPath, [SMALL_HEAP, join(packageRoot, 'bin', 'race.js'), dir, storageRoot, lifetime], {
     stdio: ['pipe', 'ignore', 'ignore'],
@@ -34,7 +37,7 @@ export function startRaceProcess(dir: string, storageRoot: string, lifetime: Lif
     reject: false,
   });
   let isTethered = lifetime === 'tethered';
-  const tell = (message: StarterMessage): Promise<void> => child.sendMessage(message).catch(() => {});
+  const tell = (message: StarterMessage | StandByMessage): Promise<void> => child.sendMessage(message).catch(() => {});
   const forgetSuspend = alsoSuspend(async () => {
     if (!isTethered) return () => {};
     await tell('suspend');
@@ -53,19 +56,20 @@ export function startRaceProcess(dir: string, storageRoot: string, lifetime: Lif
     child.unref();
   };
 
-  const ready = Promise.race([once(child, 'message') as Promise<[ReadyMessage]>, exited]).then((first) => {
-    if (typeof first === 'string') throw new ChimeraError(`the race's process ended as it started (${first})`);
-    if (first[0].failure) throw deserializeError(first[0].failure);
-  });
   return {
-    ready,
+    standBy: (race) => void tell({ standBy: race }),
+    async open() {
+      void tell('open');
+      const first = await Promise.race([once(child, 'message') as Promise<[ReadyMessage]>, exited]);
+      if (typeof first === 'string') throw new ChimeraError(`the race's process ended as it started (${first})`);
+      if (first[0].failure) throw deserializeError(first[0].failure);
+    },
     get isTethered() {
       return isTethered;
     },
     release: () => void (isTethered ? tell('release') : letGo()),
     detach: () => tell('detach').then(letGo),
     async stop(reason) {
-      await ready.catch(() => {});
       await tell(reason);
       await exited;
     },
