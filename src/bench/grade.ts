@@ -1,4 +1,5 @@
 import { oneLine } from '../events/plain-text.ts';
+import { showReason } from '../events/reason.ts';
 import type { LaneReport } from '../lanes/results/report.ts';
 import type { Evidence, HiddenRun, LaneEvidence } from '../verdict/evidence.ts';
 import { named } from '../verdict/ranking/phrases.ts';
@@ -44,7 +45,7 @@ function byHiddenTests(laneId: string, run: HiddenRun, evidence: Evidence, mustP
 
 function gradeOf(lane: LaneReport, evidence: Evidence | null, mustPass: readonly string[]): Grade {
   if (lane.fault) return error(lane.error ?? `the ${lane.fault} failed`);
-  if (lane.reason !== 'completed') return failed(`did not finish: ${lane.reason}`);
+  if (lane.reason !== 'completed') return failed(`did not finish: ${showReason(String(lane.reason))}`);
   const own = evidence?.lanes.find(({ id }) => id === lane.id);
   if (!evidence || !own) return error('the check could not be run');
   if (evidence.setupFault) return error(`the check cannot run: ${evidence.setupFault.line || 'the set-up fails'}`);

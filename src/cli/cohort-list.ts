@@ -6,7 +6,7 @@ import { costOf, outcomeOf } from '../report/race/outcome.ts';
 import { textTable } from '../report/table.ts';
 import { jsonText, say } from './print.ts';
 
-const HEADING = ['Cohort', 'Project', 'State', 'Cost', 'Lanes', 'Task'];
+const HEADING = ['Race', 'Project', 'State', 'Cost', 'Lanes', 'Task'];
 
 export function cohortTable(cohorts: readonly CohortSummary[]): string {
   const width = process.stdout.columns || 140;
@@ -28,6 +28,6 @@ export function allCohorts(): Promise<CohortSummary[]> {
 export async function printCohorts({ json }: { json?: boolean }): Promise<void> {
   const cohorts = await allCohorts();
   if (json) console.log(jsonText(cohorts, 2));
-  else if (cohorts.length === 0) say('No cohorts yet. `chimera demo` makes one with no key.');
+  else if (cohorts.length === 0) say('No races yet. `chimera demo` makes one with no key.');
   else console.log(cohortTable(cohorts));
 }

@@ -11,7 +11,7 @@ export const wholeNumber = numberWhere(Number.isInteger, 'a whole number');
 export const count = numberWhere((value) => Number.isInteger(value) && value > 0, 'a whole number above 0');
 export const seconds = numberWhere((value) => Number.isFinite(value) && value > 0, 'a number of seconds above 0');
 
-export const COHORT_ARGUMENT = "a cohort's id, a part of one, or `last`, which is this project's newest";
+export const RACE_ARGUMENT = "a race's id, a part of one, or `last`, which is this project's newest";
 
 export interface CheckFlags {
   check?: string | false;
@@ -22,9 +22,7 @@ export interface CheckFlags {
 }
 
 export function examinerOption(): Option {
-  return new Option('--examiner <spec>', 'a lane spec; it writes probes for a race that tests leave open').helpGroup(
-    'Verdict:',
-  );
+  return new Option('--examiner <spec>', 'an agent that settles a tie by writing probes').helpGroup('The verdict:');
 }
 
 /** The flags that say how results are checked, the same on every command that checks. */
@@ -34,7 +32,7 @@ export function checkOptions(): Option[] {
     new Option('--no-check', 'run no check'),
     new Option('--check-timeout <seconds>', 'the time limit of each check (default: 900)').argParser(seconds),
     new Option('--junit <glob>', 'where the check writes JUnit XML, which gives the result of each test'),
-    new Option('--hidden-tests <dir>', 'tests that no lane sees, laid over each result'),
+    new Option('--hidden-tests <dir>', 'tests that no lane sees, copied over each result'),
     new Option('--judge <model>', "add a model's opinion of the diffs; it never outranks a test"),
-  ].map((option) => option.helpGroup('Verdict:'));
+  ].map((option) => option.helpGroup('The verdict:'));
 }

@@ -4,36 +4,11 @@ import { ChimeraError, describeRefusal, UsageError } from '../events/errors.ts';
 import { closest } from '../profiles/config/suggest.ts';
 import { fullDiskHints } from '../workspace/disk/full-disk.ts';
 import { EXIT } from './exit-status.ts';
+import { addWithHelp, COMMAND_HELP } from './help.ts';
 import { say } from './print.ts';
 import { waysOut } from './ways-out.ts';
 
-/** Each is a file in commands/ that exports `command`. */
-const COMMANDS = [
-  'race',
-  'code',
-  'demo',
-  'attach',
-  'ps',
-  'send',
-  'wait',
-  'stop',
-  'cohorts',
-  'diff',
-  'path',
-  'verdict',
-  'try',
-  'land',
-  'undo',
-  'redo',
-  'doctor',
-  'memory',
-  'serve',
-  'mcp',
-  'bench',
-  'worker',
-  'stats',
-  'completion',
-];
+const COMMANDS = COMMAND_HELP.map(({ name }) => name);
 
 /** Commander passes settings down only to commands that it made itself. */
 function configure(command: Command): Command {
@@ -47,10 +22,9 @@ export async function buildProgram(names = COMMANDS): Promise<Command> {
   const program = new Command('chimera').description(
     'Race coding agents on one task, test their results against each other, and land the one that is right.',
   );
-  for (const name of names) {
-    const { command }: { command: Command } = await import(`./commands/${name}.ts`);
-    program.addCommand(command);
-  }
+  const commands: Command[] = [];
+  for (const name of names) commands.push((await import(`./commands/${name}.ts`)).command);
+  addWithHelp(program, commands);
   return configure(program.enablePositionalOptions());
 }
 

@@ -34,14 +34,14 @@ export function findCohortId(storageRoot: string, name: string): string {
   const matching = starting.length > 0 ? starting : ids.filter((id) => wanted && id.includes(wanted));
   const [first, ...others] = wanted === 'last' ? ids.slice(0, 1) : matching;
   if (first === undefined && ids.length === 0) {
-    throw new UsageError(`no cohort "${name}": ${join(storageRoot, COHORTS)} holds none yet`, [
-      'start one with `chimera code --models SPECS TASK`, or try `chimera demo`',
+    throw new UsageError(`no race "${name}": ${join(storageRoot, COHORTS)} holds none yet`, [
+      'start one with `chimera race TASK`, or try `chimera demo`',
     ]);
   }
-  if (first === undefined) throw new UsageError(`no cohort "${name}"`, ['`chimera cohorts` lists them']);
+  if (first === undefined) throw new UsageError(`no race "${name}"`, ['`chimera cohorts` lists them']);
   if (others.length > 0) {
     const some = [first, ...others].slice(0, 5).join(', ');
-    throw new UsageError(`"${name}" ${starting.length > 0 ? 'starts' : 'is part of'} ${others.length + 1} cohort ids`, [
+    throw new UsageError(`"${name}" ${starting.length > 0 ? 'starts' : 'is part of'} ${others.length + 1} race ids`, [
       `give more of one: ${some}`,
     ]);
   }

@@ -31,7 +31,8 @@ export function readCohortZip(path: string): Map<string, Uint8Array> {
     bytes += Math.max(size, originalSize);
     if (++entries > MAX_ENTRIES) refuse(`it has more than the limit of ${MAX_ENTRIES} files`);
     if (bytes > MAX_UNPACKED_BYTES) refuse(`it unpacks to more than the limit of ${MAX_UNPACKED_BYTES / MIB} MiB`);
-    if (/^[/\\]|(^|[/\\])\.\.([/\\]|$)/.test(name)) refuse(`"${oneLine(name, 80)}" would lie outside the cohort`);
+    if (/^[/\\]|(^|[/\\])\.\.([/\\]|$)/.test(name))
+      refuse(`"${oneLine(name, 80)}" would lie outside the race's folder`);
     return false;
   };
   try {

@@ -99,5 +99,5 @@ export const EXAMINER_SCRIPT: ScriptedReply[] = [
 ];
 
 export const OFF_SCRIPT: ScriptedReply = {
-  say: 'I am scripted, and know only the first task. `chimera code --tui` races real agents.',
+  say: 'I am scripted, and know only the first task. `chimera race` races real agents.',
 };

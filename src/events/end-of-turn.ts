@@ -1,6 +1,7 @@
 import type { LaneEventBody, TurnStart } from './lane-event.ts';
 import type { LaneState } from './lane-state.ts';
 import type { TurnResult } from './loop-event.ts';
+import { isBudgetReason } from './reason.ts';
 import type { Receipt } from './receipt.ts';
 import { promptTokens } from './usage.ts';
 
@@ -10,8 +11,6 @@ const STOPPED_REASONS: Record<string, string> = {
   max_turns: 'max_steps',
   loop_detected: 'tool_loop',
 };
-
-const isBudgetReason = (reason: string): boolean => /^(budget_exhausted|cohort_budget):/.test(reason);
 
 export type Observed = Pick<
   Receipt,

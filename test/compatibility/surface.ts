@@ -115,10 +115,9 @@ async function observeCommands(seen: Observer, world: World, words: string[] = [
       flags.split(', ').flatMap((flag) => [flag + takes, ...choices.map((choice) => `${flag} ${choice}`)]),
     );
   }
-  for (const [, name = ''] of help.matchAll(/^ {2}(?!help)([a-z][\w-]*)(?:\|\w+)?(?: [[<]\S+)* {2}/gm)) {
-    const isListedCommand =
-      help.lastIndexOf(`\n  ${name}`) > help.indexOf('\nCommands:') && help.includes('\nCommands:');
-    if (isListedCommand && !words.includes(name)) await observeCommands(seen, world, [...words, name]);
+  const listed = help.match(/^(\w+ )?commands.*:(\n .*)+/gim)?.join('\n') ?? '';
+  for (const [, name = ''] of listed.matchAll(/^ {2}(?!help)([a-z][\w-]*)(?:\|\w+)?(?: [[<]\S+)* {2}/gm)) {
+    if (!words.includes(name)) await observeCommands(seen, world, [...words, name]);
   }
 }
 

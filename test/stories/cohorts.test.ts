@@ -80,7 +80,7 @@ test('a bad zip is refused with its fault, and leaves nothing behind', async () 
   bomb.writeUInt32LE(600 * 2 ** 20, bomb.indexOf('PK\x01\x02', 0, 'latin1') + 24);
 
   const faults: [string, RegExp][] = [
-    [zipOf({ ...good, '../../escaped': strToU8('x') }), /would lie outside the cohort/],
+    [zipOf({ ...good, '../../escaped': strToU8('x') }), /would lie outside the race's folder/],
     [withManifest(`"${id}"`, '"../escaped"'), /no valid cohort_id/],
     [withManifest('"lane_id": "A"', '"lane_id": "../A"'), /damaged at lanes.0.lane_id/],
     [withManifest('"format": 1', '"format": 2'), /format 2[\s\S]*upgrade/],
@@ -121,7 +121,7 @@ test('a damaged cohort hides no other, and can be removed', async () => {
   expect(stderr).toContain('20200101-000000-0000/manifest.json');
   expect(await story.chimera('cohorts', 'show', '20')).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining('starts 2 cohort ids'),
+    stderr: expect.stringContaining('starts 2 race ids'),
   });
   await story.chimera('cohorts', 'rm', '2020');
   expect(readdirSync(join(dir, '..'))).toEqual([id]);

@@ -53,7 +53,7 @@ export async function runJob(
 async function exported(id: string, config: Config, zip: string, say: JobContext['say']): Promise<string | null> {
   try {
     await exportCohort(id, config, zip);
-    return await readBase64(zip, `cohort ${id}`);
+    return await readBase64(zip, `race ${id}`);
   } catch (error) {
     say(describeError(error));
     return null;

@@ -37,13 +37,26 @@ export interface CodeFlags extends CheckFlags, OutputFlags {
   listCohorts?: boolean;
 }
 
-/** A cohort's lanes are fixed when it is made. */
+/** A race's lanes are fixed when it is made. */
 const WITH_A_TASK = ['fork', 'print', 'tui', 'issue', 'attach'];
 const FIXED_AT_START = ['models', 'model', 'preset', 'maxTurns', 'isolation'];
 
-const GROUPS: Record<string, Option[]> = {
+/** The help shows these first, each with its example. */
+const EVERYDAY = {
+  models: 'ext:claude,ext:codex,glm-5.2',
+  check: '"npm test"',
+  examiner: 'ext:claude',
+  budget: '2usd/600s',
+  issue: '12',
+  attach: 'error.png',
+  resume: 'last "add a test too"',
+  detach: '"fix the rounding"',
+};
+
+/** Made anew for each command, because `race` hides some that `code` shows. */
+const groups = (): Record<string, Option[]> => ({
   'Lanes:': [
-    new Option('--models <specs>', 'lanes to race: model[:preset[:loop[:budget]]] or ext:<profile>, joined by commas'),
+    new Option('--models <specs>', 'who races: agents as ext:NAME, and models'),
     new Option('--model <model>', 'one lane of the own loop, in your own folder, with undo').conflicts('models'),
     new Option('--preset <name>', "the own loop's tools and step limit (default: coding_agent)"),
     new Option('--max-turns <n>', "steps a turn for the own loop; 0 is no limit (default: the preset's)").argParser(
@@ -55,8 +68,10 @@ const GROUPS: Record<string, Option[]> = {
     new Option('--isolation <how>', 'where lanes work').choices(['auto', 'worktree', 'copy', 'inplace']),
   ],
   'Limits:': [
-    new Option('--budget <budget>', "for all lanes together, such as '$2/600s'").argParser(parseBudget),
-    new Option('--lane-budget <budget>', "for each lane, such as '$0.50/20steps/40tc'").argParser(parseBudget),
+    new Option('--budget <budget>', 'the limit for all lanes together').argParser(parseBudget),
+    new Option('--lane-budget <budget>', "the limit for each lane, such as '$0.50/20steps/40tc'").argParser(
+      parseBudget,
+    ),
     new Option('--lane-cap <n>', 'how many lanes run at once (default: all)').argParser(count),
     new Option(
       '--stop-when-proven',
@@ -70,7 +85,7 @@ const GROUPS: Record<string, Option[]> = {
     ]),
   ],
   'Going on:': [
-    new Option('--resume <id>', 'reopen a cohort; with no task, print its report').conflicts(FIXED_AT_START),
+    new Option('--resume <id>', 'reopen a race; with no task, print its report').conflicts(FIXED_AT_START),
     new Option('--fork <lane>', "with --resume: start every lane on this lane's result"),
     new Option('--retry', 'with --resume: send each failing lane what failed it').conflicts([
       ...WITH_A_TASK,
@@ -84,27 +99,27 @@ const GROUPS: Record<string, Option[]> = {
   ],
   'Input and output:': [
     new Option('-p, --print <task>', 'the task; - reads it from stdin'),
-    new Option('--issue <number|url>', 'take the task from a GitHub issue, through gh; a task of yours is added to it'),
-    new Option('--attach <file...>', 'files for every lane, such as a screenshot or a log'),
-    new Option('--tui', 'race in the multiplexer').conflicts(['json', 'events']),
-    new Option('--detach', 'start the race in the background, print its id and return').conflicts([
-      'tui',
-      'events',
-      'export',
-    ]),
-    new Option('--inline', "with --tui: stay on the terminal's normal screen"),
-    new Option('--no-mouse', 'with --tui: leave the mouse to the terminal'),
+    new Option('--issue <number|url>', 'take the task from a GitHub issue, through gh'),
+    new Option('--attach <file...>', 'give these files to every lane'),
+    new Option('--tui', 'open the screen, as `chimera race` does on a terminal').conflicts(['json', 'events']),
+    new Option('--detach', 'race in the background, and print the id').conflicts(['tui', 'events', 'export']),
+    new Option('--inline', "with a screen: stay on the terminal's normal screen"),
+    new Option('--no-mouse', 'with a screen: leave the mouse to the terminal'),
     new Option('--json', 'print one report as JSON').conflicts('events'),
     new Option('--events', 'print one event a line as JSON'),
-    new Option('--export <zip>', 'export the cohort when the race ends'),
+    new Option('--export <zip>', 'export the race when it ends'),
   ],
-};
+});
 
 export function addCodeOptions(command: Command): Command {
-  for (const [heading, options] of Object.entries(GROUPS)) {
-    for (const option of options) command.addOption(option.helpGroup(heading));
-  }
-  for (const option of [...checkOptions(), examinerOption()]) command.addOption(option);
+  const grouped = Object.entries(groups()).flatMap(([heading, group]) => group.map((each) => each.helpGroup(heading)));
+  const options = [...grouped, ...checkOptions(), examinerOption()];
+  const everyday = Object.entries(EVERYDAY).flatMap(([name, example]) => {
+    const option = options.find((each) => each.name() === name);
+    if (option) option.helpGroup('Everyday flags:').description += `\nas in: --${name} ${example}`;
+    return option ?? [];
+  });
+  for (const option of new Set([...everyday, ...options])) command.addOption(option);
   return command;
 }
 

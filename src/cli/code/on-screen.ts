@@ -22,7 +22,7 @@ export function refuseApprovals(): void {
   ]);
 }
 
-/** Opens the multiplexer. When it closes, the scoreboard stays in the terminal. Gives the last race that ran a turn. */
+/** Opens the screen. When it closes, the scoreboard stays in the terminal. Gives the last race that ran a turn. */
 export async function runOnScreen(start: Parameters<typeof runTui>[0]): Promise<RaceClient | null> {
   const tui = await import('../../tui/run.ts');
   const { race, goingOn, interrupted } = await tui.runTui(start);

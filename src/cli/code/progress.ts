@@ -1,6 +1,7 @@
 import type { RaceState } from '../../cohort/state/race-state.ts';
 import { showCost, showSeconds } from '../../events/figure.ts';
 import { describeCall, oneLine } from '../../events/plain-text.ts';
+import { showReason } from '../../events/reason.ts';
 import type { ReleasedRaceEvent } from '../../lanes/race/released-events.ts';
 import { runningChecksLine } from '../../report/race/running-checks.ts';
 import { say } from '../print.ts';
@@ -50,7 +51,7 @@ function laneLine(event: ReleasedRaceEvent): string | null {
     case 'result': {
       const { reason, error, costUsd, unmetered, partial } = event.data;
       const cost = showCost({ value: costUsd, partial: Boolean(unmetered || partial) });
-      return `${reason} (cost ${cost})${error ? `: ${oneLine(error, WIDTH)}` : ''}`;
+      return `${showReason(reason)} (cost ${cost})${error ? `: ${oneLine(error, WIDTH)}` : ''}`;
     }
     default:
       return null;

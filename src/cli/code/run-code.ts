@@ -32,7 +32,7 @@ function refuseMisuse(argument: string | undefined, flags: CodeFlags): void {
     throw new UsageError('--max-steps is not supported', ['use --max-turns, or --lane-budget 20steps']);
   const taskless = flags.retry ? '--retry' : flags.resolve === undefined ? null : '--resolve';
   if ((flags.fork !== undefined || taskless) && flags.resume === undefined)
-    throw new UsageError(`${taskless ?? '--fork'} needs a cohort`, ['add --resume ID, or --resume last']);
+    throw new UsageError(`${taskless ?? '--fork'} needs a race`, ['add --resume ID, or --resume last']);
   if (taskless && argument !== undefined)
     throw new UsageError(`${taskless} takes no task: each lane gets its own ${flags.retry ? 'failure' : 'conflict'}`);
   if (flags.tui) assertTerminal();

@@ -3,11 +3,11 @@ import { UsageError } from '../../events/errors.ts';
 import { hasTerminal, refuseApprovals, runOnScreen } from '../code/on-screen.ts';
 import { EXIT } from '../exit-status.ts';
 import { openNamedRace } from '../named-race.ts';
-import { COHORT_ARGUMENT } from '../option-values.ts';
+import { RACE_ARGUMENT } from '../option-values.ts';
 
 export const command = new Command('attach')
-  .description('show a running or finished race on the screen; leaving it ends nothing')
-  .argument('[id]', COHORT_ARGUMENT, 'last')
+  .description('open a running or finished race on the screen')
+  .argument('[id]', RACE_ARGUMENT, 'last')
   .option('--inline', "stay on the terminal's normal screen")
   .option('--no-mouse', 'leave the mouse to the terminal')
   .action(async (name: string, { inline, mouse }: { inline?: boolean; mouse: boolean }) => {

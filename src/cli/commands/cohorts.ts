@@ -3,19 +3,19 @@ import { Command, Option } from 'commander';
 import { cohortDir } from '../../cohort/race-files.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { printCohorts } from '../cohort-list.ts';
-import { COHORT_ARGUMENT } from '../option-values.ts';
+import { RACE_ARGUMENT } from '../option-values.ts';
 import { print, printReport, say } from '../print.ts';
 
 export const command = new Command('cohorts')
-  .description('list, show, share and delete past races')
+  .description('list, show, share and delete stored races')
   .enablePositionalOptions()
   .option('--json', 'print the list as JSON')
   .action(printCohorts);
 
 command
   .command('show')
-  .description("print a cohort's report")
-  .argument('<id>', COHORT_ARGUMENT)
+  .description("print a race's report")
+  .argument('<id>', RACE_ARGUMENT)
   .addOption(new Option('--json', 'as JSON').conflicts(['markdown', 'html']))
   .addOption(new Option('--markdown', 'as Markdown, for a pull request').conflicts('html'))
   .option('--html', 'as one self-contained page, with the diffs')
@@ -31,8 +31,8 @@ command
 
 command
   .command('export')
-  .description('zip a cohort, so that it can be imported and landed elsewhere; prints the path')
-  .argument('<id>', COHORT_ARGUMENT)
+  .description('zip a race, so that it can be imported and landed elsewhere; prints the path')
+  .argument('<id>', RACE_ARGUMENT)
   .argument('[zip]', 'where to write it (default: <id>.zip)')
   .option('-o, --output <zip>', 'the same as the second argument')
   .action(async (name: string, zip: string | undefined, { output }: { output?: string }) => {
@@ -46,7 +46,7 @@ command
 
 command
   .command('import')
-  .description('add an exported cohort; prints its id')
+  .description('add an exported race; prints its id')
   .argument('<zip>', 'a file from `chimera cohorts export`')
   .action(async (zip: string) => {
     const id = await (await import('../../lanes/results/archive.ts')).importCohort(zip, loadConfig());
@@ -56,8 +56,8 @@ command
 
 command
   .command('rm')
-  .description("delete cohorts and their lanes' folders")
-  .argument('<id...>', COHORT_ARGUMENT)
+  .description("delete races and their lanes' folders")
+  .argument('<id...>', RACE_ARGUMENT)
   .action(async (names: string[]) => {
     const config = loadConfig();
     const [{ removeRace }, { raceIdOf }] = await Promise.all([

@@ -5,7 +5,7 @@ import { type OutputFlags, runHeadless } from '../code/headless.ts';
 import { hasTerminal, runOnScreen } from '../code/on-screen.ts';
 
 export const command = new Command('demo')
-  .description('watch a race on a bundled project, with scripted models; needs no key')
+  .description('watch a race with scripted models; needs no key')
   .addOption(new Option('--json', 'print one report as JSON').conflicts('events'))
   .option('--events', 'print one event a line as JSON')
   .option('--no-tui', 'race without a screen, as when there is no terminal')

@@ -2,11 +2,11 @@ import { StringDecoder } from 'node:string_decoder';
 import { Command } from 'commander';
 import { plainText } from '../../events/plain-text.ts';
 import { openNamedRace } from '../named-race.ts';
-import { COHORT_ARGUMENT } from '../option-values.ts';
+import { RACE_ARGUMENT } from '../option-values.ts';
 
 export const command = new Command('diff')
-  .description('print a lane against the base, or against another lane, as a patch')
-  .argument('<id>', COHORT_ARGUMENT)
+  .description('print what a lane changed, or how two lanes differ')
+  .argument('<id>', RACE_ARGUMENT)
   .argument('<lane>', 'its letter or label')
   .argument('[other]', 'a second lane; the patch then leads from the first to it')
   .action(async (id: string, lane: string, other: string | undefined) => {

@@ -6,7 +6,7 @@ import { doctorText } from '../doctor-text.ts';
 import { jsonText, print } from '../print.ts';
 
 export const command = new Command('doctor')
-  .description('show what this machine can run, and the line that fixes what it cannot')
+  .description('show which agents this machine can run, and how to add others')
   .option('--json', 'print the findings as JSON')
   .action(async ({ json }: { json?: boolean }) => {
     const config = loadConfig({ projectDir: process.cwd() });

@@ -6,7 +6,7 @@ import type { Landed } from '../../lanes/race/command.ts';
 import { isWithin } from '../../profiles/config/paths.ts';
 import { commitLines } from '../../report/race/landing-text.ts';
 import { openNamedRace } from '../named-race.ts';
-import { COHORT_ARGUMENT } from '../option-values.ts';
+import { RACE_ARGUMENT } from '../option-values.ts';
 import { jsonText, print, say } from '../print.ts';
 import { interruptible } from '../signals.ts';
 
@@ -24,17 +24,20 @@ interface LandFlags {
 }
 
 export const command = new Command('land')
-  .description('merge a lane into your files, commit it to a new branch, or open a pull request')
-  .argument('<id>', COHORT_ARGUMENT)
+  .description('merge the winner into your files, or open a pull request')
+  .argument('<id>', RACE_ARGUMENT)
   .argument('[lane]', 'its letter or label (default: the winner)')
+  .optionsGroup('Which files:')
   .option('--only <path...>', 'only these files or folders')
   .option('--except <path...>', 'all but these files or folders')
+  .optionsGroup('As a commit or a pull request:')
   .option('--branch <name>', 'commit to this new branch, and leave your files alone')
   .option('-m, --message <text>', "the commit's message (default: the race's title and the lane's summary)")
   .addOption(new Option('--edit', "edit the commit's message in $EDITOR").conflicts('json'))
   .option('--pr', 'commit, push and open a pull request through gh; a second time, update it')
   .option('--draft', 'open the pull request as a draft')
   .option('--include-uncommitted', 'let the pull request hold work of yours that the change builds on')
+  .optionsGroup('Options:')
   .option('--workdir <dir>', 'the project, if it has moved')
   .option('--json', 'print what was landed as JSON')
   .action(async (id: string, lane: string | undefined, flags: LandFlags) => {

@@ -1,11 +1,11 @@
 import { Command } from 'commander';
 import { openNamedRace } from '../named-race.ts';
-import { COHORT_ARGUMENT } from '../option-values.ts';
+import { RACE_ARGUMENT } from '../option-values.ts';
 import { print } from '../print.ts';
 
 export const command = new Command('stop')
   .description('cancel a race and keep its work')
-  .argument('<id>', COHORT_ARGUMENT)
+  .argument('<id>', RACE_ARGUMENT)
   .action(async (name: string) => {
     const race = await openNamedRace(name, 'write');
     const { wasBusy } = await race.send({ type: 'stop' });

@@ -3,7 +3,7 @@ import { join } from 'shlex';
 import { triedText } from '../../report/race/tried.ts';
 import { runStored } from '../code/stored-report.ts';
 import { openNamedRace } from '../named-race.ts';
-import { COHORT_ARGUMENT } from '../option-values.ts';
+import { RACE_ARGUMENT } from '../option-values.ts';
 import { jsonText, print, say } from '../print.ts';
 import { interruptible } from '../signals.ts';
 
@@ -13,19 +13,13 @@ interface TryFlags {
   json?: boolean;
 }
 
-const EXAMPLES = `
-Examples:
-  chimera try last -- node cli.js round 2.5
-  chimera try last --keep half-up -- 'node cli.js round 2.5 | grep -x 3'`;
-
 export const command = new Command('try')
   .description('run a command on the base and on every lane, and group them by what it printed')
-  .argument('<id>', COHORT_ARGUMENT)
+  .argument('<id>', RACE_ARGUMENT)
   .argument('<command...>', 'after --: a program and its arguments, or one line for the shell')
   .option('--keep [name]', 'keep it as a probe, which passes with exit status 0 and fails with 1')
   .option('--workdir <dir>', 'the project, if it has moved')
   .option('--json', 'print the groups as JSON')
-  .addHelpText('after', EXAMPLES)
   .action(async (id: string, words: string[], { keep, workdir, json }: TryFlags) => {
     const line = words.length === 1 ? words.join('') : join(words);
     const race = await openNamedRace(id, 'write', workdir);

@@ -3,7 +3,7 @@ import { hasFitLane } from '../../lanes/results/report.ts';
 import { recheck, runStored } from '../code/stored-report.ts';
 import { EXIT } from '../exit-status.ts';
 import { openNamedRace } from '../named-race.ts';
-import { type CheckFlags, COHORT_ARGUMENT, checkOptions } from '../option-values.ts';
+import { type CheckFlags, checkOptions, RACE_ARGUMENT } from '../option-values.ts';
 import { printReport } from '../print.ts';
 
 interface VerdictFlags extends CheckFlags {
@@ -18,9 +18,9 @@ interface VerdictFlags extends CheckFlags {
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const command = new Command('verdict')
-  .description('have a cohort examined, say whether a test or probe is right, or check again')
-  .argument('<id>', COHORT_ARGUMENT)
-  .option('--examine [spec]', 'have an agent write probes, and run them (default: the first lane’s agent)')
+  .description('print the verdict, examine a tie, or say if a test is right')
+  .argument('<id>', RACE_ARGUMENT)
+  .option('--examine [spec]', "have an agent write probes, and run them (default: the first lane's agent)")
   .option('--right <test>', 'this disputed test, probe or behaviour is right; give its id or its name', collect)
   .option('--wrong <test>', 'this disputed test or probe is wrong', collect)
   .option('--recheck', "check the lanes' files as they are now; a flag that changes the check does so too")

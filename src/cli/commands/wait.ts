@@ -3,11 +3,11 @@ import { releasedEvent } from '../../lanes/race/released-events.ts';
 import { type OutputFlags, printOutcome, progressPrinter } from '../code/headless.ts';
 import { withCheckReminders } from '../code/progress.ts';
 import { openNamedRace } from '../named-race.ts';
-import { COHORT_ARGUMENT } from '../option-values.ts';
+import { RACE_ARGUMENT } from '../option-values.ts';
 
 export const command = new Command('wait')
   .description('wait until a race is idle or has a question, and print its report; Ctrl+C leaves the race running')
-  .argument('<id>', COHORT_ARGUMENT)
+  .argument('<id>', RACE_ARGUMENT)
   .option('--json', 'print the report as JSON')
   .action(async (name: string, flags: OutputFlags) => {
     const race = await openNamedRace(name, 'read');

@@ -4,6 +4,7 @@ import { listCohorts } from '../../cohort/listing.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { PRESETS } from '../../profiles/models/presets.ts';
 import { runnableLanes } from '../../profiles/specs/choices.ts';
+import { RACE_ARGUMENT } from '../option-values.ts';
 import { buildProgram } from '../program.ts';
 
 const MAX_COHORTS = 30;
@@ -49,7 +50,7 @@ function optionValues({ long, argChoices }: Option, typed: string): readonly str
 async function argumentValues({ command, given }: Cursor): Promise<readonly string[]> {
   const argument = command.registeredArguments[given.length];
   const inner = given.length === 0 ? command.commands.map((each) => each.name()) : [];
-  if (argument?.name() === 'id' && argument.description.includes('cohort')) return cohorts();
+  if (argument?.name() === 'id' && argument.description === RACE_ARGUMENT) return cohorts();
   if (argument?.name() === 'lane' || argument?.name() === 'other') return lanesOf(given[0] ?? '');
   return [...inner, ...(argument?.argChoices ?? [])];
 }

@@ -14,6 +14,6 @@ export function summaryOf({ turns, state }: RaceLane): string {
 
 /** The message for a commit of this lane, unless the user gives another. */
 export function commitMessage(race: RaceState, lane: RaceLane): string {
-  const source = `Lane ${lane.id} (${lane.label}) of cohort ${race.id}.`;
+  const source = `Lane ${lane.id} (${lane.label}) of race ${race.id}.`;
   return [oneLine(race.title ?? '', SUBJECT_CHARS), summaryOf(lane), source].filter(Boolean).join('\n\n');
 }

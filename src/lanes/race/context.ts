@@ -42,7 +42,7 @@ export async function openProject(race: Location, config: Config): Promise<RaceP
 
 export function baseOf({ id, base }: RaceState): Base {
   if (base) return base;
-  throw new UsageError(`cohort ${id} has no results yet`, ['give it a task first']);
+  throw new UsageError(`race ${id} has no results yet`, ['give it a task first']);
 }
 
 /** Opens a stored race to be changed, and repairs what it can of its files. The caller holds its lock. */

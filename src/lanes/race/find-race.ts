@@ -73,7 +73,7 @@ async function hasMovedTo(here: Project, manifest: Manifest, storageRoot: string
 }
 
 function unreadable(id: string): UsageError {
-  return new UsageError(`cohort ${id} cannot be read, so it is not known whether \`last\` means it`, [
+  return new UsageError(`race ${id} cannot be read, so it is not known whether \`last\` means it`, [
     `give the race's id; \`chimera cohorts show ${id}\` says what is wrong`,
   ]);
 }

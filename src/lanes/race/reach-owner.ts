@@ -62,7 +62,7 @@ async function withOwner<Value>(
     const here = ownerHere(dir);
     if (here instanceof RaceOwner && !here.closing && !options.wake) return use(here);
     if (here) continue;
-    if (!existsSync(dir)) throw new UsageError(`cohort ${race} has been removed`);
+    if (!existsSync(dir)) throw new UsageError(`race ${race} has been removed`);
     if (options.wake && !(await isHeld(lockFolder(dir)))) {
       await options.wake();
       start = Date.now();
@@ -78,7 +78,7 @@ async function withOwner<Value>(
 
 function openElsewhere(race: string): UsageError {
   return new UsageError(
-    `cohort ${race} is open in another Chimera`,
+    `race ${race} is open in another Chimera`,
     [`use it there, or from here with \`chimera attach ${race}\` or \`chimera send\``],
     {
       code: 'owned_elsewhere',

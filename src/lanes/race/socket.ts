@@ -126,7 +126,7 @@ export async function connectToOwner(storageRoot: string, raceDir: string, race:
   const socket = connect(address.socket).on('error', () => {});
   const refuse = (why: string, wayOut: string): never => {
     socket.destroy();
-    throw new RefusedError(`cohort ${race} is open in a Chimera that ${why}`, [wayOut], {
+    throw new RefusedError(`race ${race} is open in a Chimera that ${why}`, [wayOut], {
       code: 'owned_elsewhere',
       race,
     });

@@ -30,7 +30,7 @@ export class CohortExistsError extends RefusedError {
   readonly id: string;
 
   constructor(id: string) {
-    super(`cohort ${id} is already here`, [`to replace it, first run \`chimera cohorts rm ${id}\``]);
+    super(`race ${id} is already here`, [`to replace it, first run \`chimera cohorts rm ${id}\``]);
     this.id = id;
   }
 }
@@ -161,7 +161,7 @@ async function storeTrees(draft: string, id: string, race: RaceState, { store }:
     if (trees.size > 0) await store.unpack(join(draft, PACK));
     for (const tree of trees.values()) await store.list(tree);
   } catch (error) {
-    throw new UsageError(`cannot import cohort ${id}: its ${PACK} is missing or damaged`, [describeError(error)]);
+    throw new UsageError(`cannot import race ${id}: its ${PACK} is missing or damaged`, [describeError(error)]);
   }
   for (const [name, tree] of trees) await store.pin(id, name, tree);
   await rm(join(draft, PACK), { force: true });

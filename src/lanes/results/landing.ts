@@ -10,6 +10,7 @@ import {
 } from '../../cohort/state/race-state.ts';
 import { RefusedError, UsageError } from '../../events/errors.ts';
 import { isBusy } from '../../events/lane-state.ts';
+import { showReason } from '../../events/reason.ts';
 import { installCommands } from '../../profiles/check/install-commands.ts';
 import { land } from '../../workspace/land.ts';
 import type { Ledger } from '../../workspace/rewrite/ledger.ts';
@@ -73,7 +74,7 @@ function assertLandable(race: RaceState, lane: RaceLane, command: CommandOf<'lan
 }
 
 function whyUnfit({ verdict }: RaceState, { id, state }: RaceLane): string | null {
-  if (state.reason !== 'completed') return `did not finish (${state.reason})`;
+  if (state.reason !== 'completed') return `did not finish (${showReason(String(state.reason))})`;
   const judged = verdict?.lanes.find((lane) => lane.id === id);
   return judged?.failure && !judged.fit ? `has failed: ${judged.why}` : null;
 }

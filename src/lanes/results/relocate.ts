@@ -35,7 +35,7 @@ export async function relocate(context: RaceContext, { workdir, near }: CommandO
     if (base ? await moveTrees(context, project, workdir !== undefined) : await applyPatches(context, project)) return;
   }
   const sign = base ? 'its files are' : `the commit ${baseCommit ?? 'that it started from'} is`;
-  const message = `cannot find the project of cohort ${id}: ${sign} not in ${folders.join(' or ')}`;
+  const message = `cannot find the project of race ${id}: ${sign} not in ${folders.join(' or ')}`;
   throw new UsageError(message, ['start Chimera in the project that it belongs to'], { code: 'project_not_found' });
 }
 

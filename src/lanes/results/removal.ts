@@ -26,7 +26,7 @@ export async function removeRace(
   const lock = await tryLock(lockFolder(dir));
   if (!lock && kind === 'race') {
     throw new RefusedError(
-      `cohort ${id} is open in another Chimera`,
+      `race ${id} is open in another Chimera`,
       [`quit that one first, or end it with \`chimera stop ${id}\``],
       {
         code: 'owned_elsewhere',

@@ -34,7 +34,7 @@ function tallyTone({ passed, runs }: Tally): string {
 function taskGrid({ tasks, lanes, races }: BenchReport): Markup {
   const latestCohort = new Map(races.map((race) => [race.task, race.cohort]));
   const grid: Grid = {
-    head: ['Task', ...lanes.map((lane) => lane.label), 'Latest cohort'],
+    head: ['Task', ...lanes.map((lane) => lane.label), 'Latest race'],
     rows: tasks.map((task) => [task.name, ...task.lanes.map(tallyText), latestCohort.get(task.name) ?? DASH]),
     right: [lanes.length + 1],
     flexible: 0,

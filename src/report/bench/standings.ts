@@ -105,7 +105,7 @@ export function errorLines({ races, lanes }: BenchReport): string[] {
     for (const [lane, run] of runs.entries()) {
       if (run.outcome !== 'error') continue;
       const why = oneLine(run.why, 200);
-      const example = `${lanes[lane]?.label} on ${task}${cohort ? `, cohort ${cohort}` : ''}`;
+      const example = `${lanes[lane]?.label} on ${task}${cohort ? `, race ${cohort}` : ''}`;
       const cause = causes.get(why) ?? { count: 0, example };
       causes.set(why, { ...cause, count: cause.count + 1 });
     }

@@ -2,6 +2,7 @@
 
 import { showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { oneLine, plainText } from '../../events/plain-text.ts';
+import { showReason } from '../../events/reason.ts';
 import { addTotals, NO_TOTALS } from '../../events/totals.ts';
 import type { LaneReport, Report } from '../../lanes/results/report.ts';
 import { winQualifier } from '../../verdict/ranking/outcome.ts';
@@ -103,11 +104,11 @@ export function checkAndCostLine({ evidence, lanes, examiner }: Report): string 
 export function remarks(lane: LaneReport, report: Report): string[] {
   const twins = report.evidence?.lanes.find(({ id }) => id === lane.id)?.identicalTo ?? [];
   const flags = lane.flags.filter((flag) => flag !== 'no_change');
-  const stopped = lane.reason !== null && lane.reason !== 'completed';
+  const stopped = lane.reason !== null && lane.reason !== 'completed' && showReason(lane.reason);
   return [
     lane.question !== null && 'waiting for you',
     lane.why,
-    stopped && (lane.error ? `${lane.reason}: ${oneLine(lane.error, MAX_ERROR_CHARS)}` : `stopped: ${lane.reason}`),
+    stopped && (lane.error ? `${stopped}: ${oneLine(lane.error, MAX_ERROR_CHARS)}` : `stopped: ${stopped}`),
     lane.denied_calls.length > 0 && `denied: ${someOf(lane.denied_calls)}`,
     flags.length > 0 && `flagged: ${flags.join(', ')}`,
     twins.length > 0 && lane.files.length > 0 && `identical to ${listed(twins)}`,

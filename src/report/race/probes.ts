@@ -1,6 +1,8 @@
 // What a report says of the examiner and of probes.
+
 import { showCost } from '../../events/figure.ts';
 import { oneLine } from '../../events/plain-text.ts';
+import { showReason } from '../../events/reason.ts';
 import type { ExaminerReport } from '../../lanes/results/report.ts';
 import { groupBy } from '../../verdict/group-by.ts';
 import { BASE, type Choice, type Dispute } from '../../verdict/verdict.ts';
@@ -17,7 +19,9 @@ const asSentence = (text: string): string => (/[.!?]["'”`]?$/.test(text) ? tex
 export function examinerLine({ label, totals, reason, error }: ExaminerReport): string {
   const cost = totals.costUsd.value === null ? 'reported no cost' : `cost ${showCost(totals.costUsd)}`;
   const stopped =
-    reason === null || reason === 'completed' ? '' : `, and stopped: ${oneLine(error ?? reason, MAX_ERROR_CHARS)}`;
+    reason === null || reason === 'completed'
+      ? ''
+      : `, and stopped: ${oneLine(error ?? showReason(reason), MAX_ERROR_CHARS)}`;
   return asSentence(`The examiner (${label}) ${cost}${stopped}`);
 }
 

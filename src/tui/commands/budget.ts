@@ -12,12 +12,12 @@ async function setBudget({ race }: RaceViewState, argument: string): Promise<voi
 export const budget: SlashCommand = {
   name: 'budget',
   takes: '[LANE|lanes] [SPEC|off]',
-  does: "show the budgets, or set the cohort's or a lane's: $0.50/20steps",
+  does: "show the budgets, or set the race's or a lane's: $0.50/20steps",
   complete: (view) => ['off', 'lanes', ...laneIds(view)],
   async run(view, argument) {
     if (argument) await setBudget(view, argument);
     const { race, app } = view;
     const lanes = race.state.lanes.map((lane) => `${lane.id} ${showBudget(lane.budget)}`);
-    app.say(`Budgets: cohort ${showBudget(race.state.budget)} · ${lanes.join(' · ')}`);
+    app.say(`Budgets: race ${showBudget(race.state.budget)} · ${lanes.join(' · ')}`);
   },
 };

@@ -36,12 +36,12 @@ export const COHORT_COMMANDS: readonly SlashCommand[] = [
   {
     name: 'resume',
     takes: '[ID]',
-    does: 'turn to another cohort: an id, a part of one, or last',
+    does: 'turn to another race: an id, a part of one, or last',
     run: (view, id) => (id ? resume(view, id) : pick(view)),
   },
   {
     name: 'export',
-    does: 'save the cohort now, and say where it is',
+    does: 'save the race now, and say where it is',
     async run({ app, race }) {
       if (race.state.title === null) throw new RefusedError('there is nothing to save before the first task');
       await race.send({ type: 'refresh' });

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { CohortSummary } from '../../cohort/listing.ts';
 import { showCost, showSeconds } from '../../events/figure.ts';
 import { oneLine } from '../../events/plain-text.ts';
+import { showReason } from '../../events/reason.ts';
 import { type Line, span } from '../text/line.ts';
 import { useTheme } from './context.ts';
 import { Dialog } from './dialog.tsx';
@@ -20,7 +21,7 @@ export function RacePreview({ id, state, title, source, lanes, landed }: CohortS
   const rows = lanes.map(({ id, label, reason, totals }) =>
     [
       `${id} ${label}`,
-      reason ?? (state === 'running' ? state : '–'),
+      showReason(reason ?? (state === 'running' ? state : '–')),
       showCost(totals.costUsd),
       reason ? showSeconds(totals.elapsedS) : '',
     ]
@@ -55,7 +56,7 @@ export function RacePicker({
   ];
   const head = (
     <Box flexShrink={0}>
-      <Row line={[span('Cohorts  filter: ', theme.heading)]} />
+      <Row line={[span('Races  filter: ', theme.heading)]} />
       <Slot name="filter" flexGrow={1} />
     </Box>
   );
@@ -64,7 +65,7 @@ export function RacePicker({
       height={height}
       head={head}
       list={<List items={races} chosen={chosen} cells={cells} />}
-      detail={race ? <RacePreview {...race} /> : <Row line={[span('No cohort matches.', theme.dim)]} />}
+      detail={race ? <RacePreview {...race} /> : <Row line={[span('No race matches.', theme.dim)]} />}
       hints="type to filter · enter resume · esc back"
     />
   );

@@ -2,6 +2,7 @@ import { AGENT_READY } from '../../events/driver.ts';
 import { showSeconds } from '../../events/figure.ts';
 import type { LaneEvent } from '../../events/lane-event.ts';
 import type { TurnResult } from '../../events/loop-event.ts';
+import { showReason } from '../../events/reason.ts';
 import { type Receipt, undoableFiles } from '../../events/receipt.ts';
 import { type BlockUpdate, foldTranscript, NEW_TRANSCRIPT } from '../../events/transcript.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
@@ -168,7 +169,7 @@ export class Transcript implements Document<TranscriptItem> {
     }
     this.#running.clear();
     const took = showSeconds(durationMs / 1000);
-    if (error === null) this.say(reason === 'completed' ? 'success' : 'warning', `${reason} in ${took}`);
+    if (error === null) this.say(reason === 'completed' ? 'success' : 'warning', `${showReason(reason)} in ${took}`);
     else if (this.#list.last?.text !== error.trimEnd()) this.say('error', error);
   }
 

@@ -9,6 +9,7 @@ import {
 import { showCost, showCount, showSeconds } from '../../events/figure.ts';
 import { totalsOf } from '../../events/lane-state.ts';
 import { oneLine, plainText } from '../../events/plain-text.ts';
+import { showReason } from '../../events/reason.ts';
 import type { Totals } from '../../events/totals.ts';
 import { isUnprovenWin, winQualifier } from '../../verdict/ranking/outcome.ts';
 import type { LaneVerdict } from '../../verdict/verdict.ts';
@@ -104,7 +105,7 @@ function LaneCheck({ race, lane }: LaneProps): ReactNode {
 }
 
 function inWords(code: string): string {
-  return code.replace(/[_:]/g, ' ');
+  return showReason(code).replace(/[_:]/g, ' ');
 }
 
 function Result({ race, lane }: LaneProps): ReactNode {

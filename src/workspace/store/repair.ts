@@ -13,7 +13,7 @@ const NAMES_LOST_OBJECT =
 export class LostObjectError extends GitError {
   constructor(store: string, { message, exitCode }: GitError) {
     super(`files that Chimera saved in ${store} are missing or damaged (${message.split('\n')[0]})`, exitCode, [
-      "a lane's patch is also in its cohort's folder, as lane-<letter>.diff, for `git apply`",
+      "a lane's patch is also in its race's folder, as lane-<letter>.diff, for `git apply`",
       'new races are not affected; `chimera cohorts rm ID` removes one that cannot be read',
     ]);
   }
