@@ -104,7 +104,7 @@ async function costsAt(box: string, files: number): Promise<Record<string, numbe
     'Four lanes ready, ms': first,
     'Four lanes for the next race, ms': next,
     "A lane's snapshot, ms": snapshot,
-    'Landing ten files, ms': await timed(() => land(project, { source: 'bench/A', base, tree, message: '' })),
+    'Landing ten files, ms': await timed(() => land(project, { source: 'bench/A', base, tree })),
     'Undoing that, ms': await timed(() => undo(project)),
     'Both snapshots of an in-place turn, ms': await timed(turn),
     'Peak memory, MB': process.resourceUsage().maxRSS / 1024,

@@ -52,7 +52,7 @@ export function laneReport(
     ...{ tokens_in: null, tokens_cached: null, tokens_out: null },
     ...{ files: ['src/round.js'], diff: { added: 12, removed: 2 }, check: 'passed', flags: [], rank: 1, why: '' },
     proven: false,
-    question: null,
+    ...{ question: null, result: null, denied_calls: [], failed_calls: [] },
     checks: {},
     failed_checks: [],
     ...more,
@@ -86,7 +86,7 @@ export function disputedRace(words?: string): Report {
   ];
   return {
     ...{ format: 1, id: '20261225-193000-a1b2', task: words ?? 'fix the rounding', dir: '', source: '' },
-    tasks: [words ?? 'fix the rounding'],
+    ...{ tasks: [words ?? 'fix the rounding'], title: words ?? 'fix the rounding', state: 'idle', examiner: null },
     ...{ created_at: '', in_place: false, scripted: false, landed: [], warnings: words ? [words] : [] },
     verdict: verdict.verdict,
     winner: verdict.winner,

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync, 
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runInSteps } from '../../scripts/chaos/stepped-run.ts';
-import type { Report } from '../../src/lanes/report.ts';
+import type { Report } from '../../src/lanes/results/report.ts';
 import { writes } from '../kit/agents.ts';
 import { contentsOf, folderWith, read, writeFiles } from '../kit/files.ts';
 import { needs } from '../kit/needs.ts';

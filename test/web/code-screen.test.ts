@@ -111,7 +111,7 @@ test('a race is watched side by side, its disputed test answered, and its winner
 test('with no key the claude CLI is the worker; Stop ends its turn, and a server that is gone is said to be', async (context) => {
   const user = newUser();
   const { command } = standIn([{ say: 'Thinking it over.' }, { hang: true }]);
-  writeFileSync(join(user.bin, 'claude'), `#!/bin/sh\nexec ${shellLine(command)}\n`, { mode: 0o755 });
+  writeFileSync(join(user.bin, 'claude'), `#!/bin/sh\nhead -n 1 | ${shellLine(command)}\n`, { mode: 0o755 });
   const { page, server } = await open(context, user, folderWith());
 
   await page.getByRole('radio', { name: 'Claude Code', checked: true }).waitFor();

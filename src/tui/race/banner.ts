@@ -5,6 +5,7 @@ import { totalsOf } from '../../events/lane-state.ts';
 import { headline, summary } from '../../report/race/findings.ts';
 import { OFFER, WHICH_BEHAVIOUR } from '../../report/race/probes.ts';
 import { runningChecksLine } from '../../report/race/running-checks.ts';
+import type { CheckProgress } from '../../verdict/check.ts';
 import { listed } from '../../verdict/ranking/phrases.ts';
 import { type Line, span } from '../text/line.ts';
 import { safeLine } from '../text/safe.ts';
@@ -18,17 +19,20 @@ const BAR_CELLS = 12;
 const MAX_ROWS = 2;
 const SKIP = '  /skip-checks';
 
-function progress({ app, race }: RaceViewState, width: number): Line {
-  const checking = race.state.checkProgress;
+function bar({ done, total }: CheckProgress, { app: { theme } }: RaceViewState): Line {
+  const full = Math.min(BAR_CELLS, Math.round((BAR_CELLS * done) / Math.max(1, total)));
+  const cells = [span('━'.repeat(full), theme.accent), span('─'.repeat(BAR_CELLS - full), theme.border)];
+  return [...cells, span(` ${done}/${total} `)];
+}
+
+function progress(view: RaceViewState, width: number): Line {
+  const { app, race } = view;
+  const { phase, checkProgress } = race.state;
   const mark = span(`${busyMark(app.config.tui.animations)} `, app.theme.accent);
   if (!race.isBusy) return [mark, span('starting')];
-  if (race.state.phase === 'preparing') return [mark, span('taking a snapshot of your files')];
-  if (!checking) return [mark, span('checking')];
-  const { done, total } = checking;
-  const full = Math.min(BAR_CELLS, Math.round((BAR_CELLS * done) / Math.max(1, total)));
-  const bar = [span('━'.repeat(full), app.theme.accent), span('─'.repeat(BAR_CELLS - full), app.theme.border)];
-  const running = span(safeLine(runningChecksLine(race.state, Date.now())), app.theme.dim);
-  const line = [mark, span('checking '), ...bar, span(` ${done}/${total} `), running];
+  if (phase === 'preparing') return [mark, span('taking a snapshot of your files')];
+  const running = safeLine(runningChecksLine(race.state, Date.now()));
+  const line = [mark, ...(checkProgress ? bar(checkProgress, view) : []), span(running || 'checking')];
   return canSkipChecks(race.state) ? [...clip(line, width - SKIP.length), span(SKIP, app.theme.accent)] : line;
 }
 

@@ -43,7 +43,7 @@ test('a test that is red everywhere is set aside; a lane must fix another and br
     'fails "year 2024"',
     'fails "year 1900"',
   ]);
-  expect(ruled.lane('C').failure).toMatch(/FAILED leap.test.js year 1900\n.*strictly equal/);
+  expect(ruled.lane('C').failure).toMatch(/FAILED leap.test.js year 1900\nexpected: false\nactual: +true\n/);
 });
 
 test('a test that is set aside does not hide that green ones stopped running', async () => {
