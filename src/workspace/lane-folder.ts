@@ -177,7 +177,7 @@ export class LaneFolder {
   /** Takes the folder away. Save its snapshot first. */
   async retire(): Promise<void> {
     rmSync(this.#state('copied'), { force: true });
-    if (this.#exists()) await keepSpare(this.#project.store.home, this.#asSpare());
+    if (this.#exists()) await keepSpare(this.#project.store.home, this.#asSpare(), this.#copied);
     await this.#remove();
     await tidyUp(this.#project.store);
   }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -197,4 +197,18 @@ test('files that are read together keep their bytes, whatever they and their nam
     }),
     { numRuns: 12 },
   );
+});
+
+test('spare folders hold at most 200 MiB of dependencies, and a lane from any of them has them all', async () => {
+  const repo = repoWith({ '.gitignore': 'node_modules\n', 'node_modules/big': '' });
+  truncateSync(join(repo, 'node_modules/big'), 80 * 2 ** 20);
+  const start = await startIn(repo);
+  const fourLanes = () => Promise.all(['A', 'B', 'C', 'D'].map((name) => start.lane(name)));
+
+  await Promise.all((await fourLanes()).map((lane) => lane.retire()));
+
+  const spares = start.project.store.home.path('spares');
+  const withPackages = readdirSync(spares).filter((name) => existsSync(join(spares, name, 'folder/node_modules')));
+  expect([readdirSync(spares).length, withPackages.length]).toEqual([4, 2]);
+  for (const { path } of await fourLanes()) expect(statSync(join(path, 'node_modules/big')).size).toBe(80 * 2 ** 20);
 });

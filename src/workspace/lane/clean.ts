@@ -59,6 +59,17 @@ export async function hasChangedSince(path: string, time: number): Promise<boole
   return isReplaced || (await touchedSince(real, time)).size > 0;
 }
 
+export async function sizeOf(folders: readonly string[]): Promise<number> {
+  let bytes = 0;
+  for (const folder of folders) {
+    await walk(folder, (_path, { size }) => {
+      bytes += size;
+      return true;
+    });
+  }
+  return bytes;
+}
+
 /** Visits `root` and all below it, a folder before its contents. `visit` says whether to enter a folder. */
 async function walk(root: string, visit: (path: string, stats: Stats) => boolean): Promise<void> {
   const view = new FolderView(root);

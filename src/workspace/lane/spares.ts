@@ -1,17 +1,23 @@
 // Writing every file is most of what a new lane costs, so a few retired folders are kept for the next race to reset.
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { hasCode, move, namesIn, statOf } from '../disk/files.ts';
+import { hasCode, move, namesIn, removeFolder, statOf } from '../disk/files.ts';
+import { FolderView } from '../disk/folder-view.ts';
 import { ownedName } from '../disk/owner.ts';
 import type { Home } from '../store/home.ts';
+import { sizeOf } from './clean.ts';
 
 const MAX_SPARES = 6;
+/** For the dependencies in all of a project's spares. One copy is kept whatever its size. */
+const MAX_DEPENDENCY_BYTES = 200 * 1024 * 1024;
 const KEEP_SPARES_MS = 3 * 24 * 3600 * 1000;
 const PARTS = ['folder', 'index', 'filled'] as const;
 
 /** Where a lane has its folder, its index, and the file whose mtime says when the folder was last filled. */
 export type Spare = Record<(typeof PARTS)[number], string>;
 
+// A spare's name begins with the time at which it was kept and the size of its dependencies.
+const dependencyBytesOf = (name: string): number => Number(/^\d+-(\d+)b-/.exec(name)?.[1] ?? 0);
 const newestFirst = (home: Home): string[] => namesIn(home.path('spares')).sort().reverse();
 
 /** False when there is nothing to move, or when the lanes are on another file system than the spares. */
@@ -24,12 +30,19 @@ function moveIfPossible(from: string, to: string): boolean {
   }
 }
 
-/** Moves a lane's folder away, to be kept if there is room. */
-export async function keepSpare(home: Home, lane: Spare): Promise<void> {
+/** Moves a lane's folder away, to be kept if there is room. Where there is none for its `dependencies`, they go. */
+export async function keepSpare(home: Home, lane: Spare, dependencies: readonly string[]): Promise<void> {
   await home.withTemporaryFolder(async (spare) => {
     mkdirSync(home.path('spares'), { recursive: true });
-    const isWhole = PARTS.every((part) => moveIfPossible(lane[part], join(spare, part)));
-    if (isWhole) move(spare, home.path('spares', `${Date.now()}-${ownedName()}`));
+    if (!PARTS.every((part) => moveIfPossible(lane[part], join(spare, part)))) return;
+    // The agent may have put a link to the user's files in place of a folder on the way.
+    const view = new FolderView(join(spare, 'folder'));
+    const folders = dependencies.filter((path) => view.kindOf(path) === 'folder').map((path) => join(view.root, path));
+    const bytes = await sizeOf(folders);
+    const held = newestFirst(home).reduce((sum, name) => sum + dependencyBytesOf(name), 0);
+    const fits = held === 0 || held + bytes <= MAX_DEPENDENCY_BYTES;
+    if (!fits) for (const folder of folders) await removeFolder(folder);
+    move(spare, home.path('spares', `${Date.now()}-${fits ? bytes : 0}b-${ownedName()}`));
   });
   await dropSurplusSpares(home);
 }
