@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
@@ -108,6 +108,19 @@ test('retention keeps the newest cohorts, and an older one that was edited by ha
   const newest = await race();
 
   expect(await idsOf(story)).toEqual([newest, edited]);
+});
+
+test('old cohorts are removed while the lanes still work', async () => {
+  const gate = join(folderWith(), 'gate');
+  const story = storyWith({ quick: [], slow: [{ waitFor: gate }] }, { config: '[storage.cohorts]\nretain = 1' });
+  const { dir } = await story.report(['code', '--models', 'ext:quick', 'go']);
+  const count = (): number => readdirSync(join(dir, '..')).length;
+  for (let n = 1000; n < 1030; n++) cpSync(dir, join(dir, '..', `20200101-000000-${n}`), { recursive: true });
+
+  const racing = story.report(['code', '--models', 'ext:slow', 'go']);
+  await expect.poll(count).toBe(1);
+  writeFiles(join(gate, '..'), { gate: '' });
+  expect(await idsOf(story)).toEqual([(await racing).id]);
 });
 
 test('a damaged cohort hides no other, and can be removed', async () => {

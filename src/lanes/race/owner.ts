@@ -14,7 +14,7 @@ import { inPlaceWorkspaces } from '../lane/in-place-workspace.ts';
 import { isolatedWorkspaces } from '../lane/isolated-workspace.ts';
 import { Lane } from '../lane/lane.ts';
 import type { ReadyFolders } from '../lane/ready-folders.ts';
-import { removeExpired } from '../results/retention.ts';
+import { Retention } from '../results/retention.ts';
 import { Budgets } from './budgets.ts';
 import type { OwnerCommand } from './command.ts';
 import { openContext, type RaceContext } from './context.ts';
@@ -62,7 +62,7 @@ export class RaceOwner implements LocalOwner {
   #socket: Promise<() => Promise<void>> | undefined;
   #keepers = 0;
   #viewers = 0;
-  #hasWorked = false;
+  #retention: Retention | undefined;
   /** On a full disk every write fails, and the user hears of it once a round. */
   #toldOfWriteError = false;
 
@@ -196,8 +196,9 @@ export class RaceOwner implements LocalOwner {
   }
 
   async #beginRound(): Promise<void> {
-    [this.#hasWorked, this.#toldOfWriteError] = [true, false];
+    this.#toldOfWriteError = false;
     await this.store();
+    if (this.record.state.kind === 'race') this.#retention ??= new Retention(this.#race.context.config);
     this.record.journal.flush();
     this.record.assertSaved();
     // A race runs without its socket too. Other processes can then watch it, but not steer it.
@@ -242,9 +243,7 @@ export class RaceOwner implements LocalOwner {
         if (outcome.status === 'rejected') record.warn(`a lane's folder was kept: ${describeError(outcome.reason)}`);
       }
       await context.readyFolders?.discard().catch((error) => record.warn(describeError(error)));
-      if (this.#hasWorked && record.state.kind === 'race') {
-        await removeExpired(config).catch((error) => record.warn(describeError(error)));
-      }
+      await this.#retention?.finish().catch((error) => record.warn(describeError(error)));
     } finally {
       record.journal.flush();
       await this.#lock?.release();

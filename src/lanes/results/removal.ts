@@ -6,9 +6,10 @@ import { pinOwnerOf } from '../../cohort/state/race-state.ts';
 import { RefusedError } from '../../events/errors.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { removeFolder } from '../../workspace/disk/files.ts';
+import { realLocation } from '../../workspace/lane/link-target.ts';
 import { tryLock } from '../../workspace/lock.ts';
-import { Project } from '../../workspace/project.ts';
-import type { Store } from '../../workspace/store.ts';
+import { Home } from '../../workspace/store/home.ts';
+import { Store } from '../../workspace/store.ts';
 import { ownerHere } from '../race/owners.ts';
 
 /**
@@ -56,7 +57,7 @@ export async function removeRace(
 async function storeOf(dir: string, storageRoot: string): Promise<Store | null> {
   try {
     const { source, base } = await loadManifest(dir);
-    return base && (await Project.open(source, storageRoot)).store;
+    return base && new Store(new Home(realLocation(storageRoot), source), null);
   } catch {
     return null;
   }

@@ -16,12 +16,44 @@ import { removeRace } from './removal.ts';
 
 const DAY_MS = 24 * 3600 * 1000;
 
-/** Applies the retention settings. A cohort that is open or in doubt stays. */
-export async function removeExpired(config: Config): Promise<void> {
-  for (const id of expiredCohorts(config)) {
-    await removeRace(cohortDir(config.storageRoot, id), config, () => hasUnclaimedWork(id, config)).catch((error) => {
-      if (!(error instanceof ChimeraError)) throw error;
-    });
+/** By then the lanes have their folders, and the machine is waiting for models. */
+const START_AFTER_MS = 3000;
+const REMOVALS_AT_CLOSE = 10;
+
+/** Applies the retention settings while a race runs, so that no command waits for it. What is open or in doubt stays. */
+export class Retention {
+  readonly #config: Config;
+  readonly #timer = setTimeout(() => this.#start().catch(() => {}), START_AFTER_MS).unref();
+  #removing: Promise<void> | undefined;
+  #removalsLeft = Infinity;
+
+  constructor(config: Config) {
+    this.#config = config;
+  }
+
+  /** Removes a few more, and leaves the rest to the next race. */
+  finish(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#removalsLeft = REMOVALS_AT_CLOSE;
+    return this.#start();
+  }
+
+  #start(): Promise<void> {
+    this.#removing ??= this.#removeExpired();
+    return this.#removing;
+  }
+
+  async #removeExpired(): Promise<void> {
+    const config = this.#config;
+    for (const id of expiredCohorts(config).reverse()) {
+      if (this.#removalsLeft === 0) return;
+      try {
+        if (await removeRace(cohortDir(config.storageRoot, id), config, () => hasUnclaimedWork(id, config)))
+          this.#removalsLeft--;
+      } catch (error) {
+        if (!(error instanceof ChimeraError)) throw error;
+      }
+    }
   }
 }
 
