@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { execa } from 'execa';
 import { decidingDispute, type RaceState, waitingLanes } from '../../../cohort/state/race-state.ts';
 import { oneLine } from '../../../events/plain-text.ts';
 import type { Env } from '../../../process/environment.ts';
@@ -37,5 +36,6 @@ export async function notifyDesktop(race: RaceState, env: Env): Promise<void> {
   const [program, args] = findProgram('notify-send', env)
     ? ['notify-send', ['--app-name=Chimera', title, markup]]
     : ['osascript', ['-e', APPLESCRIPT, title, body]];
+  const { execa } = await import('execa');
   await execa(program, args, { env, extendEnv: false, stdio: 'ignore', timeout: TIMEOUT_MS, reject: false });
 }

@@ -19,7 +19,7 @@ export class RaceProcess {
   readonly #config: Config;
   #started: StartedProcess | null = null;
   /** Started before the race had a task, and not given the race yet. */
-  #standingBy: StartedProcess | null = null;
+  #standingBy: Promise<StartedProcess> | null = null;
   #isShown = false;
   #viewing: Promise<RemoteOwner | null> | null = null;
 
@@ -38,14 +38,14 @@ export class RaceProcess {
   standBy(race: RaceState): void {
     if (this.#standingBy || this.#started) return;
     this.#standingBy = startRaceProcess(this.#dir, this.#config.storageRoot, 'tethered');
-    this.#standingBy.standBy(race);
+    void this.#standingBy.then((started) => started.standBy(race));
   }
 
   /** Ends a process that was never given the race, and resolves when what it made is gone. */
   async dismiss(): Promise<void> {
     const unused = this.#standingBy;
     this.#standingBy = null;
-    await unused?.stop('cancelled');
+    await (await unused)?.stop('cancelled');
     if (unused) await sweepUnusedLanes(this.#config.storageRoot);
   }
 
@@ -110,8 +110,8 @@ export class RaceProcess {
 
   async #start(): Promise<void> {
     this.#started?.release();
-    if (!this.#standingBy?.isTethered) await this.dismiss();
-    this.#started = this.#standingBy ?? startRaceProcess(this.#dir, this.#config.storageRoot, this.lifetime);
+    if (!(await this.#standingBy)?.isTethered) await this.dismiss();
+    this.#started = await (this.#standingBy ?? startRaceProcess(this.#dir, this.#config.storageRoot, this.lifetime));
     this.#standingBy = null;
     await this.#started.open().catch((error) => {
       // Another Chimera woke the race at the same moment, and the command goes to that one.

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { packageRoot } from '#root';
 import type { RaceState } from '../../../cohort/state/race-state.ts';
 import { ChimeraError } from '../../../events/errors.ts';
@@ -28,7 +27,8 @@ export interface StartedProcess {
 }
 
 /** Starts a race's process, in a session of its own. */
-export function startRaceProcess(dir: string, storageRoot: string, lifetime: Lifetime): StartedProcess {
+export async function startRaceProcess(dir: string, storageRoot: string, lifetime: Lifetime): Promise<StartedProcess> {
+  const { execa } = await import('execa');
   const child = execa(process.execPath, [SMALL_HEAP, join(packageRoot, 'bin', 'race.js'), dir, storageRoot, lifetime], {
     stdio: ['pipe', 'ignore', 'ignore'],
     ipc: true,
