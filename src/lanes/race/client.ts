@@ -16,7 +16,7 @@ import { isHeld } from '../../workspace/lock.ts';
 import { endKeptAgents } from '../lane/conversation-worker.ts';
 import { Diffs } from '../results/diffs.ts';
 import { landLane } from '../results/landing.ts';
-import { isAtItsProject } from '../results/relocate.ts';
+import { assertCommitFound, isAtItsProject } from '../results/relocate.ts';
 import { removeRace } from '../results/removal.ts';
 import { type Report, reportOf } from '../results/report.ts';
 import { takeBack } from '../results/take-back.ts';
@@ -229,6 +229,7 @@ export class RaceClient {
 
   /** Has this process run the race, on its keys and agents, until `leave` or `close`. Refuses if another does. */
   async claim(): Promise<void> {
+    if (!this.state.base) await this.#relocate();
     this.#release ??= (await claimRace(this.dir, this.#options)).release;
   }
 
@@ -346,7 +347,10 @@ export class RaceClient {
   async #relocate(): Promise<void> {
     const { workdir } = this.#options;
     if (this.#isRelocated || (workdir === undefined && isAtItsProject(this.state))) return;
-    await this.#toOwner({ type: 'relocate', workdir: workdir && typedPath(workdir), near: resolve('.') });
+    const command = { type: 'relocate', workdir: workdir && typedPath(workdir), near: resolve('.') } as const;
+    if (!this.state.base && this.state.baseCommit !== undefined)
+      await assertCommitFound(this.state, command, this.config);
+    await this.#toOwner(command);
     await this.#follower.catchUp();
     this.#isRelocated = true;
   }

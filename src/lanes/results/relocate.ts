@@ -8,6 +8,7 @@ import { laneFiles } from '../../cohort/race-files.ts';
 import { pinOwnerOf, type RaceState, treesOf } from '../../cohort/state/race-state.ts';
 import { describeError, RefusedError, UsageError } from '../../events/errors.ts';
 import type { LaneEventBody } from '../../events/lane-event.ts';
+import type { Config } from '../../profiles/config/config.ts';
 import { existingFolder } from '../../profiles/config/paths.ts';
 import { findRepository, resolveRevision } from '../../workspace/git/repository.ts';
 import { Project } from '../../workspace/project.ts';
@@ -23,23 +24,44 @@ export function isAtItsProject({ source, imported, baseCommit, base }: RaceState
 }
 
 /** Finds the race's project on this machine, and puts the race's trees in that project's store. */
-export async function relocate(context: RaceContext, { workdir, near }: CommandOf<'relocate'>): Promise<void> {
+export async function relocate(context: RaceContext, command: CommandOf<'relocate'>): Promise<void> {
   const { record, config } = context;
-  const { id, base, baseCommit, phase } = record.state;
-  const folders = workdir === undefined ? likelyFolders(record.state, near) : [existingFolder(workdir)];
+  const { base, phase } = record.state;
+  const folders = likelyFolders(record.state, command);
   for (const folder of folders) {
     const project = await Project.open(folder, config.storageRoot);
     if (base && project.root === record.state.source && !record.state.imported) return;
     if (phase !== 'idle')
       throw new RefusedError('a running race cannot be moved', ['wait for it'], { code: 'race_busy' });
-    if (base ? await moveTrees(context, project, workdir !== undefined) : await applyPatches(context, project)) return;
+    const isNamed = command.workdir !== undefined;
+    if (base ? await moveTrees(context, project, isNamed) : await applyPatches(context, project)) return;
   }
-  const sign = base ? 'its files are' : `the commit ${baseCommit ?? 'that it started from'} is`;
-  const message = `cannot find the project of race ${id}: ${sign} not in ${folders.join(' or ')}`;
-  throw new UsageError(message, ['start Chimera in the project that it belongs to'], { code: 'project_not_found' });
+  throw notFound(record.state, folders);
 }
 
-function likelyFolders({ source, imported, origin }: RaceState, near: string): string[] {
+/** For a race that has only patches. Taking it over converts its files, which is of no use without their commit. */
+export async function assertCommitFound(
+  race: RaceState,
+  command: CommandOf<'relocate'>,
+  config: Config,
+): Promise<void> {
+  const folders = likelyFolders(race, command);
+  for (const folder of folders) if (await baseTreeIn(await Project.open(folder, config.storageRoot), race)) return;
+  throw notFound(race, folders);
+}
+
+function notFound({ id, base, baseCommit }: RaceState, folders: string[]): UsageError {
+  const sign = base ? 'its files are' : `the commit ${baseCommit ?? 'that it started from'} is`;
+  const message = `cannot find the project of race ${id}: ${sign} not in ${folders.join(' or ')}`;
+  return new UsageError(message, ['start Chimera in the project that it belongs to'], { code: 'project_not_found' });
+}
+
+async function baseTreeIn({ store }: Project, { baseCommit }: RaceState): Promise<string | null> {
+  return baseCommit && /^[0-9a-f]{40}$/.test(baseCommit) ? store.treeOf(baseCommit) : null;
+}
+
+function likelyFolders({ source, imported, origin }: RaceState, { workdir, near }: CommandOf<'relocate'>): string[] {
+  if (workdir !== undefined) return [existingFolder(workdir)];
   // A bench raced in a checkout of its own, which is nobody's project.
   if (imported && origin) return [near];
   return (imported ? [near, source] : [source, near]).filter(existsSync);
@@ -85,7 +107,7 @@ async function resembles(
 async function applyPatches(context: RaceContext, project: Project): Promise<boolean> {
   const { record } = context;
   const { baseCommit: head, lanes } = record.state;
-  const tree = head && /^[0-9a-f]{40}$/.test(head) && (await project.store.treeOf(head));
+  const tree = await baseTreeIn(project, record.state);
   if (!head || !tree) return false;
   const results = new Map<string, LaneEventBody>();
   for (const { id } of lanes.filter(({ id }) => existsSync(laneFiles(record.dir, id).diff))) {
