@@ -79,5 +79,12 @@ test('the picker offers only what can run here', () => {
 
   const choices = runnableLanes(configOf(lanes, { env: GATEWAY, installed: ['claude'] }));
 
-  expect(choices.map(({ spec }) => spec)).toEqual(['ext:claude', 'mapped', 'glm-5.2']);
+  expect(choices.map(({ spec }) => spec)).toEqual([
+    'ext:claude',
+    'mapped',
+    'glm-5.2',
+    'ext:claude/opus',
+    'ext:claude/sonnet',
+    'ext:claude/haiku',
+  ]);
 });

@@ -49,8 +49,9 @@ test('a race is started, watched, read, continued, landed and taken back', async
   const conflict = await server.request('POST', `races/${id}/land`);
   expect(conflict.status).toBe(409);
   expect(await conflict.json()).toEqual({
-    detail: 'your own changes conflict in answer.txt; nothing was changed\n  land it on a branch instead',
-    refusal: { code: 'landing_conflict', files: ['answer.txt'] },
+    detail:
+      'your own changes conflict in answer.txt; nothing was changed\n  have the lane resolve it, or land it on a branch',
+    refusal: { code: 'landing_conflict', files: ['answer.txt'], lane: 'B', race: id },
   });
   expect(await server.post(`races/${id}/land`, { branch: 'answer' })).toMatchObject({ branch: 'answer' });
   expect(read(repo, 'answer.txt')).toBe('mine\n');

@@ -19,7 +19,7 @@ test('the review opens on what decides; files are ticked, and a failed lane land
 
   await textOf(page.locator('.race')).toMatch(/^[^\n]*stray\.txt.*ext:right wins.*Rests on the tests.*I counted/s);
   await textOf(changes).toMatch(/answer\.txt.*a\.test\.js.*debug\.py\s+added\s+scratch file\?/s);
-  expect((await changes.locator('.patch').first().boundingBox())?.y).toBeLessThan(760);
+  await expect.poll(async () => (await changes.locator('.patch').first().boundingBox())?.y).toBeLessThan(760);
   await textOf(page.locator('.check-output')).toMatch(/the check on B\s+not 42/);
 
   await page.getByLabel('Compared with').selectOption('beside lane B');

@@ -9,9 +9,9 @@ const AGENTS = { quick: writes({ 'leap.js': RIGHT }), slow: [{ hang: true as con
 
 async function watching(context: Parameters<typeof open>[0], models: string, check: string) {
   const { user, repo, chimera } = storyWith(AGENTS, { repo: repoWith(RED) });
-  const { page } = await open(context, user, repo);
   context.onTestFinished(() => chimera('stop', 'last').then(() => {}));
   await chimera('code', 'Fix the year', '--detach', '--models', models, '--check', check);
+  const { page } = await open(context, user, repo);
   await page.getByRole('link', { name: 'Fix the year' }).click();
   return page;
 }

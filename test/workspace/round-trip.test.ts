@@ -50,6 +50,16 @@ function lay(dir: string, tree: Tree): void {
   }
 }
 
+/** In a lane, a link that leaves the project leads to a copy. */
+function withLinksOutRedirected(files: Record<string, string>): Record<string, unknown> {
+  const leaves = (path: string, file: string): boolean =>
+    file === '-> /nowhere' || (file === '-> ../b' && !path.includes('/'));
+  const redirected = expect.stringMatching(/^-> .*\/outside\//);
+  return Object.fromEntries(
+    Object.entries(files).map(([path, file]) => [path, leaves(path, file) ? redirected : file]),
+  );
+}
+
 test('a landing gives the exact files of any lane, and its undo those from before', async () => {
   const tree = treeOf([0o644, 0o755]);
   const property = fc.asyncProperty(tree, tree, tree, async (shared, mine, theirs) => {
@@ -61,7 +71,7 @@ test('a landing gives the exact files of any lane, and its undo those from befor
     const before = everythingIn(repo);
     const start = await startIn(repo);
     const lane = await start.lane();
-    expect(everythingIn(lane.path)).toEqual(before);
+    expect(everythingIn(lane.path)).toEqual(withLinksOutRedirected(before));
     lay(lane.path, [...theirs, ...shared]);
 
     const { token } = await landLane(start, lane);

@@ -32,8 +32,8 @@ function useRows(): Record<Place['screen'], Row[]> {
     running: running && !races.error,
     waiting: state === 'waiting',
   }));
-  usePolling('get /api/code/sessions', code.some(({ running }) => running) ? 3000 : 60_000);
-  usePolling('get /api/races', race.some(({ running }) => running) ? 3000 : 60_000);
+  usePolling('get /api/code/sessions', code.some(({ running }) => running) ? 3000 : 10_000);
+  usePolling('get /api/races', race.some(({ running }) => running) ? 3000 : 10_000);
   return { code, race };
 }
 
