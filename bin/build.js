@@ -21,15 +21,15 @@ const COMMON = {
 
 /**
  * Bundles the program and its page into `outdir`, and gives the paths of the files that went in.
- * `rootModule` is the path from `outdir` to bin/root.js.
+ * `rootModule` is the path from `outdir` to bin/root.js. `missing` are optional packages that are not installed.
  */
-export async function build(outdir, rootModule) {
-  const results = await Promise.all([buildProgram(outdir, rootModule), buildPage(join(outdir, 'web'))]);
+export async function build(outdir, rootModule, missing = []) {
+  const results = await Promise.all([buildProgram(outdir, rootModule, missing), buildPage(join(outdir, 'web'))]);
   await esbuild.stop();
   return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }
 
-function buildProgram(outdir, rootModule) {
+function buildProgram(outdir, rootModule, missing) {
   return esbuild.build({
     ...COMMON,
     entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', race: 'src/lanes/race/process/main.ts' },
@@ -40,7 +40,7 @@ function buildProgram(outdir, rootModule) {
     target: 'node20',
     minifyWhitespace: true,
     minifySyntax: true,
-    external: ['react-devtools-core'],
+    external: ['react-devtools-core', ...missing],
     banner: {
       js: 'import{createRequire as __require_of}from"node:module";const require=__require_of(import.meta.url);',
     },
@@ -67,11 +67,11 @@ async function buildPage(outdir) {
 }
 
 /** Builds beside `folder` and renames, so that processes starting together never see half a bundle. */
-export async function buildOnce(folder) {
+export async function buildOnce(folder, missing) {
   await mkdir(dirname(folder), { recursive: true });
   const draft = await realpath(await mkdtemp(`${folder}-`));
   try {
-    await build(draft, relative(draft, join(packageRoot, 'bin', 'root.js')));
+    await build(draft, relative(draft, join(packageRoot, 'bin', 'root.js')), missing);
     await rename(draft, folder);
   } catch (error) {
     await rm(draft, { recursive: true, force: true });

@@ -1,10 +1,20 @@
 // Chimera always runs as a bundle. The release package ships one; a checkout or a git install builds its own on
 // first use, because an install or prepare script would break `npm install -g git+…`.
 import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageRoot } from './root.js';
+
+/** Optional peers: only `bench --queue` and `worker` load them. */
+const QUEUE_PACKAGES = ['bullmq', 'ioredis'];
+
+function isInstalled(name) {
+  return createRequire(import.meta.url)
+    .resolve.paths(name)
+    .some((folder) => existsSync(join(folder, name)));
+}
 
 /** Changes whenever a file below `path` does. */
 function fingerprint(path, seed) {
@@ -27,9 +37,13 @@ function buildsFolder() {
 export async function bundleFolder() {
   const release = join(packageRoot, 'dist', 'release');
   if (existsSync(release)) return release;
-  const stamp = ['src', 'bin', 'package.json'].reduce((sum, name) => fingerprint(join(packageRoot, name), sum), 0);
+  const missing = QUEUE_PACKAGES.filter((name) => !isInstalled(name));
+  const stamp = ['src', 'bin', 'package.json'].reduce(
+    (sum, name) => fingerprint(join(packageRoot, name), sum),
+    missing.length,
+  );
   const folder = join(buildsFolder(), `build-${stamp.toString(36)}`);
-  if (!existsSync(folder)) await (await import('./build.js')).buildOnce(folder);
+  if (!existsSync(folder)) await (await import('./build.js')).buildOnce(folder, missing);
   return folder;
 }
 

@@ -85,6 +85,19 @@ async function useLibrary(cwd: string, name: string): Promise<void> {
   await execa(tsc, ['--noEmit', '--strict', '--module', 'nodenext', 'example.mts'], { cwd });
 }
 
+/** With its packages, `worker` gets as far as reading the queue's address. */
+async function useQueue(prefix: string, name: string): Promise<void> {
+  const user = { ...cleanUser(`${name}-queue`), reject: false };
+  const tryWorker = async (): Promise<string> =>
+    (await execa(join(prefix, 'bin', 'chimera'), ['worker', '--queue', 'nonsense'], user)).stderr;
+  if (name !== 'release') {
+    const [, command] = /npm (install -g [^(]+) \(/.exec(await tryWorker()) ?? [];
+    assert.ok(command, 'the queue was installed unasked, or the error does not say how to add it');
+    await npm(box, ...command.split(' '), '--prefix', prefix);
+  }
+  assert.match(await tryWorker(), /redis:\/\//);
+}
+
 const SOURCES: Record<string, () => Promise<string>> = {
   pack: async () =>
     join(box, JSON.parse(await npm(packageRoot, 'pack', '--json', '--pack-destination', box))[0].filename),
@@ -105,8 +118,9 @@ try {
     await useCommand(join(prefix, 'bin', 'chimera'), `${name}-global`);
     await useCommand(join(app, 'node_modules', '.bin', 'chimera'), `${name}-app`);
     await useLibrary(app, name);
+    await useQueue(prefix, name);
     if (name === 'release') assertNothingBuilt(dirs, installed);
-    console.log(`${name}: installed globally and as a dependency; the demo, server, screen and library example work`);
+    console.log(`${name}: installed globally and as a dependency; the demo, server, screen, library and queue work`);
   }
 } finally {
   rmSync(box, { recursive: true, force: true });

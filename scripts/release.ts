@@ -24,7 +24,8 @@ function pack(cwd: string, ...flags: string[]): Packed {
 
 function releaseManifest(): object {
   const dependencies = Object.fromEntries(UNBUNDLED.map((name) => [name, manifest.dependencies[name]]));
-  return { ...manifest, dependencies, devDependencies: undefined, scripts: undefined };
+  const { devDependencies, peerDependencies, peerDependenciesMeta, scripts, ...kept } = manifest;
+  return { ...kept, dependencies };
 }
 
 /** The bundled packages are not installed, so their licences travel with the bundle. */

@@ -6,6 +6,7 @@ import { BenchLedger } from '../../bench/ledger.ts';
 import { type BenchContext, LocalHost } from '../../bench/local-host.ts';
 import { pinned } from '../../bench/new-plan.ts';
 import type { BenchPlan } from '../../bench/plan.ts';
+import { loadQueue } from '../../bench/queue/load.ts';
 import { type RaceHost, remainingRaces, runRaces } from '../../bench/schedule.ts';
 import { strayNameNotes } from '../../bench/suite/named-tests.ts';
 import { unknownCostNotes } from '../../drivers/unknown-cost.ts';
@@ -44,8 +45,7 @@ function maxCostOf(budget: string | undefined): number | undefined {
 
 async function openHost(context: BenchContext, url: string | undefined, bar: ProgressBar): Promise<RaceHost> {
   if (url === undefined) return new LocalHost(context);
-  const { connect } = await import('../../bench/queue/connection.ts');
-  const { QueueHost } = await import('../../bench/queue/queue-host.ts');
+  const { connect, QueueHost } = await loadQueue();
   return new QueueHost(context, await connect(url, bar.say), bar.say);
 }
 

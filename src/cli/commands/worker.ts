@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { loadQueue } from '../../bench/queue/load.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { count } from '../option-values.ts';
 import { say } from '../print.ts';
@@ -11,8 +12,7 @@ export const command = new Command('worker')
   .option('--lease <seconds>', 'how soon its races go to another worker if this one dies', count, 15)
   .action(async ({ queue, jobs, lease }: { queue: string; jobs: number; lease: number }) => {
     const config = loadConfig();
-    const { connect } = await import('../../bench/queue/connection.ts');
-    const { serveQueue } = await import('../../bench/queue/worker.ts');
+    const { connect, serveQueue } = await loadQueue();
     const redis = await connect(queue, say);
     await interruptible((signal) => {
       say('Waiting for races. Whoever can write to this queue can run commands here and spend on your keys.');
