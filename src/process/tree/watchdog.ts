@@ -10,7 +10,7 @@ import { TABLE_SOURCE } from './process-table.ts';
 
 export const WATCHDOG_SCRIPT = join(packageRoot, 'src', 'process', 'tree', 'watchdog.sh');
 
-const FOLDER_PREFIX = resolve(tmpdir(), `chimera-${randomBytes(6).toString('base64url')}`);
+const FOLDER_PREFIX = resolve(tmpdir(), `chimera-${randomBytes(6).toString('base64url')}-`);
 
 const leaders = new Set<number>();
 let pipe: Socket | null = null;

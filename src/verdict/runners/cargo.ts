@@ -6,19 +6,24 @@ const TARGET = /^ +(?:Running (?:unittests )?(\S+) \(.*\)|Doc-tests \S+)$/m;
 const RESULT = /^test (.+) \.\.\. (ok|FAILED|ignored)\b/gm;
 const LOG = /^---- (.+) stdout ----\n([\s\S]*?)(?=^---- |^failures:$)/gm;
 const DOCTEST = /^(\S+) - (.*?) ?\(line \d+\)/;
-const PANIC = /panicked at (?:'.*', )?(\S+?):\d+:\d+:?\n?(.*)/;
+const PANIC = /panicked at (?:'.*', )?(\S+?):(\d+):\d+:?\n?(.*)/;
+const LITERAL_FIRST = /assert_eq!\(\s*(-?\d|b?["']|(true|false|None)\b|(Some|Ok|Err)\(|vec!|&?\[)/;
 /** Panics that the language raises, as opposed to those of an assertion. */
 const CRASH = /^(called `|index out of bounds|attempt to |not yet implemented|not implemented|internal error)/;
 
-function failureOf(log: string): Failure {
-  const [, actual = null, expected = null] = /^ *left: (.+)\n *right: (.+)/m.exec(log) ?? [];
+/** Rust has no rule for which side of `assert_eq!` is expected, so a literal on the left tells. */
+function failureOf(log: string, source: string): Failure {
+  const [, left = null, right = null] = /^ *left: (.+)\n *right: (.+)/m.exec(log) ?? [];
+  const line = Number(PANIC.exec(log)?.[2]);
+  const [assertion = ''] = source.split('\n').slice(line - 1, line + 1).join('').split(';');
+  const [expected, actual] = LITERAL_FIRST.test(assertion) ? [left, right] : [right, left];
   return { message: log.replace(/^note: run with .*/m, '').trim(), expected, actual };
 }
 
 /** An assertion panics in the test's own file. A panic anywhere else is the source going wrong. */
 function isAssertion(log: string, file: string): boolean {
   if (log.includes('did not panic as expected')) return true;
-  const [, place, words = ''] = PANIC.exec(log) ?? [];
+  const [, place, , words = ''] = PANIC.exec(log) ?? [];
   if (!place || CRASH.test(words)) return false;
   return `/${file}`.endsWith(`/${place}`) || /(^|\/)tests\//.test(place);
 }
@@ -43,7 +48,7 @@ function targetResults(target: string, text: string, files: CheckedFiles, define
       : { file: fileOf(title, target, files, defined), name: printed, title };
     if (status !== 'FAILED') return { ...test, outcome: status === 'ok' ? 'pass' : 'skip' };
     const log = logs.get(path) ?? '';
-    return { ...test, outcome: 'fail', asserted: isAssertion(log, test.file), failure: failureOf(log) };
+    return { ...test, outcome: 'fail', asserted: isAssertion(log, test.file), failure: failureOf(log, files.text(test.file)) };
   });
 }
 

@@ -23,11 +23,11 @@ const FILES = {
   'src/lib.rs': library(BUGGY),
 };
 
-test('an integration test exposes a subtle bug, also where the user shares one target folder', async (context) => {
+test.for(['leap::is_leap(2000), true', 'true, leap::is_leap(2000)'])('assert_eq!(%s) exposes a subtle bug, also where the user shares one target folder', async (sides, context) => {
   needs(context, 'cargo');
   const thorough = {
     'src/lib.rs': library('year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)'),
-    'tests/years.rs': '#[test]\nfn millennium() {\n    assert_eq!(leap::is_leap(2000), true);\n}\n',
+    'tests/years.rs': `#[test]\nfn millennium() {\n    assert_eq!(${sides});\n}\n`,
   };
 
   const ruled = await race(FILES, [{ 'src/lib.rs': library('year % 4 == 0 && year % 100 != 0') }, thorough], {
