@@ -1,16 +1,16 @@
 // How the stored races scale. One real race is copied to 100 and 1,000 cohorts, and its journal is grown to 10 and
 // 100 MB of streamed prose. Each figure is the median of three runs of the real command; memory is its peak RSS.
-import { appendFileSync, cpSync, readdirSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { folderWith, read } from '../test/kit/files.ts';
 import { newUser, type User } from '../test/kit/user.ts';
 import { type Cost, costOfCommand } from './command-cost.ts';
 import { type Measurement, median } from './measurement.ts';
 
-async function costOf(user: User, args: string[]): Promise<Cost> {
+async function costOf(user: User, args: string[], cwd = user.home): Promise<Cost> {
   const runs: Cost[] = [];
   for (let run = 0; run < 3; run++) {
-    runs.push(await costOfCommand(user, user.home, args));
+    runs.push(await costOfCommand(user, cwd, args));
   }
   return { ms: median(runs.map(({ ms }) => ms)), mb: median(runs.map(({ mb }) => mb)) };
 }
@@ -28,6 +28,7 @@ export async function measure(): Promise<Measurement[]> {
     (await user.run(project, ['code', '--models', 'ext:echo,ext:echo', '--json', 'hi'])).stdout,
   );
   let seq: number = JSON.parse(read(dir, 'manifest.json')).journal.seq;
+  const journalBytes = statSync(join(dir, 'events.jsonl')).size;
   const chunk = { lane: 'A', type: 'assistant_chunk', data: 'some words '.repeat(40), turn: 1, timestamp: 1 };
   const line = (): string => `${JSON.stringify({ seq: ++seq, ...chunk })}\n`;
   const list = (count: number): Promise<Cost> => {
@@ -42,12 +43,28 @@ export async function measure(): Promise<Measurement[]> {
     return costOf(user, ['cohorts', 'show', id, '--json']);
   };
 
+  const pruning = async (): Promise<Measurement> => {
+    truncateSync(join(dir, 'events.jsonl'), journalBytes);
+    await list(2000);
+    const race = (): Promise<Cost> => costOf(user, ['code', '--models', 'ext:echo,ext:echo', 'hi'], project);
+    const usual = await race();
+    appendFileSync(join(user.home, '.chimera', 'config.toml'), '\n[storage.cohorts]\nretain = 50');
+    const { ms } = await race();
+    return {
+      name: 'A race that ends at once, with 2,000 stored races to prune to 50',
+      observed: `${ms.toFixed(0)} ms; with none to prune ${usual.ms.toFixed(0)} ms`,
+      target: '≤ 250 ms more',
+      met: ms <= usual.ms + 250,
+    };
+  };
+
   try {
     const [hundred, thousand] = [await list(100), await list(1000)];
     return [
       growth('Listing 100 → 1,000 cohorts', hundred, thousand),
       growth('Opening a journal of 10 → 100 MB', await showAfter(10), await showAfter(90)),
       { name: 'Listing 1,000 cohorts, one with that journal', observed: `${(await list(1000)).ms.toFixed(0)} ms` },
+      await pruning(),
     ];
   } finally {
     for (const path of [user.home, user.bin, project]) rmSync(path, { recursive: true });

@@ -8,6 +8,8 @@ import { costOfCommand } from './command-cost.ts';
 import type { Measurement } from './measurement.ts';
 
 const SECRET = 'sk-not-a-real-key';
+const SMALL = 'A race with a result of 10 MB';
+const LARGE = 'A race with a result of 100 MB';
 
 function agentWriting(files: number, bytes: number): object {
   const rows = `yes "$n,some words in a row of a table" | head -c ${bytes} > data/$n.csv`;
@@ -16,14 +18,14 @@ function agentWriting(files: number, bytes: number): object {
 }
 
 export async function measure(): Promise<Measurement[]> {
-  const agents = { small: agentWriting(1, 100), large: agentWriting(4, 25e6), huge: agentWriting(20, 28e6) };
+  const agents = { small: agentWriting(4, 2.5e6), large: agentWriting(4, 25e6), huge: agentWriting(20, 28e6) };
   const config = stringify({ external_agents: agents });
   const [user, project] = [newUser({ config, env: { MY_API_KEY: SECRET }, programs: ['yes', 'seq'] }), repoWith()];
   const race = (models: string): string => `code --models ${models} --check true go`;
   const commands = {
-    'A race with a small result': race('ext:small'),
+    [SMALL]: race('ext:small'),
     'The same beside a lane that writes 560 MB': race('ext:small,ext:huge'),
-    'A race with a result of 100 MB': race('ext:large'),
+    [LARGE]: race('ext:large'),
     'Its report as a page': 'cohorts show last --html',
     'Its export': `cohorts export last ${join(user.home, 'race.zip')}`,
     'Its landing': 'land last',
@@ -31,12 +33,15 @@ export async function measure(): Promise<Measurement[]> {
   };
   try {
     await user.run(project, ['--version']);
-    const rows: Measurement[] = [];
+    const peaks: Record<string, number> = {};
     for (const [name, command] of Object.entries(commands)) {
-      const { mb } = await costOfCommand(user, project, command.split(' '));
-      rows.push({ name, observed: `${mb.toFixed(0)} MB` });
+      peaks[name] = (await costOfCommand(user, project, command.split(' '))).mb;
     }
-    return rows;
+    const growth = Number(peaks[LARGE]) / Number(peaks[SMALL]);
+    return [
+      ...Object.entries(peaks).map(([name, mb]) => ({ name, observed: `${mb.toFixed(0)} MB` })),
+      { name: '100 MB against 10 MB', observed: `${growth.toFixed(2)}×`, target: '≤ 1.3×', met: growth <= 1.3 },
+    ];
   } finally {
     for (const path of [user.home, user.bin, project]) rmSync(path, { recursive: true });
   }

@@ -1,4 +1,4 @@
-// What the multiplexer costs, beside tmux showing the same lanes straight afterwards. Needs Linux and tmux.
+// What the screen costs, beside tmux showing the same lanes straight afterwards. Needs Linux and tmux.
 //
 // Each runs on a 200×50 pty, and Chimera's journal is on. A lane is a process that prints chunks of two or three
 // words, with a newline after every eighth. CPU is that of the screen, the race's process and their helpers, over 8 s
@@ -53,7 +53,7 @@ async function underHeavyLoad(running: Running) {
 async function heavyRows(): Promise<Measurement[]> {
   const [ours, theirs] = [await chimera(HEAVY, underHeavyLoad), await tmux(HEAVY, underHeavyLoad)];
   return [
-    cpuRow('8 lanes × 200 text chunks a second', ours.cpu, theirs.cpu, 1),
+    cpuRow('8 lanes × 200 text chunks a second', ours.cpu, theirs.cpu, 0.6),
     {
       name: 'Key to echo under that load',
       observed: `${ours.echo}; tmux ${theirs.echo}`,
@@ -123,8 +123,8 @@ async function burstRow(): Promise<Measurement> {
   return {
     name: 'A burst of 100 MB in each of 8 lanes',
     observed: `${ours.said}, ${ours.missing} lines missing; tmux ${theirs.said}`,
-    target: '≤ 250 MB, keys ≤ 100 ms, nothing missing',
-    met: ours.memory <= 250 && ours.worstKey <= 100 && ours.missing === 0,
+    target: '≤ 250 MB, keys ≤ 50 ms, nothing missing',
+    met: ours.memory <= 250 && ours.worstKey <= 50 && ours.missing === 0,
   };
 }
 
@@ -140,11 +140,11 @@ async function largeDiffRow(): Promise<Measurement> {
 
 export async function measure(): Promise<Measurement[]> {
   if (!existsSync('/proc/self/schedstat') || !findProgram('tmux')) {
-    return [{ name: 'The multiplexer beside tmux', observed: 'not measured: needs Linux and tmux' }];
+    return [{ name: 'The screen beside tmux', observed: 'not measured: needs Linux and tmux' }];
   }
   return [
     ...(await heavyRows()),
-    await compareCpu('The same as stream-json', { ...HEAVY, mode: 'stream-json' }, 1.5),
+    await compareCpu('The same as stream-json', { ...HEAVY, mode: 'stream-json' }, 1),
     await compareCpu('4 lanes × 50 chunks a second', { lanes: 4, mode: 'text', amount: 50 }, 3),
     await idleRow('Idle, 8 lanes running and silent', 600),
     await idleRow('Idle, 8 lanes finished', 0.5),

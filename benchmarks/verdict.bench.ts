@@ -1,7 +1,6 @@
 // What the verdict costs, beside one run of the project's suite. The suite is node:test, with 20 files that each
 // compute for about half a second. Four stand-in agents fix one function in four ways, one of them wrongly, and each
-// adds a test file. The cost is the time from the end of the last lane's turn until the verdict, which is the worst
-// case: lanes that end at different times are checked while the others still work.
+// adds a test file. The cost is the time from the end of the last lane's turn until the verdict.
 import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { execa } from 'execa';
@@ -23,38 +22,56 @@ function lane(name: string, rounding: string, given: number, wanted: number): [s
   return [name, writes({ 'round.js': `module.exports = (n) => ${rounding};\n`, [`${name}.test.js`]: test })];
 }
 
-const LANES = Object.fromEntries([
-  lane('half', 'Math.round(n)', 1.5, 2),
-  lane('below', 'Math.floor(n + 0.5)', 1.2, 1),
-  lane('whole', 'Number(n.toFixed())', 3, 3),
-  lane('above', 'Math.ceil(n)', 1.7, 2),
-]);
+/** The last lane ends `lateMs` after the others. */
+function lanes(lateMs: number): Record<string, Step[]> {
+  const [name, steps] = lane('whole', 'Number(n.toFixed())', 3, 3);
+  return Object.fromEntries([
+    lane('half', 'Math.round(n)', 1.5, 2),
+    lane('below', 'Math.floor(n + 0.5)', 1.2, 1),
+    lane('above', 'Math.ceil(n)', 1.7, 2),
+    [name, [{ delayMs: lateMs }, ...steps]],
+  ]);
+}
+
+async function msToVerdict(repo: string, agents: Record<string, Step[]>): Promise<number> {
+  const user = newUser({ config: agentsConfig(agents) });
+  try {
+    const models = Object.keys(agents).map((name) => `ext:${name}`);
+    const { stdout } = await user.run(repo, ['code', '--models', models.join(), '--check', CHECK, '--events', 'round']);
+    const endedAt = Date.now();
+    const events: { type: string; timestamp: number }[] = stdout.split('\n').map((line) => JSON.parse(line));
+    const report = JSON.parse((await user.run(repo, ['cohorts', 'show', 'last', '--json'])).stdout);
+    const ranks = report.lanes.map(({ rank }: { rank: number }) => rank).join();
+    if (ranks !== '1,1,4,1') throw new Error(`the wrong lane was not exposed: the ranks are ${ranks}`);
+    return endedAt - Math.max(...events.filter(({ type }) => type === 'turn_end').map((event) => event.timestamp));
+  } finally {
+    for (const folder of [user.home, user.bin]) rmSync(folder, { recursive: true });
+  }
+}
 
 export async function measure(): Promise<Measurement[]> {
   const suite = Array.from({ length: FILES }, (_, index) => [`slow-${index}.test.js`, SLOW_TEST]);
   const repo = repoWith({ 'round.js': 'module.exports = Math.floor;\n', ...Object.fromEntries(suite) });
-  const user = newUser({ config: agentsConfig(LANES) });
   try {
     const onceMs = await timed(() => execa(CHECK, { cwd: repo, shell: true }));
-    const models = Object.keys(LANES).map((name) => `ext:${name}`);
-    const { stdout } = await user.run(repo, ['code', '--models', models.join(), '--check', CHECK, '--events', 'round']);
-    const endedAt = Date.now();
-    const events: { type: string; timestamp: number }[] = stdout.split('\n').map((line) => JSON.parse(line));
-    const ms = endedAt - Math.max(...events.filter(({ type }) => type === 'turn_end').map((event) => event.timestamp));
-
-    const report = JSON.parse((await user.run(repo, ['cohorts', 'show', 'last', '--json'])).stdout);
-    const ranks = report.lanes.map(({ rank }: { rank: number }) => rank).join();
-    if (ranks !== '1,1,1,4') throw new Error(`the wrong lane was not exposed: the ranks are ${ranks}`);
     const seconds = (value: number): string => `${(value / 1000).toFixed(1)} s`;
+    const row = (name: string, ms: number, limit?: number): Measurement => ({
+      name,
+      observed: `${seconds(ms)}; the suite ${seconds(onceMs)}; ${(ms / onceMs).toFixed(2)}×`,
+      ...(limit && { target: `≤ ${limit}×`, met: ms <= limit * onceMs }),
+    });
+    const slowly = (agents: Record<string, Step[]>): Record<string, Step[]> =>
+      Object.fromEntries(Object.entries(agents).map(([name, steps]) => [name, [{ delayMs: 1.5 * onceMs }, ...steps]]));
     return [
-      {
-        name: `The verdict on four lanes, on ${availableParallelism()} cores`,
-        observed: `${seconds(ms)}; the suite ${seconds(onceMs)}; ${(ms / onceMs).toFixed(1)}×`,
-        target: '≤ 7×',
-        met: ms <= 7 * onceMs,
-      },
+      row(
+        `Four lanes that end together, on ${availableParallelism()} cores`,
+        await msToVerdict(repo, slowly(lanes(0))),
+        2.3,
+      ),
+      row('The same, when the others ended earlier', await msToVerdict(repo, lanes(3.5 * onceMs)), 1.2),
+      row('Four lanes that end before the base has been checked', await msToVerdict(repo, lanes(0))),
     ];
   } finally {
-    for (const folder of [user.home, user.bin, repo]) rmSync(folder, { recursive: true });
+    rmSync(repo, { recursive: true });
   }
 }

@@ -7,19 +7,23 @@
 //
 // The growth rows run in a new process for each size. Memory is that process's peak RSS, and leaves out git's.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { stringify } from 'smol-toml';
 import { beginTurn } from '../src/workspace/in-place-turn.ts';
 import { land } from '../src/workspace/land.ts';
 import { LaneFolder } from '../src/workspace/lane-folder.ts';
 import { Project } from '../src/workspace/project.ts';
 import { undo } from '../src/workspace/undo.ts';
+import { CHIMERA, newUser } from '../test/kit/user.ts';
 import { type Measurement, median, timed } from './measurement.ts';
+import { Watched } from './terminal/watched.ts';
 
 const USUAL = 5000;
 const ROUNDS = 5;
+const TYPING_MS = 5000;
 const LANES = ['A', 'B', 'C', 'D'];
 
 const git = (cwd: string, ...args: string[]): Buffer =>
@@ -71,13 +75,33 @@ async function twoRaces(repo: string, storage: string) {
   return { first, next: performance.now() - restart, ...race };
 }
 
+/** A first race on the real screen. Each agent only touches a file, whose time says when it started. */
+async function afterTyping(repo: string): Promise<number> {
+  const agent = { command: ['sh', '-c', 'touch "$HOME/$CHIMERA_LANE"', '{task}'], protocol: 'text' };
+  const user = newUser({ config: stringify({ external_agents: { agent } }) });
+  const args = ['race', '--no-check', '--models', LANES.map(() => 'ext:agent').join()];
+  const screen = new Watched([process.execPath, CHIMERA, ...args], repo, user.env);
+  try {
+    await screen.writes('Type a task');
+    const typedAt = Date.now() + TYPING_MS;
+    await screen.typeWhile(() => Date.now() < typedAt);
+    const [ended, enteredAt] = [screen.writes('to review'), Date.now()];
+    screen.pty.write('\r');
+    await ended;
+    return Math.max(...LANES.map((lane) => statSync(join(user.home, lane)).mtimeMs)) - enteredAt;
+  } finally {
+    await screen.close();
+    for (const folder of [user.home, user.bin]) rmSync(folder, { recursive: true });
+  }
+}
+
 async function againstWorktrees(box: string): Promise<Measurement[]> {
   const repo = makeRepository(join(box, 'repo'), USUAL);
-  const rounds: { peer: number; first: number; next: number }[] = [];
+  const rounds: { peer: number; first: number; next: number; typed: number }[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     const worktree = (id: string): Buffer => git(repo, 'worktree', 'add', '-q', '--detach', join(box, `${round}${id}`));
     const peer = await timed(() => LANES.map(worktree));
-    rounds.push({ peer, ...(await twoRaces(repo, join(box, `storage${round}`))) });
+    rounds.push({ peer, typed: await afterTyping(repo), ...(await twoRaces(repo, join(box, `storage${round}`))) });
   }
   const peer = median(rounds.map((round) => round.peer));
   const row = (name: string, ms: number, limit: number): Measurement => ({
@@ -88,7 +112,12 @@ async function againstWorktrees(box: string): Promise<Measurement[]> {
   });
   return [
     row('Four lanes ready on 5,000 files', median(rounds.map((round) => round.first)), 0.7),
-    row('The same, for the next race', median(rounds.map((round) => round.next)), 0.25),
+    row('The same, for the next race', median(rounds.map((round) => round.next)), 0.2),
+    row(
+      "Enter to the last agent's start, after five seconds of typing",
+      median(rounds.map((round) => round.typed)),
+      0.1,
+    ),
   ];
 }
 
