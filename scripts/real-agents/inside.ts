@@ -7,6 +7,7 @@ import { asInProject } from './as-in-project.ts';
 import { assertInBox } from './box.ts';
 import { conversations } from './conversations.ts';
 import { examiners } from './examiner.ts';
+import { guide } from './guide.ts';
 import { MCP_SCRIPTS, throughMcp } from './mcp.ts';
 import { sevenLanes } from './race.ts';
 import { expectNothingLeft, SCRIPTS, type Scenario } from './scenario.ts';
@@ -24,6 +25,7 @@ const all: Scenario[] = [
   ...told,
   ...examiners,
   throughMcp,
+  guide,
 ];
 const asked = process.argv.slice(2);
 const chosen = all.filter(({ name }) => asked.length === 0 || asked.some((word) => name.includes(word)));

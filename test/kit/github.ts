@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
 import { folderWith, writeFiles } from './files.ts';
 import { git } from './repo.ts';
 
@@ -41,16 +40,20 @@ export function addRemote(repo: string): string {
 }
 
 export async function githubFor(repo: string): Promise<GitHub> {
+  return { ...(await startGitHub()), remote: addRemote(repo) };
+}
+
+/** It ends with this process. */
+export async function startGitHub(): Promise<Omit<GitHub, 'remote'>> {
   const [folder, pulls] = [folderWith(), [] as PullRequest[]];
   const socket = join(folder, 's');
   const server = createServer(async (request, response) => {
     const data = request.method === 'POST' ? answer(pulls, (await json(request)) as Query) : null;
     response.writeHead(data ? 200 : 404, { 'content-type': 'application/json' }).end(JSON.stringify({ data }));
   });
-  await once(server.listen(socket), 'listening');
-  onTestFinished(() => void server.close());
+  await once(server.unref().listen(socket), 'listening');
   writeFiles(folder, { 'config.yml': `http_unix_socket: ${socket}\n` });
-  return { remote: addRemote(repo), pulls, env: { GH_CONFIG_DIR: folder, GH_TOKEN: 'dummy-token' } };
+  return { pulls, env: { GH_CONFIG_DIR: folder, GH_TOKEN: 'dummy-token' } };
 }
 
 interface Query {

@@ -15,7 +15,11 @@ const CRASH = /^(called `|index out of bounds|attempt to |not yet implemented|no
 function failureOf(log: string, source: string): Failure {
   const [, left = null, right = null] = /^ *left: (.+)\n *right: (.+)/m.exec(log) ?? [];
   const line = Number(PANIC.exec(log)?.[2]);
-  const [assertion = ''] = source.split('\n').slice(line - 1, line + 1).join('').split(';');
+  const [assertion = ''] = source
+    .split('\n')
+    .slice(line - 1, line + 1)
+    .join('')
+    .split(';');
   const [expected, actual] = LITERAL_FIRST.test(assertion) ? [left, right] : [right, left];
   return { message: log.replace(/^note: run with .*/m, '').trim(), expected, actual };
 }
@@ -48,7 +52,12 @@ function targetResults(target: string, text: string, files: CheckedFiles, define
       : { file: fileOf(title, target, files, defined), name: printed, title };
     if (status !== 'FAILED') return { ...test, outcome: status === 'ok' ? 'pass' : 'skip' };
     const log = logs.get(path) ?? '';
-    return { ...test, outcome: 'fail', asserted: isAssertion(log, test.file), failure: failureOf(log, files.text(test.file)) };
+    return {
+      ...test,
+      outcome: 'fail',
+      asserted: isAssertion(log, test.file),
+      failure: failureOf(log, files.text(test.file)),
+    };
   });
 }
 

@@ -23,24 +23,27 @@ const FILES = {
   'src/lib.rs': library(BUGGY),
 };
 
-test.for(['leap::is_leap(2000), true', 'true, leap::is_leap(2000)'])('assert_eq!(%s) exposes a subtle bug, also where the user shares one target folder', async (sides, context) => {
-  needs(context, 'cargo');
-  const thorough = {
-    'src/lib.rs': library('year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)'),
-    'tests/years.rs': `#[test]\nfn millennium() {\n    assert_eq!(${sides});\n}\n`,
-  };
+test.for(['leap::is_leap(2000), true', 'true, leap::is_leap(2000)'])(
+  'assert_eq!(%s) exposes a subtle bug, also where the user shares one target folder',
+  async (sides, context) => {
+    needs(context, 'cargo');
+    const thorough = {
+      'src/lib.rs': library('year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)'),
+      'tests/years.rs': `#[test]\nfn millennium() {\n    assert_eq!(${sides});\n}\n`,
+    };
 
-  const ruled = await race(FILES, [{ 'src/lib.rs': library('year % 4 == 0 && year % 100 != 0') }, thorough], {
-    check: 'cargo test -q',
-    sandboxed: true,
-    env: { CARGO_TARGET_DIR: folderWith() },
-  });
+    const ruled = await race(FILES, [{ 'src/lib.rs': library('year % 4 == 0 && year % 100 != 0') }, thorough], {
+      check: 'cargo test -q',
+      sandboxed: true,
+      env: { CARGO_TARGET_DIR: folderWith() },
+    });
 
-  expect(ruled.winner).toBe('B');
-  expect(ruled.disputes).toMatchObject([
-    { test: 'millennium', file: 'tests/years.rs', expected: 'true', actual: 'false' },
-  ]);
-});
+    expect(ruled.winner).toBe('B');
+    expect(ruled.disputes).toMatchObject([
+      { test: 'millennium', file: 'tests/years.rs', expected: 'true', actual: 'false' },
+    ]);
+  },
+);
 
 test('trimming or ignoring an inline test does not win', async (context) => {
   needs(context, 'cargo');
