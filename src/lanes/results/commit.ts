@@ -124,5 +124,6 @@ function messageFor({ race, lane }: Chosen, { message }: Request): string {
 
 function branchNameFor({ id, title }: RaceState): string {
   const words = (title ?? '').toLowerCase().replace(/[^a-z0-9]+/g, ' ');
-  return `chimera/${[...words.slice(0, MAX_NAME_CHARS).split(' ').filter(Boolean), id.slice(-4)].join('-')}`;
+  const whole = `${words} `.slice(0, MAX_NAME_CHARS + 1).replace(/ \S*$/, '');
+  return `chimera/${[...whole.split(' ').filter(Boolean), id.slice(-4)].join('-')}`;
 }

@@ -30,12 +30,12 @@ const MIN_CARD_WIDTH = 56;
 const MAX_ANSWER_CHARS = 1000;
 const FAILURE_LINES = 80;
 const PANEL_LINES = 4;
-/** The summary itself says when nothing shows that the task is done. */
+/** The summary itself says when the verdict rests on a probe, or on nothing. */
 const RANKED_BY: Record<Basis, string> = {
   answer: 'Ranked by your answer.',
   hidden_tests: 'Ranked by the hidden tests.',
   tests: 'Ranked by the tests.',
-  probes: 'Ranked by the probes.',
+  probes: '',
   default: '',
 };
 
