@@ -115,7 +115,7 @@ export async function followGuide(
   const parts = read(packageRoot, 'docs/guide.md').matchAll(/```(sh|text)\n(.*?)```|<!-- keys: (\w+) -->/gs);
   try {
     for (const [, kind, block = '', keys = ''] of parts) {
-      if (kind === 'sh') shell.submit(block.trim().split('\n').join(' && '));
+      if (kind === 'sh') shell.submit(block.trim().replaceAll('\n', ' && '));
       else if (kind === 'text') screens.push(await onceShown(shell, block));
       else await (KEYS[keys] ?? assert.fail(`no keys are named ${keys}`))(shell, join(cwd, 'range'));
     }

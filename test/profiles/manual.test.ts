@@ -6,7 +6,7 @@ import { parseLaneSpecs } from '../../src/profiles/specs/lane-spec.ts';
 import { configOf } from '../kit/config.ts';
 import { read } from '../kit/files.ts';
 
-const manual = read(packageRoot, 'docs/config.md');
+const manual = ['config', 'agents', 'models'].map((page) => read(packageRoot, `docs/${page}.md`)).join('\n');
 const examples = [...manual.matchAll(/```toml\n(.*?)```/gs)].map(([, toml]) => toml).join('\n');
 
 test("the manual's examples make one working config", () => {
