@@ -6,6 +6,11 @@ import type { Progress } from './usage.ts';
 export const AGENT_READY = 'external agent ready';
 export const NOT_DELIVERED = 'steering is not supported — message not delivered';
 
+/** Whether a note is that one, or the own loop's for a turn that ended first. */
+export function saysNotDelivered(note: string): boolean {
+  return note.includes('— message not delivered');
+}
+
 /** The model and version that the worker reported, and what it needs to resume after a restart. */
 export interface Session {
   model: string | null;

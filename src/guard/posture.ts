@@ -1,5 +1,5 @@
 import { UsageError } from '../events/errors.ts';
-import type { Env } from '../process/environment.ts';
+import { type Env, isSwitchedOff } from '../process/environment.ts';
 import { alternatives, closest } from '../profiles/config/suggest.ts';
 import { TOOL_NAMES } from '../profiles/models/presets.ts';
 import type { SandboxKind } from './sandbox.ts';
@@ -53,10 +53,6 @@ export function permittedTools<Name extends string>(offered: readonly Name[], li
     listIn('CHIMERA_TOOL_ALLOWLIST', env),
   ];
   return offered.filter((name) => !denied.includes(name) && allowlists.every((list) => list?.includes(name) ?? true));
-}
-
-export function isSwitchedOff(value: string | undefined): boolean {
-  return /^(false|0|no|off)$/i.test(value?.trim() ?? '');
 }
 
 function limited<Level extends string>(asked: Level, levels: readonly Level[], variable: string, env: Env): Level {

@@ -1,8 +1,9 @@
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { UsageError } from '../events/errors.ts';
-import { type Env, userEnvironment, without, withoutSecrets } from '../process/environment.ts';
+import { type Env, userEnvironment } from '../process/environment.ts';
 import { watchedFolderPrefix } from '../process/tree/watchdog.ts';
+import { commandEnvironment } from '../profiles/config/command-environment.ts';
 import type { Config } from '../profiles/config/config.ts';
 import { isWithin } from '../profiles/config/paths.ts';
 import { removeFolder } from '../workspace/disk/files.ts';
@@ -70,7 +71,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     protectedNames,
     config,
   };
-  const inherited = without(withoutSecrets(config.env), [...config.secretNames, ...Object.keys(config.savedEnv)]);
+  const inherited = commandEnvironment(config).env;
   const reading = outermostFirst(readingRules(surroundings));
   const unconfined = {
     region,

@@ -1,5 +1,6 @@
 import type { Env } from '../process/environment.ts';
-import { COMMAND_TOOLS, isSwitchedOff, type Posture, settlePosture, WRITE_TOOLS } from './posture.ts';
+import { isSwitchedOff } from '../process/environment.ts';
+import { COMMAND_TOOLS, type Posture, settlePosture, WRITE_TOOLS } from './posture.ts';
 
 const GATED_TOOLS = [...WRITE_TOOLS, ...COMMAND_TOOLS];
 /** A command can print a file as well as a read can. */

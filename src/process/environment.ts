@@ -47,14 +47,11 @@ export function without(env: NodeJS.ProcessEnv, names: readonly string[]): Env {
 }
 
 export function withoutSecrets(env: Env, keep: readonly string[] = []): Env {
-  return without(env, withheldNames(env, keep));
+  return only(env, (name) => !isSecret(name) || keep.includes(name));
 }
 
-/** The names that `withoutSecrets` takes out, sorted. */
-export function withheldNames(env: Env, keep: readonly string[] = []): string[] {
-  return Object.keys(env)
-    .filter((name) => isSecret(name) && !keep.includes(name))
-    .sort();
+export function isSwitchedOff(value: string | undefined): boolean {
+  return /^(false|0|no|off)$/i.test(value?.trim() ?? '');
 }
 
 /** Only `names`, and the few that any program needs. */

@@ -1,4 +1,5 @@
 import type { Env } from './environment.ts';
+import { escapeRegExp } from './escape-regexp.ts';
 import { MASK, secretSpellings } from './mask.ts';
 
 export type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
@@ -18,7 +19,7 @@ export async function* replaceInStream(
   const keys = [...replacements.keys()].sort((a, b) => b.length - a.length);
   const [longest] = keys;
   if (longest === undefined) return yield* chunks;
-  const anyKey = new RegExp(keys.map((key) => key.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|'), 'g');
+  const anyKey = new RegExp(keys.map(escapeRegExp).join('|'), 'g');
   let pending = '';
   const takeUpTo = (limit: number): Buffer => {
     let [output, end] = ['', 0];

@@ -1,4 +1,5 @@
 import type { Env } from './environment.ts';
+import { escapeRegExp } from './escape-regexp.ts';
 import { MASK, secretSpellings } from './mask.ts';
 
 /**
@@ -25,7 +26,7 @@ export class Masker {
   constructor({ env, secretNames }: { env: Env; secretNames: readonly string[] }) {
     this.#env = env;
     this.#spellings = secretSpellings(env, secretNames);
-    const choices = [...this.#spellings.keys(), MASK].map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    const choices = [...this.#spellings.keys(), MASK].map(escapeRegExp);
     this.#pattern = this.#spellings.size > 0 ? new RegExp(choices.join('|'), 'g') : null;
   }
 

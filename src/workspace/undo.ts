@@ -177,7 +177,7 @@ function notesOnTurn({ leftAlone, earlierParts = [] }: UndoRecord): string[] {
     ...(leftAlone.length > 0 ? [`Left as they are, since they were not saved: ${namePaths(leftAlone)}`] : []),
     ...earlierParts.map(
       ({ path, token }) =>
-        `You changed the turn's lines in ${path} while it ran. What it did there before that is ${token}.`,
+        `You changed the turn's lines in ${path} while it ran. To undo its earlier edit there, run "chimera undo ${token}".`,
     ),
   ];
 }
@@ -187,7 +187,7 @@ function notesOnRemainder(action: Stack, { notFound, shared, spent }: Omit<Undon
     shared.length > 0 && `Left as they are, since you changed the same lines during the turn: ${namePaths(shared)}`,
     notFound.length > 0 &&
       `Found nothing to ${action} in ${namePaths(notFound)}. The change may be on another branch or in a stash.`,
-    !spent && `This ${action} is not spent: you can run it again for those files.`,
+    !spent && `This ${action} is not spent: run it again to retry those files.`,
   ];
   return notes.filter((note) => note !== false);
 }

@@ -2,7 +2,7 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { allowlisted, userEnvironment, withheldNames, withoutSecrets } from '../../src/process/environment.ts';
+import { allowlisted, userEnvironment, withoutSecrets } from '../../src/process/environment.ts';
 import { findProgram } from '../../src/process/find-program.ts';
 import { secretMasker } from '../../src/process/mask.ts';
 import { folderWith } from '../kit/files.ts';
@@ -17,7 +17,6 @@ test("a child gets neither Chimera's own token nor a way back to the user's repo
 
 test('secrets are known by name, in any letter case, and only the named ones go back', () => {
   expect(withoutSecrets(ENV, ['OPENAI_API_KEY'])).toEqual({ PATH: '/bin', EDITOR: 'vi', OPENAI_API_KEY: 'c' });
-  expect(withheldNames(ENV, ['OPENAI_API_KEY'])).toEqual(['DB_PASSWD', 'npm_token']);
 });
 
 test('an allowlist lets through its own names and the basic ones', () => {

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { read } from '../kit/files.ts';
+import { read, writeFiles } from '../kit/files.ts';
 import { startModel } from '../kit/model-server.ts';
 import { repoWith } from '../kit/repo.ts';
 import { storyWith } from '../kit/story.ts';
@@ -24,6 +24,16 @@ test('Claude does not follow the GLM lane to its endpoint', async () => {
   expect(stderr).toContain('Withheld from ext:claude: ANTHROPIC_AUTH_TOKEN, ANTHROPIC_BASE_URL');
   expect(model.requests).toHaveLength(1);
   expect(JSON.stringify(model.requests)).not.toContain('for-claude');
+});
+
+test('what is saved for the own loop reaches no agent and no check', async () => {
+  const { user, chimera } = storyWith({});
+  writeFiles(user.home, { '.config/chimera/env': 'ANTHROPIC_API_KEY=for-the-own-loop\nDATABASE_URL=saved\n' });
+  writeFileSync(join(user.bin, 'claude'), CLAUDE, { mode: 0o755 });
+
+  await chimera('code', '--models', 'ext:claude', '--check', 'env > ~/checked', 'say done');
+
+  for (const file of ['seen', 'checked']) expect(read(user.home, file)).not.toMatch(/ANTHROPIC_API_KEY|DATABASE_URL/);
 });
 
 test("one lane's missing key stops all of them before anything is made", async () => {

@@ -6,10 +6,11 @@ import { plainText } from '../../events/plain-text.ts';
 import { type Child, type ChildOptions, type Exit, startChild } from '../../process/child.ts';
 import { ClippedText } from '../../process/clipped-text.ts';
 import { describeExit, describeSpawnError } from '../../process/describe-exit.ts';
-import { allowlisted, type Env, userEnvironment, without, withoutSecrets } from '../../process/environment.ts';
+import { type Env, userEnvironment, without } from '../../process/environment.ts';
 import { readPaced } from '../../process/paced-reader.ts';
 import { watchedFolderPrefix } from '../../process/tree/watchdog.ts';
 import type { ExternalProfile } from '../../profiles/agents/external-profile.ts';
+import { inheritedBy } from '../../profiles/agents/inherited-env.ts';
 import { type Ending, failure } from './turn.ts';
 
 /** Windows runs a .cmd or .bat file through cmd.exe, which no escaping reliably keeps from acting on these. */
@@ -20,6 +21,8 @@ export interface AgentOptions {
   workdir: string;
   /** The lane's top folder, if `workdir` is below it. A write that Chimera is asked about must be inside it. */
   root?: string;
+  /** Globs that narrow that further. */
+  writeRegion?: string[];
   /** Added to the agent's environment, such as CHIMERA_LANE, PORT and TMPDIR. */
   env?: Env;
   /** The user's environment. By default it is this process's. */
@@ -39,12 +42,7 @@ export interface AgentProcess {
 
 export function agentEnvironment(profile: ExternalProfile, options: Omit<AgentOptions, 'workdir'>): Env {
   const user = without(userEnvironment(options.userEnv), options.withhold ?? []);
-  return { ...inherited(profile, user), ...options.env, ...profile.setEnv };
-}
-
-function inherited({ protocol, builtIn, env: declared }: ExternalProfile, user: Env): Env {
-  if (builtIn || protocol === 'acp') return withoutSecrets(user, declared ?? []);
-  return declared ? allowlisted(user, declared) : user;
+  return { ...inheritedBy(profile, user), ...options.env, ...profile.setEnv };
 }
 
 /** One pass, so that a task which itself says "{workdir}" or "$&" arrives as it was written. */

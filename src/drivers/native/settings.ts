@@ -4,8 +4,8 @@ import { permittedTools } from '../../guard/posture.ts';
 import { type Config, loadConfig } from '../../profiles/config/config.ts';
 import { splitWindow } from '../../profiles/models/model-name.ts';
 import { DEFAULT_PRESET, PRESETS, parseLoop, parsePreset, type ToolName } from '../../profiles/models/presets.ts';
-import { ROLE_NAMES } from '../../profiles/models/roles.ts';
 import { routeModel } from '../../profiles/models/routing.ts';
+import { helperModels } from '../../profiles/specs/plan.ts';
 import type { ModelSetup } from './model/model.ts';
 import type { NativeOptions } from './options.ts';
 
@@ -33,7 +33,7 @@ export function resolveSettings(options: NativeOptions): LoopSettings {
   const projectRoot = options.projectRoot ?? root;
   const config = options.config ?? loadConfig({ projectDir: projectRoot });
   const preset = PRESETS[parsePreset(options.preset ?? DEFAULT_PRESET)];
-  const { maxSteps = preset.maxSteps, contextBudget = COMPACT_AT, roles, fusion } = options;
+  const { maxSteps = preset.maxSteps, contextBudget = COMPACT_AT } = options;
   if (!(contextBudget > 0 && contextBudget <= 1)) {
     throw new UsageError(`the context budget is ${contextBudget}`, ['give a share of the window, above 0 and up to 1']);
   }
@@ -50,14 +50,7 @@ export function resolveSettings(options: NativeOptions): LoopSettings {
     setups.set(model, setup);
     return setup;
   };
-  const models = [
-    options.model,
-    ...ROLE_NAMES.map((role) => roles?.[role]),
-    ...(fusion?.panel ?? []),
-    fusion?.judge,
-    fusion?.synthesizer,
-  ];
-  for (const model of models) if (model) locate(model);
+  for (const model of [options.model, ...helperModels(options, config)]) locate(model);
 
   return {
     ...options,

@@ -1,6 +1,6 @@
 import { join, relative, sep } from 'node:path';
 import { describeError } from '../../events/errors.ts';
-import { isSwitchedOff } from '../../guard/posture.ts';
+import { isSwitchedOff } from '../../process/environment.ts';
 import type { Guards } from './guards.ts';
 import { factToRemember, Memory } from './memory/memory.ts';
 import { note, type Streamed } from './streamed.ts';

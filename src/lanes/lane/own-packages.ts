@@ -1,9 +1,10 @@
 // What a lane has installed or built in its copies of the user's dependencies. No result holds that.
 import { basename, join } from 'node:path';
 import { statOf } from '../../workspace/disk/files.ts';
-import { touchedSince, writeStamp } from '../../workspace/lane/clean.ts';
+import { writeStamp } from '../../workspace/lane/clean.ts';
 import { Copier } from '../../workspace/lane/copier.ts';
 import { findDependencies } from '../../workspace/lane/dependencies.ts';
+import { touchedSince } from '../../workspace/lane/walk.ts';
 import { TOOL_CACHES } from '../../workspace/snapshot/folder-names.ts';
 import type { RaceProject } from '../race/context.ts';
 

@@ -7,7 +7,7 @@ import { Slots } from '../../process/slots.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { copyDependencies, type DependencyCopy } from '../../workspace/dependency-copy.ts';
 import { type Blueprint, type Recipe, readBlueprint } from '../../workspace/lane/blueprint.ts';
-import { hasChangedSince } from '../../workspace/lane/clean.ts';
+import { hasChangedSince } from '../../workspace/lane/walk.ts';
 import { LaneFolder } from '../../workspace/lane-folder.ts';
 import type { Project } from '../../workspace/project.ts';
 

@@ -8,7 +8,7 @@ import { defaultModelName } from '../../profiles/models/model-name.ts';
 import { TOOL_NAMES } from '../../profiles/models/presets.ts';
 import { fusionFor, ROLE_PROFILES, rolesFor } from '../../profiles/models/roles.ts';
 import { type LaneSpec, nativeSpec } from '../../profiles/specs/lane-spec.ts';
-import { assertInstalled, type LanePlan, planLanes } from '../../profiles/specs/plan.ts';
+import { assertInstalled, type LanePlan, planLanes, withheldFrom } from '../../profiles/specs/plan.ts';
 import type { WorkerContext } from './worker.ts';
 
 const name = z.string().trim().min(1).max(500);
@@ -114,7 +114,7 @@ function planAgent({ source, writeRegion }: AgentChoice, config: Config): Planne
     kind: 'external',
     spec,
     profile,
-    withhold: config.secretNames,
+    withhold: withheldFrom(profile, config),
     endpoint: '',
     keyVariable: null,
   } as const;

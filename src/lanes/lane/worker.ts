@@ -54,5 +54,5 @@ export async function createDriver(plan: LanePlan, context: WorkerContext): Prom
     return new AcpDriver(profile, { workdir, root, env, withhold, writeRegion, pooled, userEnv, effort });
   }
   const { ExternalAgentDriver } = await import('../../drivers/external/driver.ts');
-  return new ExternalAgentDriver(profile, { workdir, root, env, withhold, userEnv, effort });
+  return new ExternalAgentDriver(profile, { workdir, root, env, withhold, writeRegion, userEnv, effort });
 }

@@ -2,8 +2,8 @@
 import { startOf } from '../../cohort/state/race-state.ts';
 import { assertSameProject } from '../../workspace/identity.ts';
 import { startingPoint } from '../../workspace/land.ts';
-import { type BroughtUp, bringUp } from '../../workspace/landing/bring-up.ts';
 import { forgetLandings } from '../../workspace/landing/landed.ts';
+import { type RebasedTree, rebaseTree } from '../../workspace/landing/rebase-tree.ts';
 import type { Lane } from '../lane/lane.ts';
 import { savedTree, saveStart } from '../lane/workspace.ts';
 import { baseOf, type RaceContext } from '../race/context.ts';
@@ -19,7 +19,7 @@ export async function bringLaneUp(context: RaceContext, lane: Lane): Promise<str
   await project.assertRaceable();
   const usersFiles = await hideTests(context, await project.snapshot());
   const from = await startingPoint(project, { source, base, tree }, () => true);
-  const broughtUp = await bringUp(project, from, tree, usersFiles.tree);
+  const broughtUp = await rebaseTree(project, from, tree, usersFiles.tree);
   const kept = await keepPatch(context, lane);
   // The start moves last. Before the result has the user's changes, it would make their absence the lane's work.
   await lane.workspace.replaceWith(broughtUp.tree);
@@ -30,7 +30,7 @@ export async function bringLaneUp(context: RaceContext, lane: Lane): Promise<str
   return conflictTask(broughtUp, kept, record.state.tasks[0] ?? '');
 }
 
-function conflictTask({ marked, unmerged }: BroughtUp, patch: string | null, task: string): string | null {
+function conflictTask({ marked, unmerged }: RebasedTree, patch: string | null, task: string): string | null {
   if (marked.length + unmerged.length === 0) return null;
   const list = (heading: string, files: string[]): string[] =>
     files.length > 0 ? [[heading, ...files].join('\n- ')] : [];

@@ -7,9 +7,13 @@ export interface CommandEnvironment {
   withheld: string[];
 }
 
-/** What a shell tool, a check or a set-up command gets: all but secrets, the keys that the config names among them. */
-export function commandEnvironment({ env, secretNames }: Config, keep: readonly string[] = []): CommandEnvironment {
-  const isWithheld = (name: string): boolean => (isSecret(name) || secretNames.includes(name)) && !keep.includes(name);
+/** What a shell tool, a check or a set-up command gets: all but secrets and what is saved for the own loop. */
+export function commandEnvironment(
+  { env, secretNames, savedEnv }: Config,
+  keep: readonly string[] = [],
+): CommandEnvironment {
+  const isWithheld = (name: string): boolean =>
+    (isSecret(name) || secretNames.includes(name) || name in savedEnv) && !keep.includes(name);
   const withheld = Object.keys(env).filter(isWithheld).sort();
   return { env: without(env, withheld), withheld };
 }

@@ -1,11 +1,12 @@
 import { UsageError } from '../../events/errors.ts';
-import { allowlisted, type Env, isSecret, without, withoutSecrets } from '../../process/environment.ts';
+import { type Env, isSecret, without } from '../../process/environment.ts';
 import { findProgram } from '../../process/find-program.ts';
 import { claudeAccess, meantForOtherVendor, otherVendorRoute } from '../agents/claude-access.ts';
 import { runsClaudeCode, withCloudKeys } from '../agents/claude-clouds.ts';
 import { withUsersSandbox } from '../agents/codex-sandbox.ts';
 import { type ExternalProfile, resolveExternalProfile } from '../agents/external-profile.ts';
 import { asInProject, type ProjectPlace } from '../agents/in-lane.ts';
+import { inheritedBy } from '../agents/inherited-env.ts';
 import type { Config } from '../config/config.ts';
 import { shortenHome } from '../config/paths.ts';
 import { fusionFor, ROLE_NAMES } from '../models/roles.ts';
@@ -97,7 +98,10 @@ function collectFaults(specs: LaneSpec[], plan: (spec: LaneSpec) => Planned): Pl
 }
 
 /** The models that a lane may call besides its own. */
-export function helperModels({ model, roles, fusion }: NativeLaneSpec, config: Config): string[] {
+export function helperModels(
+  { model, roles, fusion }: Pick<NativeLaneSpec, 'model'> & Partial<Pick<NativeLaneSpec, 'roles' | 'fusion'>>,
+  config: Config,
+): string[] {
   const panel = fusion ?? (roles?.fuse_plan || roles?.fuse_review ? fusionFor(config, {}, model) : null);
   const models = [
     ...ROLE_NAMES.map((role) => roles?.[role]),
@@ -139,7 +143,7 @@ function planExternal(
   const isClaude = runsClaudeCode(profile);
   const inherited = inheritedEnv(profile, config);
   const diverted = isClaude && otherVendor ? meantForOtherVendor(otherVendor, profile, inherited) : [];
-  const withhold = [...diverted, ...config.secretNames.filter((name) => name in config.env && !(name in inherited))];
+  const withhold = [...diverted, ...withheldFrom(profile, config)];
   const env = { ...without(inherited, diverted), ...profile.setEnv };
 
   const { warnings, ...access } = isClaude
@@ -170,12 +174,15 @@ function profileFor(
   return place?.isIsolated ? asInProject(profile, place, config) : { profile, notices: [] };
 }
 
-/** The part of the user's environment that a profile's rules let through. */
-export function inheritedEnv({ builtIn, protocol, env: declared }: ExternalProfile, config: Config): Env {
-  const shell = without(config.env, Object.keys(config.savedEnv));
-  if (!builtIn && protocol !== 'acp') return declared ? allowlisted(shell, declared) : shell;
-  const undeclared = config.secretNames.filter((name) => !declared?.includes(name));
-  return without(withoutSecrets(shell, declared ?? []), undeclared);
+/** What the config keeps from an agent: the variables that are saved for the own loop, and keys that it does not declare. */
+export function withheldFrom({ env: declared, builtIn, protocol }: ExternalProfile, config: Config): string[] {
+  const getsAll = !builtIn && protocol !== 'acp' && !declared;
+  const keys = getsAll ? [] : config.secretNames.filter((name) => !declared?.includes(name));
+  return [...Object.keys(config.savedEnv), ...keys].filter((name) => name in config.env);
+}
+
+export function inheritedEnv(profile: ExternalProfile, config: Config): Env {
+  return inheritedBy(profile, without(config.env, withheldFrom(profile, config)));
 }
 
 /** Other agents choose their endpoint in settings of their own, so only the keys that they are given are known. */

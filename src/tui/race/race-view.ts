@@ -1,6 +1,6 @@
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
 import { isInPlace, waitingLanes } from '../../cohort/state/race-state.ts';
-import { NOT_DELIVERED } from '../../events/driver.ts';
+import { saysNotDelivered } from '../../events/driver.ts';
 import { isBusy } from '../../events/lane-state.ts';
 import type { AttachedFile } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
@@ -160,7 +160,7 @@ class RaceView implements View {
     const { app, race, steers } = this.#view;
     const steer = steers.get(lane);
     if (type === 'message') steers.set(lane, { text: data.text, isUndelivered: false });
-    if (type === 'system' && data === NOT_DELIVERED && steer) {
+    if (type === 'system' && saysNotDelivered(data) && steer) {
       steer.isUndelivered = true;
       app.say(`${lane} did not get your message; /queue makes it ${lane}'s next turn`, 'warn');
     }

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { temporaryFolder } from '../../process/temporary-folder.ts';
 import { removeFolder, writeFilesIn } from '../../workspace/disk/files.ts';
-import { touchedSince } from '../../workspace/lane/clean.ts';
+import { touchedSince } from '../../workspace/lane/walk.ts';
 import { USUALLY_IGNORED } from '../../workspace/snapshot/folder-names.ts';
 import type { LaneResult } from '../context.ts';
 import { takeTurn } from '../run/check-queue.ts';

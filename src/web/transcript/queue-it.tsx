@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Block } from '../../events/block-list.ts';
-import { NOT_DELIVERED } from '../../events/driver.ts';
+import { saysNotDelivered } from '../../events/driver.ts';
 import { type RaceName, send } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
 import { Alert } from '../ui/alert.tsx';
@@ -12,7 +12,7 @@ function undelivered(blocks: Block[]): string | null {
   const message = blocks[at];
   const notes = blocks.slice(at).flatMap((block) => (block.kind === 'note' ? block.text : []));
   // Its attachments are not in the transcript, so such a message has to be written again.
-  const isLost = notes.includes(NOT_DELIVERED) && !notes.some((note) => /^(queued|attached)\b/.test(note));
+  const isLost = notes.some(saysNotDelivered) && !notes.some((note) => /^(queued|attached)\b/.test(note));
   return isLost && message?.kind === 'user' ? message.text : null;
 }
 

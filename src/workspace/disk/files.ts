@@ -94,3 +94,8 @@ function openFolders(path: Buffer): void {
 export function nameFor(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
+
+/** The permissions that a new folder gets. */
+export function defaultFolderMode(): number {
+  return 0o777 & ~process.umask();
+}

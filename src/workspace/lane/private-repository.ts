@@ -9,9 +9,9 @@ import { GitError, git, line, orNull } from '../git/run.ts';
 import { USUALLY_IGNORED } from '../snapshot/folder-names.ts';
 import { RAW_BYTES } from '../store/home.ts';
 import type { Store } from '../store.ts';
-import { touchedSince } from './clean.ts';
 import type { Origin } from './origin.ts';
 import { privateConfig } from './private-config.ts';
+import { touchedSince } from './walk.ts';
 
 export interface Worktree {
   folder: string;

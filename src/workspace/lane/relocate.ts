@@ -1,6 +1,8 @@
 // Package managers write the project's absolute path into what they install. In a copy it must name the copy, or a
 // lane would run, and test, the user's files.
+
 import { join } from 'node:path';
+import { escapeRegExp } from '../../process/escape-regexp.ts';
 import { liesIn } from '../git/paths.ts';
 import { realLocation } from './link-target.ts';
 
@@ -18,7 +20,7 @@ const LAUNCHER = /\/\.?bin\/[^/]+$/;
 const SEARCH_PATHS = ['PATH', 'PYTHONPATH', 'NODE_PATH', 'VIRTUAL_ENV'];
 
 function mentionOf(folder: string): RegExp {
-  return new RegExp(`(?<![\\w./-])${folder.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\w.-])`, 'g');
+  return new RegExp(`(?<![\\w./-])${escapeRegExp(folder)}(?![\\w.-])`, 'g');
 }
 
 export function namesFolder(text: string, folder: string): boolean {

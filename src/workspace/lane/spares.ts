@@ -5,7 +5,7 @@ import { hasCode, move, namesIn, removeFolder, statOf } from '../disk/files.ts';
 import { FolderView } from '../disk/folder-view.ts';
 import { ownedName } from '../disk/owner.ts';
 import type { Home } from '../store/home.ts';
-import { sizeOf } from './clean.ts';
+import { sizeOf } from './walk.ts';
 
 const MAX_SPARES = 6;
 /** For the dependencies in all of a project's spares. One copy is kept whatever its size. */

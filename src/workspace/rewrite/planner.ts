@@ -1,5 +1,5 @@
 import { lstatSync } from 'node:fs';
-import { statOf } from '../disk/files.ts';
+import { defaultFolderMode, statOf } from '../disk/files.ts';
 import { FolderView } from '../disk/folder-view.ts';
 import { ancestorsOf, foldersOf, onDisk } from '../git/paths.ts';
 import type { Project } from '../project.ts';
@@ -66,7 +66,7 @@ function everythingIn(folder: string, view: FolderView): string[] {
 
 function missingFolders(added: string[], view: FolderView): Folder[] {
   const missing = [...foldersOf(added)].filter((path) => view.kindOf(path) !== 'folder');
-  return missing.map((path) => ({ path, mode: 0o777 & ~process.umask() }));
+  return missing.map((path) => ({ path, mode: defaultFolderMode() }));
 }
 
 /** The folders that a new file replaces and, as in git, those that lose their last file. */

@@ -1,9 +1,10 @@
 // What can be undone and redone: a file for each landing and in-place turn. An undo moves the edits that it has taken
 // back from the undo stack to the redo stack, and a redo moves them the other way.
+
 import { randomBytes } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import * as z from 'zod';
-import { namesIn } from '../disk/files.ts';
+import { defaultFolderMode, namesIn } from '../disk/files.ts';
 import { DAMAGED, moveDamagedAway, readUnlessDamaged, writeStored } from '../disk/stored-json.ts';
 import { foldersOf } from '../git/paths.ts';
 import { identitySchema } from '../identity.ts';
@@ -92,7 +93,7 @@ async function planFromSnapshots(store: Store, token: string): Promise<Plan | nu
   const edits = (await store.edits(trees.before, trees.after)).map(withUsersPermissions);
   const [first, second] = [foldersOf(await store.list(trees.before)), foldersOf(await store.list(trees.after))];
   const onlyIn = (one: Set<string>, other: Set<string>): Folder[] =>
-    [...one].filter((path) => !other.has(path)).map((path) => ({ path, mode: 0o777 & ~process.umask() }));
+    [...one].filter((path) => !other.has(path)).map((path) => ({ path, mode: defaultFolderMode() }));
   return { edits, newFolders: onlyIn(second, first), oldFolders: onlyIn(first, second) };
 }
 

@@ -25,7 +25,7 @@ export function placeDrafts(root: string, edits: readonly Edit[], token: string)
 }
 
 export function isDraft(path: string): boolean {
-  return /(^|\/)\.chimera-[0-9a-z]{15}-\d+$/.test(path);
+  return /(^|\/)\.chimera-[0-9a-z]{15,}-\d+$/.test(path);
 }
 
 export function writeDrafts({ root, store }: Project, staged: readonly Staged[]): Promise<void> {

@@ -1,5 +1,5 @@
 import { chmodSync, mkdirSync, renameSync, rmdirSync, unlinkSync } from 'node:fs';
-import { hasCode } from '../disk/files.ts';
+import { defaultFolderMode, hasCode } from '../disk/files.ts';
 import { FolderView } from '../disk/folder-view.ts';
 import { ancestorsOf, liesIn, onDisk, parentOf } from '../git/paths.ts';
 import { type Folder, isLink, type Plan } from './plan.ts';
@@ -38,5 +38,5 @@ function removeIfEmpty(root: string, path: string, staged: readonly Staged[]): v
 
 function makeFolder(root: string, { path, mode }: Folder): void {
   const made = mkdirSync(onDisk(root, path), { recursive: true }) !== undefined;
-  if (made && mode !== (0o777 & ~process.umask())) chmodSync(onDisk(root, path), mode);
+  if (made && mode !== defaultFolderMode()) chmodSync(onDisk(root, path), mode);
 }

@@ -3,7 +3,7 @@
 import { constants } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import * as z from 'zod';
-import { describeError, RefusedError } from '../../events/errors.ts';
+import { ChimeraError, describeError, RefusedError } from '../../events/errors.ts';
 import { isPermitted } from '../disk/files.ts';
 import { DAMAGED, moveDamagedAway, readUnlessDamaged, writeStored } from '../disk/stored-json.ts';
 import { onDisk, parentOf } from '../git/paths.ts';
@@ -60,7 +60,7 @@ export async function transact(project: Project, change: Omit<Pending, 'drafts'>
     assertNoSaves();
   } catch (error) {
     await abandon(project, pending);
-    throw error instanceof RefusedError ? error : failure(action, error, 'nothing was changed');
+    throw error instanceof RefusedError ? error : new RefusedError(failed(action, error), ['nothing was changed']);
   }
   try {
     swapIn(project.root, staged, plan);
@@ -68,7 +68,7 @@ export async function transact(project: Project, change: Omit<Pending, 'drafts'>
     await rollBack(project, pending, error);
   }
   await conclude(project, pending).catch((error) => {
-    throw failure(action, error, `your files have all been changed; ${LATER}`);
+    throw new ChimeraError(failed(action, error), [`your files have all been changed; ${LATER}`]);
   });
 }
 
@@ -77,17 +77,16 @@ export async function recoverTransaction(project: Project): Promise<string | nul
   const pending = readUnlessDamaged(pendingFile(project.store.home), pendingSchema);
   if (!pending) return null;
   if (pending === DAMAGED) return dropDamagedPlan(project);
-  const what = `${pending.action === 'landing' ? '' : `${pending.action} of `}${pending.record.description}`;
   removeDrafts(project.root, pending.drafts);
   const current = await readCurrent(project, pathsOf(pending.plan));
   if (!pending.plan.edits.some(({ path, after }) => isSameState(current(path), after))) {
     await abandon(project, pending);
-    return `The ${pending.action} (${what}) was interrupted before it changed any file.`;
+    return `The ${pending.action} (${pending.record.description}) was interrupted before it changed any file.`;
   }
   const leftAlone = await applyWhatRemains(project, pending, pending.plan);
   await conclude(project, pending);
   const but = leftAlone.length > 0 ? `, but for what you have changed since: ${namePaths(leftAlone)}` : '';
-  return `The ${pending.action} (${what}) was interrupted and has now been completed${but}.`;
+  return `The ${pending.action} (${pending.record.description}) was interrupted and has now been completed${but}.`;
 }
 
 /** Without its plan a transaction cannot be completed. Asking for it again is safe, and changes only what remains. */
@@ -140,10 +139,10 @@ async function rollBack(project: Project, pending: Pending, cause: unknown): Pro
     removeDrafts(project.root, pending.drafts);
     await applyWhatRemains(project, pending, reversed(pending.plan));
   } catch {
-    throw failure(pending.action, cause, LATER);
+    throw new ChimeraError(failed(pending.action, cause), [LATER]);
   }
   await abandon(project, pending);
-  throw failure(pending.action, cause, 'your files are as they were');
+  throw new RefusedError(failed(pending.action, cause), ['your files are as they were']);
 }
 
 async function abandon(project: Project, { action, record, drafts }: Pending): Promise<void> {
@@ -176,6 +175,6 @@ async function moveToOtherStack(store: Store, stack: Stack, record: UndoRecord, 
   else await updateRecord(store, stack, { ...record, plan: remaining });
 }
 
-function failure(action: string, cause: unknown, outcome: string): RefusedError {
-  return new RefusedError(`the ${action} failed: ${describeError(cause)}`, [outcome]);
+function failed(action: string, cause: unknown): string {
+  return `the ${action} failed: ${describeError(cause)}`;
 }

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import type { WriteLog } from '../../events/driver.ts';
 import { Slots } from '../../process/slots.ts';
+import { defaultFolderMode } from '../disk/files.ts';
 import { FolderView } from '../disk/folder-view.ts';
 import { ancestorsOf, liesIn } from '../git/paths.ts';
 import { line } from '../git/run.ts';
@@ -79,7 +80,7 @@ export class WorkLog implements WriteLog {
     const missing = ancestorsOf(path).filter((folder) => !view.kindOf(folder));
     return {
       edits: [{ path, before, after: { blob, mode: before?.mode ?? NEW_FILE & ~process.umask() } }],
-      newFolders: missing.map((folder) => ({ path: folder, mode: 0o777 & ~process.umask() })),
+      newFolders: missing.map((folder) => ({ path: folder, mode: defaultFolderMode() })),
       oldFolders: [],
     };
   }

@@ -6,10 +6,10 @@ import { isEmpty, repair } from './repair.ts';
 import { tokensIn } from './size.ts';
 import { type EarlyEnding, endsInMidTurn, unfinishedTurnNotice } from './unfinished-turn.ts';
 
-/** What the model has been told and has said. `entries` is a new array after every change. */
+/** What the model has been told and has said. `messages` is a new array after every change. */
 export class Conversation {
   #messages: readonly LoopMessage[];
-  /** The provider's count for the latest request, and how many entries that request held. */
+  /** The provider's count for the latest request, and how many messages that request held. */
   #counted: { tokens: number; messages: number } | null = null;
 
   constructor(history: readonly Message[] = []) {

@@ -14,7 +14,7 @@ export interface Fallback {
 }
 
 /** Whether the endpoint turned the request down for what is in it, in words that match. llama.cpp does so with a 500. */
-function names({ status, text }: ModelFailure, words: RegExp): boolean {
+function refusalMentions({ status, text }: ModelFailure, words: RegExp): boolean {
   return [400, 404, 415, 422, 500].includes(status) && words.test(text);
 }
 
@@ -27,7 +27,7 @@ export const FALLBACKS: readonly Fallback[] = [
   },
   {
     // An Azure deployment may have any name, so only the refusal shows it to be one of OpenAI's models.
-    applies: ({ api }, failure) => api === 'chat' && names(failure, /\/responses\b/),
+    applies: ({ api }, failure) => api === 'chat' && refusalMentions(failure, /\/responses\b/),
     change: () => ({ api: 'responses' }),
     instead: 'trying the Responses API',
   },
@@ -36,34 +36,37 @@ export const FALLBACKS: readonly Fallback[] = [
       api === 'responses' &&
       !new URL(baseUrl).hostname.endsWith('api.openai.com') &&
       !failure.namesModel &&
-      (NO_SUCH_ROUTE.includes(failure.status) || names(failure, /\/responses\b|responses api/i)),
+      (NO_SUCH_ROUTE.includes(failure.status) || refusalMentions(failure, /\/responses\b|responses api/i)),
     change: () => ({ api: 'chat' }),
     instead: 'trying chat completions',
   },
   {
-    applies: ({ images }, failure) => images && names(failure, /image|vision|multimodal/i),
+    applies: ({ images }, failure) => images && refusalMentions(failure, /image|vision|multimodal/i),
     change: () => ({ images: false }),
     instead: 'going on without images',
   },
   {
     applies: ({ effort }, failure) =>
-      effort !== undefined && names(failure, /effort|output_config|think(ing_?level| value)|support thinking/i),
+      effort !== undefined &&
+      refusalMentions(failure, /effort|output_config|think(ing_?level| value)|support thinking/i),
     change: () => ({ effort: undefined }),
     instead: 'going on at its usual effort',
   },
   {
     // OpenAI gives summaries of reasoning only to organisations that it has verified.
-    applies: ({ thinking }, failure) => thinking !== undefined && names(failure, /thinking|reasoning.summar/i),
+    applies: ({ thinking }, failure) =>
+      thinking !== undefined && refusalMentions(failure, /thinking|reasoning.summar/i),
     change: () => ({ thinking: undefined, thinkingTokens: undefined }),
     instead: 'going on without asking for its thinking',
   },
   {
-    applies: ({ maxOutput }, failure) => maxOutput !== undefined && names(failure, /max_(completion_)?tokens/),
+    applies: ({ maxOutput }, failure) =>
+      maxOutput !== undefined && refusalMentions(failure, /max_(completion_)?tokens/),
     change: () => ({ maxOutput: undefined }),
-    instead: 'going on with a lower limit on replies',
+    instead: 'going on with the default limit on replies',
   },
   {
-    applies: ({ cacheMarks }, failure) => cacheMarks && names(failure, /cache_control/),
+    applies: ({ cacheMarks }, failure) => cacheMarks && refusalMentions(failure, /cache_control/),
     change: () => ({ cacheMarks: false }),
     instead: 'going on without caching',
   },

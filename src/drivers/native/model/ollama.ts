@@ -1,6 +1,8 @@
 // Ollama's own /api/chat. Its OpenAI-style endpoint ignores `num_ctx` and silently cuts the prompt.
+
 import { APICallError, type LanguageModelV3Message, type LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import * as z from 'zod';
+import { parseJsonAs } from '../../../events/parse-json.ts';
 import type { Route } from '../../../profiles/models/routing.ts';
 import { endpointOf } from './endpoint.ts';
 import type { ModelCall, ReplyStream } from './request.ts';
@@ -67,11 +69,7 @@ async function postTo(
 }
 
 function errorIn(body: string): string {
-  try {
-    return lineSchema.parse(JSON.parse(body)).error ?? body;
-  } catch {
-    return body;
-  }
+  return parseJsonAs(lineSchema, body)?.error ?? body;
 }
 
 /** Ollama may drop the images for a model without vision and answer as if all were well, so it is asked first. */
@@ -123,6 +121,8 @@ async function* readParts(body: AsyncIterable<string>): AsyncIterable<LanguageMo
     unended = lines.pop() ?? '';
     for (const line of lines.filter(Boolean)) yield* partsOf(lineSchema.parse(JSON.parse(line)));
   }
+  const last = parseJsonAs(lineSchema, unended);
+  if (last) yield* partsOf(last);
 }
 
 function* partsOf({ error, message, ...line }: z.infer<typeof lineSchema>): Iterable<LanguageModelV3StreamPart> {

@@ -8,6 +8,7 @@ import type {
 import * as z from 'zod';
 import type { LoopEventBody } from '../../../events/loop-event.ts';
 import type { ToolCall } from '../../../events/message.ts';
+import { parseJsonAs } from '../../../events/parse-json.ts';
 import type { Usage } from '../../../events/usage.ts';
 import type { LoopMessage } from '../conversation/message.ts';
 import type { Streamed } from '../streamed.ts';
@@ -126,11 +127,7 @@ class ReplyBuilder {
 }
 
 function parseArguments(json: string): Record<string, unknown> {
-  try {
-    return argumentsSchema.parse(JSON.parse(json.trim() || '{}'));
-  } catch {
-    return { [UNREADABLE_ARGUMENTS]: json.slice(0, 200) };
-  }
+  return parseJsonAs(argumentsSchema, json.trim() || '{}') ?? { [UNREADABLE_ARGUMENTS]: json.slice(0, 200) };
 }
 
 function toUsage({ inputTokens, outputTokens }: LanguageModelV3Usage): Usage | null {

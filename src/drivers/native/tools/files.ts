@@ -56,13 +56,13 @@ export async function applyChange(
 /** Renames a new file into place: a kill leaves no half file, and a hard link does not carry the write elsewhere. */
 async function replaceFile(path: string, bytes: Buffer, mode: number | null): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  const builder = join(dirname(path), `.chimera-${randomUUID()}`);
+  const draft = join(dirname(path), `.chimera-${randomUUID()}`);
   try {
-    await writeFile(builder, bytes, { flag: 'wx', mode: mode ?? undefined });
-    if (mode !== null) await chmod(builder, mode);
-    await rename(builder, path);
+    await writeFile(draft, bytes, { flag: 'wx', mode: mode ?? undefined });
+    if (mode !== null) await chmod(draft, mode);
+    await rename(draft, path);
   } finally {
-    await rm(builder, { force: true });
+    await rm(draft, { force: true });
   }
 }
 

@@ -5,7 +5,7 @@ import { CONFLICT, markConflicts, mergeFile } from '../rewrite/merge.ts';
 import type { FileState } from '../store/tree-output.ts';
 import { followRenames } from './renames.ts';
 
-export interface BroughtUp {
+export interface RebasedTree {
   tree: string;
   /** These have conflict markers in them. */
   marked: string[];
@@ -13,26 +13,26 @@ export interface BroughtUp {
   unmerged: string[];
 }
 
-/** Makes the change from `from` to `tree` to the tree `onto`. Nothing of `onto` is dropped. */
-export async function bringUp(project: Project, from: string, tree: string, onto: string): Promise<BroughtUp> {
+/** Applies the diff between `from` and `tree` on top of `onto`. Nothing of `onto` is dropped. */
+export async function rebaseTree(project: Project, from: string, tree: string, onto: string): Promise<RebasedTree> {
   const { store } = project;
-  const [edits, theirs] = [
+  const [edits, usersFiles] = [
     await followRenames(project, from, tree, await store.edits(from, tree)),
     await store.files(onto),
   ];
   const merged = new Map<string, FileState | null>();
   const [marked, unmerged]: [string[], string[]] = [[], []];
   for (const edit of edits) {
-    const mine = theirs.get(edit.path) ?? null;
+    const mine = usersFiles.get(edit.path) ?? null;
     const clean = await mergeFile(store, edit, mine);
     const state = clean === CONFLICT ? await markConflicts(store, edit, mine) : clean;
     if (state !== CONFLICT) merged.set(edit.path, state);
     if (clean === CONFLICT) (state === CONFLICT ? unmerged : marked).push(edit.path);
   }
-  const staying = new Set([...theirs.keys()].filter((path) => merged.get(path) !== null));
+  const staying = new Set([...usersFiles.keys()].filter((path) => merged.get(path) !== null));
   const folders = foldersOf(staying);
   for (const [path, state] of merged) {
-    if (!state || theirs.has(path) || !(folders.has(path) || liesInAny(path, staying))) continue;
+    if (!state || usersFiles.has(path) || !(folders.has(path) || liesInAny(path, staying))) continue;
     merged.delete(path);
     unmerged.push(path);
   }
