@@ -99,6 +99,12 @@ declare type CohortEvent = {
     type: 'check_progress';
     data: CheckProgress;
 } | {
+    type: 'check_ended';
+    data: {
+        doing: string;
+        seconds: number;
+    };
+} | {
     type: 'verdict';
     data: Verdict;
 };
@@ -611,6 +617,8 @@ declare interface RaceSettings {
     judge?: string;
     /** A lane spec. It examines the race if tests leave it open. */
     examiner?: string;
+    /** Cancels the other lanes once one passes the hidden tests, or all the tests that fail on the base. */
+    stopWhenProven?: boolean;
     writeRegion?: string[];
     sandbox?: 'auto' | 'required' | 'off';
 }
@@ -879,6 +887,8 @@ declare interface Verdict {
     summary: string;
     check: Check | null;
     base: CheckState;
+    /** The user skipped the checks. */
+    skipped: boolean;
     /** The commands of `[race] checks`. */
     gates: GateEvidence[];
     /** Why the check could not run on the base or on any lane. The verdict is then `unverified`, and no lane is fit. */

@@ -83,7 +83,10 @@ export async function prepareReplay(race: RealRace, sources: string, examiner: s
   }
 
   const python = join(sources, 'python', 'bin');
-  const user = newUser({ config: stringify({ external_agents: profiles }), programs: ['patch', 'timeout', 'mktemp'] });
+  const user = newUser({
+    config: stringify({ external_agents: profiles, race: { probe_timeout: 120 } }),
+    programs: ['patch', 'timeout', 'mktemp'],
+  });
   writeFiles(user.bin, { python: recordingPython(join(python, 'python'), runs) });
   await execa('chmod', ['+x', join(user.bin, 'python')]);
   const models = race.lanes.map((_, index) => `ext:lane${index}`).join();

@@ -74,7 +74,7 @@ export class BenchLedger {
     const [id, other] = name === 'last' ? ids.slice(0, 1) : ids.filter((each) => each.startsWith(name));
     if (!id || other) {
       const known = ids.length > 0 ? `the latest: ${ids.slice(0, 3).join(', ')}` : 'none has run yet';
-      throw new UsageError(id ? `"${name}" starts more than one bench id` : `no bench "${name}"`, [known]);
+      throw new UsageError(id ? `"${name}" matches more than one bench id` : `no bench "${name}"`, [known]);
     }
     const path = join(storageRoot, 'bench', id, 'plan.json');
     return new BenchLedger(storageRoot, { ...parseStored(path, readJson(path), planSchema, BENCH_FORMAT), id });

@@ -3,7 +3,7 @@ import { takeBack } from '../lanes/results/take-back.ts';
 import { loadConfig } from '../profiles/config/config.ts';
 import { existingFolder } from '../profiles/config/paths.ts';
 import { Project } from '../workspace/project.ts';
-import { projectOfToken, type Undone } from '../workspace/undo.ts';
+import { projectOfToken, tookEffect, type Undone } from '../workspace/undo.ts';
 import { EXIT } from './exit-status.ts';
 import { jsonText, print, say } from './print.ts';
 import { interruptible } from './signals.ts';
@@ -33,11 +33,11 @@ export function takeBackCommand(action: Action): Command {
       const here = await Project.open(existingFolder(workdir), config.storageRoot);
       const project = (token && (await projectOfToken(config.storageRoot, token, { stack: action, here }))) || here;
       const done = await interruptible(() => takeBack({ type: action, token, force }, project, config));
-      const changedNothing = done.files.length === 0 && !done.spent;
+      const changedNothing = !tookEffect(done);
       if (json) console.log(jsonText(done, 2));
       else if (changedNothing) say(`Nothing was changed for ${done.description}.`);
       else print(summary(action, done, project === here ? '' : ` in ${project.root}`));
-      for (const note of [...done.notes, ...waysOn(action, done)]) say(note);
+      for (const note of [...done.notes, ...nextStepHints(action, done)]) say(note);
       if (changedNothing) process.exitCode = EXIT.failed;
     });
 }
@@ -48,7 +48,7 @@ function summary(action: Action, { description, files, spent, token }: Undone, w
   return [heading, ...files.map((file) => `  ${file}`), `${wayBack} ${token}`].join('\n');
 }
 
-function waysOn(action: Action, { spent, shared, earlier, token }: Undone): string[] {
+function nextStepHints(action: Action, { spent, shared, earlier, token }: Undone): string[] {
   return [
     ...(shared.length > 0 ? [`To replace your version too: chimera ${action} ${token} --force`] : []),
     ...(!spent && earlier ? [`For the one before it: chimera ${action} ${earlier}`] : []),

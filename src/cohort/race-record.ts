@@ -5,7 +5,7 @@ import { stamp } from '../events/loop-event.ts';
 import type { Masker } from '../process/masker.ts';
 import { fullDiskHints } from '../workspace/disk/full-disk.ts';
 import { writeCheckpoint } from './journal/checkpoint.ts';
-import { WholeSecrets } from './journal/whole-secrets.ts';
+import { SplitSecretBuffer } from './journal/split-secret-buffer.ts';
 import { JournalWriter } from './journal/writer.ts';
 import type { RaceDefinition } from './state/definition.ts';
 import { findLane } from './state/find-lane.ts';
@@ -40,7 +40,7 @@ export class RaceRecord {
   /** Hears each event before its source goes on. */
   onEvent: (event: RaceEvent) => void = () => {};
   onWriteError: (error: unknown) => void = () => {};
-  readonly #streams = new Map<string, WholeSecrets>();
+  readonly #streams = new Map<string, SplitSecretBuffer>();
   #state: RaceState;
   #isStored = false;
   #summarized: RaceState | null = null;
@@ -108,7 +108,8 @@ export class RaceRecord {
   }
 
   addFromLane(lane: string, event: LaneEvent): void {
-    const stream = this.#streams.get(lane) ?? new WholeSecrets(this.masker, (whole) => this.append({ lane, ...whole }));
+    const stream =
+      this.#streams.get(lane) ?? new SplitSecretBuffer(this.masker, (whole) => this.append({ lane, ...whole }));
     this.#streams.set(lane, stream);
     stream.add(event);
   }

@@ -102,10 +102,8 @@ function nextSteps({ id, lanes, evidence, landed, in_place: inPlace }: Report): 
   const open = evidence?.disputes.find((dispute) => dispute.answer === null);
   const pick = evidence?.pick;
   const mayLand = best && !inPlace && landed.length === 0 && evidence?.verdict !== 'none_passed';
-  const failsProbe = (lane: string): boolean =>
-    evidence?.disputes.some(({ probe, fails, answer }) => probe && answer !== 'wrong' && fails.includes(lane)) ?? false;
   const wasInterrupted = lanes.some(({ reason }) => reason === 'interrupted');
-  const failsGate = best && !evidence?.winner && Object.values(best.checks).includes('failed');
+  const hasFailure = evidence?.lanes.some((lane) => lane.id === best?.id && lane.failure);
   const steps = [
     ...answerSteps(id, lanes),
     evidence?.setupFault && [`chimera verdict ${id} --recheck`, 'once that is mended'],
@@ -113,9 +111,7 @@ function nextSteps({ id, lanes, evidence, landed, in_place: inPlace }: Report): 
     evidence?.open && [`chimera verdict ${id} --examine`, 'have an examiner probe it'],
     evidence?.choice && [`chimera verdict ${id} --right OPTION`, 'choose a behaviour'],
     open && [`chimera verdict ${id} --right ${open.id}`, 'or --wrong'],
-    !wasInterrupted &&
-      best &&
-      (failsProbe(best.id) || failsGate) && [`chimera code --resume ${id} --retry`, 'send each what it fails'],
+    !wasInterrupted && hasFailure && [`chimera code --resume ${id} --retry`, 'send each what it fails'],
     best && [`chimera diff ${id} ${best.id}`, `what ${best.id} changed`],
     best && second && [`chimera diff ${id} ${best.id} ${second.id}`, `${best.id} against ${second.id}`],
     mayLand && [`chimera land ${id} ${pick ?? 'LANE'}`, pick ? `merge ${pick} into your files` : 'merge your choice'],

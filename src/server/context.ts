@@ -10,7 +10,7 @@ import { expandHome } from '../profiles/config/paths.ts';
 import { fail } from './http/failure.ts';
 
 /** What the routes act on. It holds nothing of any race: each request opens its own client. */
-export class Engine {
+export class ServerContext {
   readonly config: Config;
   readonly startFolder: string;
   readonly #stop = new AbortController();

@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
 import { UsageError } from '../events/errors.ts';
 import type { Config } from '../profiles/config/config.ts';
-import { Engine } from './engine.ts';
+import { ServerContext } from './context.ts';
 import { createApp } from './http/app.ts';
 import { ALL_ROUTES } from './routes.ts';
 
@@ -36,7 +36,7 @@ export async function startServer({
   startFolder,
   pageFolder,
 }: ServerOptions): Promise<RunningServer> {
-  const engine = new Engine(config, startFolder);
+  const engine = new ServerContext(config, startFolder);
   const app = createApp(ALL_ROUTES, engine, token, pageFolder);
   // The adapter's own Request and Response would otherwise replace the globals that the model clients use.
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));

@@ -4,7 +4,7 @@ import type { Renderers } from './components/render.tsx';
 import { FrameClock } from './frame-clock.ts';
 import { KeyMap } from './keys/key-map.ts';
 import { Messages, type Tone } from './messages.ts';
-import { OpenRaces, type Parting } from './open-races.ts';
+import { OpenRaces, type QuitMode } from './open-races.ts';
 import { deliverMouse, type Frame } from './terminal/frame.ts';
 import type { Input } from './terminal/input.ts';
 import { ASK_BACKGROUND } from './terminal/modes.ts';
@@ -30,7 +30,7 @@ export class App implements TerminalListener {
   render!: Renderers;
   interrupted = false;
   /** The first reason to quit decides it. */
-  parting: Parting = 'cancelled';
+  quitMode: QuitMode = 'cancelled';
   readonly #quit = new AbortController();
   readonly #views: View[] = [];
   #frame: Frame = { blocks: [], cursor: null };
@@ -94,8 +94,8 @@ export class App implements TerminalListener {
     this.say(`copied ${text.length} characters`);
   }
 
-  quit(parting: Parting = 'cancelled'): void {
-    if (!this.quitting.aborted) this.parting = parting;
+  quit(quitMode: QuitMode = 'cancelled'): void {
+    if (!this.quitting.aborted) this.quitMode = quitMode;
     this.#quit.abort();
     if (this.#views[0]) this.close(this.#views[0]);
     this.terminal.release();

@@ -3,7 +3,7 @@ import { openRace } from '../lanes/race/open-race.ts';
 import type { Config } from '../profiles/config/config.ts';
 
 /** How the screen leaves the races that would end with it. */
-export type Parting = 'detach' | 'cancelled' | 'interrupted';
+export type QuitMode = 'detach' | 'cancelled' | 'interrupted';
 
 /** The races that this screen has started or shown. Those that it started run on while it shows another. */
 export class OpenRaces {
@@ -27,7 +27,7 @@ export class OpenRaces {
   }
 
   /** For a race that has left the screen. If it is idle, nothing of it stays running. */
-  async putAway(race: RaceClient): Promise<void> {
+  async hide(race: RaceClient): Promise<void> {
     await race.setShown(false);
     if (!race.isBusy) await race.leave();
   }
@@ -40,12 +40,12 @@ export class OpenRaces {
   }
 
   /** Gives the races that go on. */
-  async close(parting: Parting): Promise<RaceClient[]> {
+  async close(quitMode: QuitMode): Promise<RaceClient[]> {
     const races = [...this.#races.values()];
     await Promise.all(
       races.map(async (race) => {
-        if (parting === 'detach' && race.canDetach) await race.detach();
-        await race.close(parting === 'cancelled' ? parting : 'interrupted');
+        if (quitMode === 'detach' && race.canDetach) await race.detach();
+        await race.close(quitMode === 'cancelled' ? quitMode : 'interrupted');
       }),
     );
     return races.filter(({ isBusy }) => isBusy);

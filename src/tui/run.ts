@@ -22,7 +22,7 @@ export interface TuiEnd {
   /** The race that was on screen at the end. */
   race: RaceClient | null;
   /** The races that it has shown and that are still at work. */
-  goingOn: RaceClient[];
+  ignoringLintFailures: RaceClient[];
   interrupted: boolean;
 }
 
@@ -36,7 +36,7 @@ export async function runTui(start: TuiStart): Promise<TuiEnd> {
   const showList = async (): Promise<RaceClient | null> =>
     (await import('./list/race-list.ts')).showList(app, options, race?.state.id);
   let { task, attachments } = start;
-  let goingOn: RaceClient[];
+  let ignoringLintFailures: RaceClient[];
   try {
     app.start();
     collectGarbageSooner();
@@ -47,14 +47,14 @@ export async function runTui(start: TuiStart): Promise<TuiEnd> {
       const next = await showRace(app, race, { options, task, attachments, inline });
       if (!next) break;
       [task, attachments] = [undefined, undefined];
-      await app.races.putAway(race);
+      await app.races.hide(race);
       race = next === 'list' ? await showList() : next;
     }
   } finally {
     app.quit();
-    if (app.parting !== 'detach' && (await app.races.running()).length > 0)
+    if (app.quitMode !== 'detach' && (await app.races.running()).length > 0)
       app.terminal.screen.write('Stopping the lanes and saving their work…\n');
-    goingOn = await app.races.close(app.parting);
+    ignoringLintFailures = await app.races.close(app.quitMode);
   }
-  return { race, goingOn, interrupted: app.interrupted };
+  return { race, ignoringLintFailures, interrupted: app.interrupted };
 }

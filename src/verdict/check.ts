@@ -86,3 +86,10 @@ export function resolveGates(
   const named = command === false ? [] : Object.entries(configured);
   return named.map(([name, gate]) => ({ name, command: gate, source: 'config', timeoutS }));
 }
+
+export function describeSetupFailure(command: string, run: { exitCode: number | null; timedOut: boolean }): string {
+  const how = run.timedOut
+    ? `ran for more than ${SETUP_TIMEOUT_S} s`
+    : `failed with exit status ${run.exitCode ?? 'none'}`;
+  return `the setup command \`${command}\` ${how}`;
+}

@@ -17,7 +17,7 @@ import { covers, isRed, labelOf, NO_FAILURE, type TestResult, WHOLE_CHECK } from
 const MAX_ALIKE = 10;
 
 /** What one lane did to a test of the base, and how the base's version fares on its source. */
-interface Fate {
+interface BaseTestOutcome {
   lane: string;
   how: TestChange['how'] | null;
   passes: boolean;
@@ -30,17 +30,20 @@ interface Row {
   code: string | null;
   redOnBase: boolean;
   calledOutdated: boolean;
-  fates: Fate[];
+  fates: BaseTestOutcome[];
 }
 
-function fateReader(lane: Audit, columns: readonly Column[]): (test: TestResult, redOnBase: boolean) => Fate {
+function outcomeReader(
+  lane: Audit,
+  columns: readonly Column[],
+): (test: TestResult, redOnBase: boolean) => BaseTestOutcome {
   const { result, run, unedited } = lane;
   const byId = (tests: readonly TestResult[]): Map<string, TestResult> => new Map(tests.map((test) => [test.id, test]));
   const [removed, rewrote, weakened] = [byId(lane.removed), byId(lane.rewrote), byId(lane.weakened)];
   const ownTests = columns.find(({ author }) => author === lane)?.tests;
   const failingOnBase = ownTests?.filter(({ failsOnBase }) => failsOnBase).map(({ test }) => test);
 
-  function change(test: TestResult, redOnBase: boolean): Fate['how'] {
+  function change(test: TestResult, redOnBase: boolean): BaseTestOutcome['how'] {
     if (removed.has(test.id)) return 'removed';
     if (!rewrote.has(test.id)) return null;
     // A new version that the base fails asks for something new, however much shorter it is. A lane that was out
@@ -106,7 +109,7 @@ export async function compareBaseTests(
   const tests = distinctTests(lanes, outdated);
   const texts = await split.texts(baseTree, [...new Set([...tests.keys()].map(({ file }) => file))]);
   const siblings = groupBy(testsOf(base), ({ file }) => file);
-  const readers = lanes.map((lane) => fateReader(lane, columns));
+  const readers = lanes.map((lane) => outcomeReader(lane, columns));
   const isRedOnBase = within(redIn(base));
   const rows = [...tests].map(([test, names]): Row => {
     const redOnBase = isRedOnBase(test);

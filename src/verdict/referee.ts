@@ -21,7 +21,6 @@ import { TestSourceSplit } from './sides/test-source-split.ts';
 import { labelOf } from './test-result.ts';
 import type { ProvenBy } from './verdict.ts';
 
-export type { CheckProgress } from './check.ts';
 export type { LaneResult };
 
 export interface RefereeOptions extends CheckRunnerOptions {
@@ -53,13 +52,13 @@ export class Referee {
   }
 
   /** Checks the base. Call it while the lanes work, and `gather` has one run less to wait for. */
-  async examineBase(): Promise<CheckResult & { setupFault: SetupFault | null }> {
+  async checkBase(): Promise<CheckResult & { setupFault: SetupFault | null }> {
     const run = await this.#runner.untilCancelled()(baseJob(this.#options.base.tree));
     return { state: run.state, output: run.output, setupFault: setupFaultOf(run) };
   }
 
   /** Checks one result, and again if it fails, unless the base fails the same tests. While lanes work, `gather` does that. */
-  async examine(result: LaneResult): Promise<CheckResult> {
+  async checkLane(result: LaneResult): Promise<CheckResult> {
     const run = this.#runner.untilCancelled();
     const onBase = baseJob(this.#options.base.tree);
     const first = await run(laneJob(result));

@@ -191,3 +191,8 @@ function notesOnRemainder(action: Stack, { notFound, shared, spent }: Omit<Undon
   ];
   return notes.filter((note) => note !== false);
 }
+
+/** Whether an undo or a redo did anything. */
+export function tookEffect({ spent, files }: Pick<Undone, 'spent' | 'files'>): boolean {
+  return spent || files.length > 0;
+}

@@ -12,7 +12,7 @@ const linesOf = (file: string): string[] => (existsSync(file) ? read(file).trim(
 
 async function examined(setting: Setting): Promise<CheckResult> {
   const { referee, entry } = await contestIn(FILES, setting);
-  return referee.examine(await entry('A', { 'a.txt': 'changed' }));
+  return referee.checkLane(await entry('A', { 'a.txt': 'changed' }));
 }
 
 test('a check sees no secret but those let through, and a failure names what was withheld', async () => {
@@ -64,7 +64,7 @@ test('checks run in copies, with a port and a temporary folder each, and no more
     }),
   );
 
-  const checks = Promise.all(lanes.map((lane) => lane?.referee.examine(lane.entry)));
+  const checks = Promise.all(lanes.map((lane) => lane?.referee.checkLane(lane.entry)));
   await expect.poll(() => linesOf(log).length).toBeGreaterThanOrEqual(cores);
   writeFileSync(gate, '');
   await checks;
@@ -82,7 +82,7 @@ test('a tree is run once, and cross-runs leave out the files that no lane touche
   const a = await entry('A', { 'leap.js': SUBTLY_WRONG });
   const b = await entry('B', { 'leap.js': RIGHT, 'new.test.js': suite(MILLENNIUM) });
 
-  await referee.examine(a);
+  await referee.checkLane(a);
   await race(a, b);
   await race(a, b);
 
@@ -97,13 +97,13 @@ test('cancelling ends the check, and the referee can be used again', async () =>
   const { referee, entry } = await contestIn(FILES, { check });
   const lane = await entry('A', { 'a.txt': 'changed' });
 
-  const running = referee.examine(lane);
+  const running = referee.checkLane(lane);
   await expect.poll(() => linesOf(pidFile)[0]).toMatch(/\d/);
   referee.cancel();
 
   await expect(running).rejects.toThrow('aborted');
   expect(() => process.kill(Number(read(pidFile)), 0)).toThrow('ESRCH');
-  expect((await referee.examine(lane)).state).toBe('passed');
+  expect((await referee.checkLane(lane)).state).toBe('passed');
 });
 
 test('a folder with no hidden tests in it is refused', async () => {

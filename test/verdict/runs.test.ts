@@ -1,7 +1,7 @@
 // How often the check runs, and on which files.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { takeTurn } from '../../src/verdict/run/check-queue.ts';
+import { withCheckSlot } from '../../src/verdict/run/check-queue.ts';
 import { configOf } from '../kit/config.ts';
 import { folderWith, read } from '../kit/files.ts';
 import { contestIn, race } from './kit.ts';
@@ -44,7 +44,7 @@ test('a check that asks to run alone has no other beside it', async () => {
   const config = configOf();
   let running = 0;
   const check = (alone: boolean): Promise<{ most: number; wasAlone: boolean }> =>
-    takeTurn({ alone, signal, config }, async (wasAlone) => {
+    withCheckSlot({ alone, signal, config }, async (wasAlone) => {
       const atStart = ++running;
       await new Promise(setImmediate);
       return { most: Math.max(atStart, running--), wasAlone: wasAlone() };

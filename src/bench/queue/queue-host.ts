@@ -6,7 +6,7 @@ import type { Redis } from 'ioredis';
 import { parseStored } from '../../cohort/stored-file.ts';
 import { ChimeraError, describeError } from '../../events/errors.ts';
 import { NO_FIGURE } from '../../events/figure.ts';
-import { CohortExistsError, importCohort } from '../../lanes/results/archive.ts';
+import { CohortExistsError, importCohort } from '../../lanes/results/import-cohort.ts';
 import { removeFolder } from '../../workspace/disk/files.ts';
 import { Project } from '../../workspace/project.ts';
 import type { Attempt } from '../ledger.ts';

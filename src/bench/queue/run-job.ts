@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describeError } from '../../events/errors.ts';
-import { exportCohort } from '../../lanes/results/archive.ts';
+import { exportCohort } from '../../lanes/results/export-cohort.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { examinerNotices } from '../../profiles/specs/examiner-spec.ts';
 import { parseLaneSpecs } from '../../profiles/specs/lane-spec.ts';

@@ -39,7 +39,7 @@ export async function serveQueue({ config, redis, jobs, leaseS, signal, say }: W
   await sweep(workDir);
 
   async function readAndRun(job: Job): Promise<JobResult | null> {
-    const planned = parseStored('the order', job.data, plannedRaceSchema, BENCH_FORMAT);
+    const planned = parseStored('the queued job', job.data, plannedRaceSchema, BENCH_FORMAT);
     const payload = await unlessAborted(redis.get(payloadKey(planned.id)), signal);
     if (payload === null) return null;
     const dir = await ownedPath(workDir);

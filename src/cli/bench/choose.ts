@@ -30,7 +30,8 @@ export async function chooseBench(
     ]);
   }
   const draft = draftPlan({ ...flags, suite, models, repeat }, config);
-  const twin = flags.fresh ? null : findSameBench(draft, config.storageRoot);
-  const goesOn = twin && (flags.retryErrors || (await twin.read()).races.length < raceCount(twin.plan));
-  return goesOn ? { plan: twin.plan, ledger: twin } : { plan: draft, ledger: null };
+  const sameBench = flags.fresh ? null : findSameBench(draft, config.storageRoot);
+  const shouldResume =
+    sameBench && (flags.retryErrors || (await sameBench.read()).races.length < raceCount(sameBench.plan));
+  return shouldResume ? { plan: sameBench.plan, ledger: sameBench } : { plan: draft, ledger: null };
 }

@@ -65,7 +65,7 @@ async function launchNotices(
 }
 
 function exitStatusOf({ races, planned_races: planned }: BenchReport): number {
-  if (races.length < planned) say('The budget is spent. Run this again with a higher one to go on.');
+  if (races.length < planned) say('The budget is spent. To continue, run this again with a higher --budget.');
   return races.length < planned || races.every(isUngraded) ? EXIT.failed : EXIT.ok;
 }
 

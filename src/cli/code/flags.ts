@@ -37,8 +37,9 @@ export interface CodeFlags extends CheckFlags, OutputFlags {
   listCohorts?: boolean;
 }
 
-/** A race's lanes are fixed when it is made. */
+/** These bring a new task, which --retry and --resolve do not take. */
 const WITH_A_TASK = ['fork', 'print', 'tui', 'issue', 'attach'];
+/** A race's lanes are fixed when it is made. */
 const FIXED_AT_START = ['models', 'model', 'preset', 'maxTurns', 'isolation'];
 
 /** The help shows these first, each with its example. */
@@ -75,7 +76,7 @@ const groups = (): Record<string, Option[]> => ({
     new Option('--lane-cap <n>', 'how many lanes run at once (default: all)').argParser(count),
     new Option(
       '--stop-when-proven',
-      'cancel the other lanes once one passes the hidden tests, or those red on the base',
+      'cancel the other lanes once one passes the hidden tests, or the tests that failed before the race',
     ),
     new Option('--write-region <glob...>', 'the only paths that may be written, where Chimera can enforce it'),
     new Option('--sandbox <mode>', "for the own loop's commands, the checks and the set-up").choices([

@@ -1,10 +1,10 @@
 import { UsageError } from '../../events/errors.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
-import { hasFitLane } from '../../lanes/results/report.ts';
 import type { runTui } from '../../tui/run.ts';
 import { EXIT } from '../exit-status.ts';
 import { printReport } from '../print.ts';
 import { sayStillRunning } from './detached.ts';
+import { exitStatusOf } from './outcome.ts';
 
 export function hasTerminal(): boolean {
   return process.stdin.isTTY && process.stdout.isTTY;
@@ -25,11 +25,11 @@ export function refuseApprovals(): void {
 /** Opens the screen. When it closes, the scoreboard stays in the terminal. Gives the last race that ran a turn. */
 export async function runOnScreen(start: Parameters<typeof runTui>[0]): Promise<RaceClient | null> {
   const tui = await import('../../tui/run.ts');
-  const { race, goingOn, interrupted } = await tui.runTui(start);
+  const { race, ignoringLintFailures, interrupted } = await tui.runTui(start);
   const played = race && !race.isBusy && race.state.lanes.some(({ state }) => state.turns > 0) ? race : null;
   if (played) await printReport(played);
-  for (const { state } of goingOn) sayStillRunning(state.id);
+  for (const { state } of ignoringLintFailures) sayStillRunning(state.id);
   if (interrupted) process.exitCode = EXIT.interrupted;
-  else process.exitCode = !played || hasFitLane(played.report()) ? EXIT.ok : EXIT.failed;
+  else process.exitCode = played ? exitStatusOf(played) : EXIT.ok;
   return played;
 }

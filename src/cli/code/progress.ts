@@ -4,15 +4,26 @@ import { describeCall, oneLine } from '../../events/plain-text.ts';
 import { showReason } from '../../events/reason.ts';
 import type { ReleasedRaceEvent } from '../../lanes/race/released-events.ts';
 import { runningChecksLine } from '../../report/race/running-checks.ts';
-import { say } from '../print.ts';
+import { jsonText, say } from '../print.ts';
 
 const WIDTH = 160;
 /** A check that takes less is not worth a second line. */
 const SLOW_CHECK_S = 1;
 const REMINDER_MS = 30_000;
 
+export function progressPrinter({ events }: { events?: boolean }): (event: ReleasedRaceEvent) => void {
+  let verdict = '';
+  return (event) => {
+    if (events && event.lane !== null) process.stdout.write(`${jsonText(event)}\n`);
+    if (event.type === 'verdict') verdict = event.data.summary;
+    const isExamining = event.type === 'phase' && event.data === 'examining';
+    const line = isExamining ? `   ${verdict}` : progressLine(event);
+    if (line !== null && (!events || event.type === 'notice')) say(line);
+  };
+}
+
 /** The line that a race without a screen prints for an event, if it prints one. */
-export function progressLine(event: ReleasedRaceEvent): string | null {
+function progressLine(event: ReleasedRaceEvent): string | null {
   if (event.lane === null) {
     if (event.type === 'notice') return `warning: ${event.data}`;
     if (event.type === 'check_ended' && event.data.seconds >= SLOW_CHECK_S)

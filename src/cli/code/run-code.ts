@@ -17,7 +17,7 @@ import { type Called, startRace } from './start-race.ts';
 export async function runCode(argument: string | undefined, flags: CodeFlags, called: Called): Promise<void> {
   if (flags.listCohorts) return (await import('../cohort-list.ts')).printCohorts(flags);
   refuseMisuse(argument, flags);
-  const archive = flags.export === undefined ? null : await import('../../lanes/results/archive.ts');
+  const archive = flags.export === undefined ? null : await import('../../lanes/results/export-cohort.ts');
   archive?.assertExportable(flags.export ?? '');
 
   const race = await run(await readTask(argument, flags), flags, called);

@@ -39,7 +39,7 @@ command
     const config = loadConfig();
     const id = await (await import('../named-race.ts')).raceIdOf(name, 'read');
     const path = resolve(zip ?? output ?? `${id}.zip`);
-    const warnings = await (await import('../../lanes/results/archive.ts')).exportCohort(id, config, path);
+    const warnings = await (await import('../../lanes/results/export-cohort.ts')).exportCohort(id, config, path);
     for (const warning of warnings) say(`warning: ${warning}`);
     print(path);
   });
@@ -49,7 +49,7 @@ command
   .description('add an exported race; prints its id')
   .argument('<zip>', 'a file from `chimera cohorts export`')
   .action(async (zip: string) => {
-    const id = await (await import('../../lanes/results/archive.ts')).importCohort(zip, loadConfig());
+    const id = await (await import('../../lanes/results/import-cohort.ts')).importCohort(zip, loadConfig());
     print(id);
     say(`Imported. In its project, \`chimera land ${id}\` lands the winner.`);
   });

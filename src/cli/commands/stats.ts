@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { everydayStats } from '../../bench/everyday.ts';
-import { listCohorts } from '../../cohort/listing.ts';
+import { projectFilter } from '../../lanes/race/find-race.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
-import { Project } from '../../workspace/project.ts';
+import { allCohorts } from '../cohort-list.ts';
 import { count } from '../option-values.ts';
-import { jsonText, print, say } from '../print.ts';
+import { jsonText, print } from '../print.ts';
 
 const DAY_MS = 24 * 3600 * 1000;
 
@@ -14,10 +14,9 @@ export const command = new Command('stats')
   .option('--days <n>', 'only races of the last n days', count)
   .option('--json', 'print them as JSON')
   .action(async ({ here, days = Infinity, json }: { here?: boolean; days?: number; json?: boolean }) => {
-    const { storageRoot } = loadConfig();
-    const root = here ? (await Project.open('.', storageRoot)).root : null;
-    const cohorts = (await listCohorts(storageRoot, (fault) => say(`warning: ${fault}`)))
-      .filter(({ source }) => root === null || source === root)
+    const isWanted = here ? await projectFilter(loadConfig().storageRoot, '.') : () => true;
+    const cohorts = (await allCohorts())
+      .filter(isWanted)
       .filter(({ created_at }) => !(Date.now() - Date.parse(created_at) > days * DAY_MS));
     const stats = everydayStats(cohorts);
     print(json ? jsonText(stats, 2) : (await import('../../report/bench/stats-text.ts')).statsText(stats));

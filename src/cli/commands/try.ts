@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { join } from 'shlex';
 import { triedText } from '../../report/race/tried.ts';
-import { runStored } from '../code/stored-report.ts';
+import { runOnStoredRace } from '../code/stored-race.ts';
 import { openNamedRace } from '../named-race.ts';
 import { RACE_ARGUMENT } from '../option-values.ts';
 import { jsonText, print, say } from '../print.ts';
@@ -30,6 +30,6 @@ export const command = new Command('try')
     if (json) console.log(jsonText(tried, 2));
     else print(triedText(tried.groups));
     if (keep === undefined) return;
-    await runStored(race, { type: 'keep_probe', command: line, name: keep === true ? undefined : keep });
+    await runOnStoredRace(race, { type: 'keep_probe', command: line, name: keep === true ? undefined : keep });
     say(`Kept as a probe. ${race.state.verdict?.summary ?? ''}`);
   });

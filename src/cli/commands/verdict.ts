@@ -1,7 +1,6 @@
 import { Command } from 'commander';
-import { hasFitLane } from '../../lanes/results/report.ts';
-import { recheck, runStored } from '../code/stored-report.ts';
-import { EXIT } from '../exit-status.ts';
+import { exitStatusOf } from '../code/outcome.ts';
+import { recheck, runOnStoredRace } from '../code/stored-race.ts';
 import { openNamedRace } from '../named-race.ts';
 import { type CheckFlags, checkOptions, RACE_ARGUMENT } from '../option-values.ts';
 import { printReport } from '../print.ts';
@@ -34,13 +33,13 @@ export const command = new Command('verdict')
     await recheck(race, checking, flags.recheck);
     // An exit code is set already if Ctrl+C stopped the checks.
     if (examine !== undefined && process.exitCode === undefined) {
-      await runStored(race, { type: 'examine', examiner: examine === true ? undefined : examine });
+      await runOnStoredRace(race, { type: 'examine', examiner: examine === true ? undefined : examine });
     }
     for (const answer of ['right', 'wrong'] as const) {
       for (const dispute of flags[answer] ?? []) await race.send({ type: 'answer', dispute, answer });
     }
     await printReport(race, flags.json);
-    process.exitCode ??= hasFitLane(race.report()) ? EXIT.ok : EXIT.failed;
+    process.exitCode ??= exitStatusOf(race);
   });
 
 for (const option of checkOptions()) command.addOption(option);

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { releasedEvent } from '../../lanes/race/released-events.ts';
-import { type OutputFlags, printOutcome, progressPrinter } from '../code/headless.ts';
-import { withCheckReminders } from '../code/progress.ts';
+import { type OutputFlags, printOutcome } from '../code/headless.ts';
+import { progressPrinter, withCheckReminders } from '../code/progress.ts';
 import { openNamedRace } from '../named-race.ts';
 import { RACE_ARGUMENT } from '../option-values.ts';
 

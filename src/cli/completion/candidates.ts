@@ -1,6 +1,7 @@
 import type { Command, Option } from 'commander';
 import { cohortIds } from '../../cohort/id.ts';
 import { listCohorts } from '../../cohort/listing.ts';
+import { findRace } from '../../lanes/race/find-race.ts';
 import { loadConfig } from '../../profiles/config/config.ts';
 import { PRESETS } from '../../profiles/models/presets.ts';
 import { runnableLanes } from '../../profiles/specs/choices.ts';
@@ -35,8 +36,9 @@ function cohorts(): string[] {
 }
 
 async function lanesOf(name: string): Promise<string[]> {
-  const all = await listCohorts(loadConfig().storageRoot);
-  return all.find(({ id }) => name === 'last' || id.includes(name))?.lanes.map(({ id }) => id) ?? [];
+  const { storageRoot } = loadConfig();
+  const found = await findRace(storageRoot, name, process.cwd(), 'read').catch(() => null);
+  return (await listCohorts(storageRoot)).find(({ id }) => id === found?.id)?.lanes.map(({ id }) => id) ?? [];
 }
 
 function optionValues({ long, argChoices }: Option, typed: string): readonly string[] {

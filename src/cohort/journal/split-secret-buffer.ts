@@ -12,7 +12,7 @@ const isChunk = (event: LaneEvent): event is Chunk =>
  * Half a secret cannot be masked. When a piece of a lane's streamed text ends in the start of one, that end waits a
  * moment for the next piece.
  */
-export class WholeSecrets {
+export class SplitSecretBuffer {
   readonly #masker: Masker;
   readonly #passOn: (event: LaneEvent) => void;
   #held: Chunk | null = null;

@@ -121,6 +121,15 @@ export function canSkipChecks({ phase, checksSkipped, settings }: RaceState): bo
   return ['preparing', 'running', 'checking'].includes(phase) && !checksSkipped && settings.check !== false;
 }
 
+/** What failed the lane, in the words that a retry sends it. */
+export function failureOf({ verdict }: RaceState, laneId: string): string | null {
+  return verdict?.lanes.find(({ id }) => id === laneId)?.failure ?? null;
+}
+
+export function canRetry(race: RaceState, { id, state }: RaceLane): boolean {
+  return state.task !== null && (state.reason !== 'completed' || Boolean(failureOf(race, id)));
+}
+
 /** The lanes with a landing that has not been undone. */
 export function landedLanes(landings: readonly { lane: string; undone?: boolean }[]): string[] {
   return [...new Set(landings.filter(({ undone }) => !undone).map(({ lane }) => lane))];

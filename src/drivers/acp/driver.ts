@@ -20,8 +20,6 @@ const RACE_LANES = new Pool(Infinity, HOUR_MS);
 type Steer = [text: string, images?: readonly Image[]];
 
 export interface AcpOptions extends AgentOptions {
-  /** Globs from `root` that routed writes must match. */
-  writeRegion?: string[];
   /** False for a lane of a race, which does not count towards the four agents that may be live. */
   pooled?: boolean;
 }

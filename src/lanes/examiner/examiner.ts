@@ -118,7 +118,7 @@ export class Examiner {
     if (!evidence || (set.files[OUTDATED_FILE]?.trim() && evidence.lanes.some(({ broke }) => broke))) {
       return checks.conclude(all, signal, also);
     }
-    const probed = await withProbes(race, { ...evidence, ...also }, () => checks.observing(all, signal));
+    const probed = await withProbes(race, { ...evidence, ...also }, () => checks.probeContext(all, signal));
     record.add({ type: 'evidence', data: { evidence: probed, results: Object.values(resultsOf(race)) } });
   }
 

@@ -4,7 +4,7 @@ import { checkSandboxMode, runCheckCommand } from '../../guard/check-sandbox.ts'
 import { SANDBOX_HINT } from '../../guard/sandbox/hint.ts';
 import type { Env } from '../../process/environment.ts';
 import { commandEnvironment } from '../../profiles/config/command-environment.ts';
-import { SETUP_TIMEOUT_S } from '../../verdict/check.ts';
+import { describeSetupFailure, SETUP_TIMEOUT_S } from '../../verdict/check.ts';
 import type { LaneFolder } from '../../workspace/lane-folder.ts';
 import { carry } from '../../workspace/store/carry.ts';
 import type { Store } from '../../workspace/store.ts';
@@ -35,8 +35,7 @@ export async function runSetup(
     signal,
   });
   if (exitCode === 0) return;
-  const how = timedOut ? `ran for more than ${SETUP_TIMEOUT_S} s` : `failed with exit status ${exitCode ?? 'none'}`;
-  throw new ChimeraError(`the setup command \`${command}\` ${how}`, [
+  throw new ChimeraError(describeSetupFailure(command, { exitCode, timedOut }), [
     ...output.split('\n').filter(Boolean),
     ...(withheld.length > 0 ? [`withheld from it: ${withheld.join(', ')}; [race] pass_env lets a secret through`] : []),
     ...(sandboxed ? [SANDBOX_HINT] : []),

@@ -16,13 +16,14 @@ import { fork } from '../results/fork.ts';
 import { relocate } from '../results/relocate.ts';
 import { EDITED_BY_HAND } from '../results/report.ts';
 import { bringLaneUp } from '../results/resolve.ts';
+import { retryTask } from '../results/retry.ts';
 import { assertAttachable } from './attachments.ts';
 import { assertBudgetLeft, type Budgets, unboundCostNotes } from './budgets.ts';
 import type { CommandOf, OwnerCommand, ReplyTo } from './command.ts';
 import type { RaceContext } from './context.ts';
 import type { DriverFactory } from './options.ts';
 import type { Rounds } from './rounds.ts';
-import { assertDeliverable, retryTask } from './task.ts';
+import { assertDeliverable } from './task.ts';
 
 const SCRIPTED = "scripted: the models' words come from a script and cost nothing; the lanes, tools and tests are real";
 
@@ -90,13 +91,13 @@ const HANDLERS: Handlers = {
     const line = inStartFolder(context.record.state, command);
     await captureEdits(race);
     const { tryCommand } = await import('../../verdict/probes/run-probes.ts');
-    return rounds.beside(async (signal) => {
-      const observing = await rounds.checks.observing(workspaces.all, signal);
-      return { groups: await tryCommand({ ...observing, onProgress: undefined, onRun: undefined }, line) };
+    return rounds.runTry(async (signal) => {
+      const probeContext = await rounds.checks.probeContext(workspaces.all, signal);
+      return { groups: await tryCommand({ ...probeContext, onProgress: undefined, onRun: undefined }, line) };
     });
   },
 
-  cancel_try: ({ rounds }) => rounds.cancelBeside(),
+  cancel_try: ({ rounds }) => rounds.cancelTry(),
 
   async keep_probe(race, command) {
     const { context, rounds, examiner } = race;
@@ -112,7 +113,7 @@ const HANDLERS: Handlers = {
     const { lane: id, message } = adoptionMessage(record.state, command.lane);
     const lane = laneNamed(race, id);
     await preflight(race);
-    assertDeliverable(message, lane.worker?.plan ? [lane.worker.plan] : []);
+    assertTakes(lane, message);
     assertBudgetLeft(record.state, [lane]);
     await race.rounds.start(message, () => lane.accept({ text: message, attachments: [], questions: [] }, 'steer'));
   },
@@ -219,6 +220,7 @@ async function retry(race: OwnedRace): Promise<void> {
   const messages = new Map(race.lanes.map((lane) => [lane, retryTask(record, lane.recorded)]));
   const failing = race.lanes.filter((lane) => messages.get(lane));
   if (failing.length === 0) throw new RefusedError('no lane has a failure to retry');
+  for (const lane of failing) assertTakes(lane, messages.get(lane) ?? '');
   assertBudgetLeft(record.state, failing);
   await race.rounds.start(record.state.tasks.at(-1) ?? '', () => {
     for (const lane of failing)
@@ -237,7 +239,7 @@ async function sendComments(race: OwnedRace): Promise<void> {
   await preflight(race);
   assertBudgetLeft(record.state, [...reviewed.keys()]);
   for (const [lane, tree] of reviewed) {
-    assertDeliverable(messages.get(lane) ?? '', [lane.worker?.plan ?? []].flat());
+    assertTakes(lane, messages.get(lane) ?? '');
     await project.store.pin(pinOwnerOf(record.state), `${lane.id}-reviewed-${tree}`, tree);
   }
   await race.rounds.start(record.state.tasks.at(-1) ?? '', () => {
@@ -260,6 +262,10 @@ async function resolve(race: OwnedRace, command: CommandOf<'resolve'>): Promise<
   await captureEdits(race);
   const text = await bringLaneUp(race.context, lane);
   await race.rounds.start(text, () => text && lane.accept({ text, attachments: [], questions: [] }, 'steer'));
+}
+
+function assertTakes({ worker }: Lane, message: string): void {
+  assertDeliverable(message, worker?.plan ? [worker.plan] : []);
 }
 
 /** After a landing the other lanes are on code that the user has left behind. */

@@ -68,7 +68,7 @@ export async function createRace(options: RaceOptions): Promise<RaceClient> {
       scripted: options.scripted ?? false,
     },
   );
-  return readied(await RaceClient.ofNewRace(context, options.drivers), async () => {});
+  return preflightOrClose(await RaceClient.ofNewRace(context, options.drivers), async () => {});
 }
 
 /** A stored race, ready for another turn in this process. It keeps each setting and limit until it is given again. */
@@ -76,7 +76,9 @@ export async function resumeRace(id: string, options: RaceOptions = {}): Promise
   const race = await openRace(id, options);
   await race.claim();
   const { budget, laneBudget } = options;
-  return readied(race, () => race.send({ type: 'configure', settings: settingsFrom(options), budget, laneBudget }));
+  return preflightOrClose(race, () =>
+    race.send({ type: 'configure', settings: settingsFrom(options), budget, laneBudget }),
+  );
 }
 
 /** A stored race by its whole id, to read or to send commands to. */
@@ -87,7 +89,7 @@ export function openRace(
   return RaceClient.open(cohortDir(config.storageRoot, id), { config, workdir, drivers });
 }
 
-async function readied(race: RaceClient, first: () => Promise<unknown>): Promise<RaceClient> {
+async function preflightOrClose(race: RaceClient, first: () => Promise<unknown>): Promise<RaceClient> {
   try {
     await first();
     await race.send({ type: 'preflight' });

@@ -41,7 +41,7 @@ export class Rounds {
   /** One for the whole round, so that a cancel holds whichever phase it comes in. */
   #stop = new AbortController();
   #skip = new AbortController();
-  #stopBeside = new AbortController();
+  #stopTry = new AbortController();
   #round: Promise<unknown> = Promise.resolve();
   /** The lane whose closing snapshot ended the round, so that its folder needs no other. */
   #lastToEnd: Lane | null = null;
@@ -105,17 +105,17 @@ export class Rounds {
   }
 
   /** Runs `work` beside whatever round there is. A cancel stops it too. */
-  async beside<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  async runTry<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     if (this.#closedFor) throw new ClosedError();
-    const { signal } = this.#stopBeside;
+    const { signal } = this.#stopTry;
     return work(signal).catch((error) => {
       throw signal.aborted ? new RefusedError('the command was cancelled') : error;
     });
   }
 
-  cancelBeside(): void {
-    this.#stopBeside.abort();
-    this.#stopBeside = new AbortController();
+  cancelTry(): void {
+    this.#stopTry.abort();
+    this.#stopTry = new AbortController();
   }
 
   async #begin(task: string | null, work: RoundWork): Promise<void> {
@@ -137,7 +137,7 @@ export class Rounds {
   /** Stops the turns and the checks. What the lanes have done is kept. */
   cancel(reason: StopReason = 'cancelled'): void {
     this.#stop.abort();
-    this.cancelBeside();
+    this.cancelTry();
     for (const lane of this.#lanes) lane.stop(reason);
   }
 

@@ -1,7 +1,4 @@
 import { homedir } from 'node:os';
-import { RETRY_HEADING } from '../../cohort/import/released-files.ts';
-import type { RaceRecord } from '../../cohort/race-record.ts';
-import type { RaceLane } from '../../cohort/state/race-state.ts';
 import { UsageError } from '../../events/errors.ts';
 import type { LanePlan } from '../../profiles/specs/plan.ts';
 
@@ -41,13 +38,4 @@ export function escapeWarning(task: string, root: string): string | null {
   const named = spellings.find((spelling) => task.split(spelling).some(endsName));
   if (named === undefined) return null;
   return `the task names an absolute path inside your own tree (${named}); an agent may follow it out of its lane. Relative paths are safe`;
-}
-
-/** What to send a lane so that it can do better, or null if nothing failed it. */
-export function retryTask({ state: race, masker }: RaceRecord, { id, state, maskedInTask }: RaceLane): string | null {
-  const task = masker.reveal(state.task, maskedInTask);
-  if (task === null || state.reason !== 'completed') return task;
-  const failure = race.verdict?.lanes.find((lane) => lane.id === id)?.failure;
-  // Some agents start each turn with no memory of the last, so the task is said again.
-  return failure ? `${task.split(RETRY_HEADING)[0]}${RETRY_HEADING}${failure}` : null;
 }

@@ -5,7 +5,7 @@ import { checkSandboxMode } from '../../guard/check-sandbox.ts';
 import { type Route, routeModel } from '../../profiles/models/routing.ts';
 import { type Check, type CheckResult, type Gate, resolveCheck, resolveGates } from '../../verdict/check.ts';
 import type { Evidence } from '../../verdict/evidence.ts';
-import type { Observing } from '../../verdict/probes/observe.ts';
+import type { ProbeContext } from '../../verdict/probes/observe.ts';
 import { outdatedIn } from '../../verdict/probes/probe.ts';
 import { setupAdvice } from '../../verdict/ranking/setup-advice.ts';
 import type { LaneResult, Referee, RefereeOptions } from '../../verdict/referee.ts';
@@ -65,7 +65,7 @@ export class Checks {
   startOnBase(workspaces: readonly Workspace[], signal: AbortSignal): void {
     const checkBase = async (): Promise<void> => {
       await Promise.all(workspaces.map((workspace) => workspace.settled()));
-      const { setupFault } = await (await this.#refereeUnder(signal)).examineBase();
+      const { setupFault } = await (await this.#refereeUnder(signal)).checkBase();
       const { record } = this.#context;
       if (setupFault && record.state.phase === 'running')
         record.add({ type: 'notice', data: `The check cannot run on the base. ${setupAdvice(setupFault)}` });
@@ -117,14 +117,16 @@ export class Checks {
     const laneResults = await Promise.all(workspaces.map((workspace) => this.#resultOf(workspace)));
     void Promise.allSettled(laneResults.map((result) => this.#checkResult(result, signal)));
     const tested = await (await this.#refereeUnder(signal)).gather(laneResults, outdatedIn(record.state.probeSets));
-    const evidence = await withProbes(record.state, { ...tested, ...known }, () => this.observing(workspaces, signal));
+    const evidence = await withProbes(record.state, { ...tested, ...known }, () =>
+      this.probeContext(workspaces, signal),
+    );
     signal.throwIfAborted();
     record.add({ type: 'evidence', data: { evidence, results } });
     await this.askJudge(signal);
   }
 
   /** What it takes to run commands on the base and on these lanes' results, as the check is run. */
-  async observing(workspaces: readonly Workspace[], signal: AbortSignal): Promise<Observing> {
+  async probeContext(workspaces: readonly Workspace[], signal: AbortSignal): Promise<ProbeContext> {
     const { record, config } = this.#context;
     const options = this.#refereeOptions();
     const lanes = await Promise.all(workspaces.map((workspace) => this.#resultOf(workspace)));
@@ -158,13 +160,13 @@ export class Checks {
         patch: await shortenPatch(maskedPatch(project.store, { from, to }, config)),
       })),
     );
-    const data = await judge({ route: this.#judge, task: tasks.at(-1) ?? '', patches, signal });
+    const data = await judge({ route: this.#judge, task: tasks.join('\n\nAnd then: '), patches, signal });
     signal.throwIfAborted();
     record.add({ type: 'opinion', data });
   }
 
   async #checkResult(result: LaneResult, signal: AbortSignal): Promise<CheckResult> {
-    const outcome = await (await this.#refereeUnder(signal)).examine(result);
+    const outcome = await (await this.#refereeUnder(signal)).checkLane(result);
     if (outcome.state === 'failed') this.#failed.add(result.tree);
     else this.#failed.delete(result.tree);
     this.#context.record.add({

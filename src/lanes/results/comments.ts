@@ -1,5 +1,6 @@
 // Comments on lines of a lane's result. They wait in the race's state until the user sends them.
 
+import { findLane } from '../../cohort/state/find-lane.ts';
 import type { LineComment } from '../../cohort/state/race-event.ts';
 import { type RaceLane, type RaceState, startOf } from '../../cohort/state/race-state.ts';
 import { UsageError } from '../../events/errors.ts';
@@ -15,7 +16,7 @@ const MAX_CODE_CHARS = 400;
 export async function addComment(context: RaceContext, command: CommandOf<'comment'>): Promise<void> {
   const { record, project } = context;
   const { path, line, side = 'new', text, result } = command;
-  const lane = record.lane(command.lane);
+  const lane = findLane(record.state.lanes, command.lane);
   if (!text.trim()) throw new UsageError('the comment is empty');
   assertDeliverable(text, []);
   if (result !== undefined) assertResultIs(record.state, lane.id, result);

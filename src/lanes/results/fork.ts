@@ -6,6 +6,7 @@ import type { Lane } from '../lane/lane.ts';
 import { savedTree, saveStart } from '../lane/workspace.ts';
 import { baseOf, type RaceContext } from '../race/context.ts';
 
+/** Journals hold this text and retention matches it, so it cannot be reworded. */
 export const FORKED = 'starts afresh on';
 
 /** Puts every lane on one lane's result. The work that this replaces is kept as a patch. */

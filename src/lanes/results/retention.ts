@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { cohortIds } from '../../cohort/id.ts';
 import { JournalReader } from '../../cohort/journal/reader.ts';
+import { loadRace } from '../../cohort/load-race.ts';
 import { cohortDir, lanesDir } from '../../cohort/race-files.ts';
 import type { RaceLane } from '../../cohort/state/race-state.ts';
 import { ChimeraError } from '../../events/errors.ts';
 import { isBusy } from '../../events/lane-state.ts';
+import { Masker } from '../../process/masker.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { namesIn } from '../../workspace/disk/files.ts';
 import { hasUnlanded } from '../../workspace/lane/unlanded.ts';
@@ -72,11 +74,11 @@ function createdAt(id: string): number {
 /** Work that the user may not know to be there, and that was never landed or, for a comment, sent. */
 async function hasUnclaimedWork(id: string, config: Config): Promise<boolean> {
   const dir = cohortDir(config.storageRoot, id);
+  if ((await loadRace(dir, new Masker(config)).catch(() => null))?.state.comments.length) return true;
   if (!namesIn(dir).some((name) => name.endsWith('.hold')) && !existsSync(lanesDir(config.storageRoot, id)))
     return false;
   const context = await openContext(dir, config);
   const { record, project } = context;
-  if (record.state.comments.length > 0) return true;
   const base = baseOf(record.state).tree;
   for (const { id: lane } of record.state.lanes) {
     const workspace = new IsolatedWorkspace(context, lane);

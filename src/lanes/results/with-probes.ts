@@ -1,6 +1,6 @@
 import type { RaceState } from '../../cohort/state/race-state.ts';
 import type { Evidence } from '../../verdict/evidence.ts';
-import type { Observing } from '../../verdict/probes/observe.ts';
+import type { ProbeContext } from '../../verdict/probes/observe.ts';
 import { probesOf } from '../../verdict/probes/probe.ts';
 import { candidatesOf } from '../../verdict/ranking/candidates.ts';
 import { BASE } from '../../verdict/verdict.ts';
@@ -9,7 +9,7 @@ import { BASE } from '../../verdict/verdict.ts';
 export async function withProbes(
   race: RaceState,
   evidence: Evidence,
-  observing: () => Promise<Observing>,
+  probeContext: () => Promise<ProbeContext>,
 ): Promise<Evidence> {
   const { probes: known = [] } = evidence;
   const candidates = candidatesOf(evidence).map(({ id }) => id);
@@ -17,7 +17,7 @@ export async function withProbes(
 
   const missing = probesOf(race.probeSets).filter(({ id }) => !known.some((result) => result.id === id));
   const { runProbes } = await import('../../verdict/probes/run-probes.ts');
-  const all = await observing();
+  const all = await probeContext();
   const subjects = all.subjects.filter(({ id }) => id === BASE || candidates.includes(id));
   const lanes = evidence.lanes.map((lane) => {
     const lines = race.lanes.find(({ id }) => id === lane.id)?.state.lines;

@@ -83,5 +83,5 @@ export function costPlot(lanes: readonly BenchLane[]): Markup {
   const missing = lanes.map(({ label }) => label).filter((label) => !points.some((point) => point.label === label));
   return html`${points.length > 0 && plot(points)}
 <p class="note">${points.length > 0 && 'Higher and further left is better. Each line is a 95% range. '}
-${missing.length > 0 && `Not drawn, for want of a whole cost or a graded run: ${listed(missing)}.`}</p>`;
+${missing.length > 0 && `Not drawn, because the cost is incomplete or no run was graded: ${listed(missing)}.`}</p>`;
 }

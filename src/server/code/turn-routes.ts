@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { openConversation, startTurn } from '../../lanes/race/conversations.ts';
 import { takeBack } from '../../lanes/results/take-back.ts';
 import { Project } from '../../workspace/project.ts';
-import { projectOfToken } from '../../workspace/undo.ts';
-import type { Engine } from '../engine.ts';
+import { projectOfToken, tookEffect } from '../../workspace/undo.ts';
+import type { ServerContext } from '../context.ts';
 import { route } from '../http/route.ts';
 import { cancelIfBusy } from '../races/client-routes.ts';
 import { eventStream, numberedFrames } from '../streams/event-stream.ts';
@@ -27,14 +27,14 @@ const TAKE_BACK = {
 async function takeBackToken(
   type: 'undo' | 'redo',
   token: string,
-  { config, startFolder }: Engine,
+  { config, startFolder }: ServerContext,
 ): Promise<z.infer<typeof TAKE_BACK.reply>> {
   const here = await Project.open(startFolder, config.storageRoot);
   const project = await projectOfToken(config.storageRoot, token, { stack: type, here });
   if (!project) return { ok: false, restored: 0 };
   const { files, leftAlone, shared, spent, notes } = await takeBack({ type, token }, project, config);
   return {
-    ok: spent || files.length > 0,
+    ok: tookEffect({ spent, files }),
     restored: files.length,
     left_new_files: leftAlone.length + shared.length > 0,
     ...(!spent && { spent }),

@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
 import * as z from 'zod';
-import type { Engine } from '../engine.ts';
+import type { ServerContext } from '../context.ts';
 import { jsonBody } from './body.ts';
 import { validate } from './validate.ts';
 
@@ -35,7 +35,7 @@ export interface Contract {
 
 export interface Route<Own extends Contract = Contract> {
   contract: Own;
-  respond(context: Context, engine: Engine): Promise<Response>;
+  respond(context: Context, engine: ServerContext): Promise<Response>;
 }
 
 interface ValidRequest<Own extends Contract> {
@@ -47,7 +47,7 @@ interface ValidRequest<Own extends Contract> {
 
 export function route<const Own extends Contract>(
   contract: Own,
-  handle: (request: ValidRequest<Own>, engine: Engine) => Promise<NoInfer<z.output<Own['reply']>> | Response>,
+  handle: (request: ValidRequest<Own>, engine: ServerContext) => Promise<NoInfer<z.output<Own['reply']>> | Response>,
 ): Route<Own> {
   return {
     contract,

@@ -1,10 +1,13 @@
+import type { RaceLane } from '../../cohort/state/race-state.ts';
 import { parseBudget, showBudget } from '../../profiles/config/budget.ts';
 import type { RaceViewState } from '../race/view-state.ts';
 import { firstWord, laneIds, type SlashCommand } from './command.ts';
 
 async function setBudget({ race }: RaceViewState, argument: string): Promise<void> {
   const [first, rest] = firstWord(argument);
-  const lanes = race.state.lanes.filter(({ id }) => [id.toLowerCase(), 'lanes'].includes(first.toLowerCase()));
+  const isNamed = ({ id, label }: RaceLane): boolean =>
+    [id, label, 'lanes'].some((name) => name.toLowerCase() === first.toLowerCase());
+  const lanes = race.state.lanes.filter(isNamed);
   if (lanes.length === 0) await race.send({ type: 'set_budget', budget: parseBudget(argument) });
   for (const { id } of lanes) await race.send({ type: 'set_budget', budget: parseBudget(rest), lane: id });
 }

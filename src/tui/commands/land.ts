@@ -33,6 +33,7 @@ function parse(command: SlashCommand, argument: string): Record<string, string[]
 async function run(command: SlashCommand, view: RaceViewState, argument: string): Promise<void> {
   const given = parse(command, argument);
   const [lane, branch, typed] = [given.lane?.[0], given['--branch']?.[0], given['-m']?.[0]];
+  if (given['--edit'] && command !== pr && branch === undefined) throw misuse(command);
   const request: LandRequest = {
     ...{ lane, branch, only: given['--only'], except: given['--except'] },
     message: given['--edit'] ? await editCommitMessage(view.race.state, lane, typed, view.app) : typed,

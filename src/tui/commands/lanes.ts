@@ -38,7 +38,7 @@ export const LANE_COMMANDS: readonly SlashCommand[] = [
   },
   {
     name: 'queue',
-    does: 'make a message that a lane did not get its next turn',
+    does: "resend an undelivered message as the lane's next turn",
     async run(view) {
       const undelivered = [...view.steers].filter(([, { isUndelivered }]) => isUndelivered);
       if (undelivered.length === 0) throw new UsageError('every message was delivered', ['/followup queues a new one']);

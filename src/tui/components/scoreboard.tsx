@@ -25,7 +25,7 @@ const LIVE_COLUMNS = [
 export type LiveColumn = (typeof LIVE_COLUMNS)[number]['head'];
 
 /** The columns that make room for `why`, in this order, and the cells that each takes with its gap. */
-const GIVE_WAY = { steps: 7, out: 8, 'tok in': 8, time: 7, diff: 12, check: 10, gates: 7 };
+const HIDEABLE_COLUMN_WIDTHS = { steps: 7, out: 8, 'tok in': 8, time: 7, diff: 12, check: 10, gates: 7 };
 /** The mark, the status and the cost, with their gaps. */
 const KEPT_WIDTH = 27;
 
@@ -50,7 +50,7 @@ function gatesThatFit(gates: string[], width: number): string[] {
   });
 }
 
-/** The columns of `GIVE_WAY` that are not shown: those for which the terminal is too narrow, and then for `why`. */
+/** The columns of `HIDEABLE_COLUMN_WIDTHS` that are not shown: those for which the terminal is too narrow, and then for `why`. */
 function hiddenColumns(width: number, gates: string[], lanes: ScoreboardLane[]): Set<string> {
   const from = {
     ...Object.fromEntries(LIVE_COLUMNS.map(({ head, from }) => [head, from])),
@@ -58,8 +58,10 @@ function hiddenColumns(width: number, gates: string[], lanes: ScoreboardLane[]):
     check: 100,
   };
   const hidden = new Set(Object.entries(from).flatMap(([head, least]) => (width < least ? head : [])));
-  const gatesWidth = gates.reduce((sum, name) => sum + Math.max(name.length + 1, GIVE_WAY.gates), 0);
-  const optional = Object.entries({ ...GIVE_WAY, gates: gatesWidth }).filter(([head]) => !hidden.has(head));
+  const gatesWidth = gates.reduce((sum, name) => sum + Math.max(name.length + 1, HIDEABLE_COLUMN_WIDTHS.gates), 0);
+  const optional = Object.entries({ ...HIDEABLE_COLUMN_WIDTHS, gates: gatesWidth }).filter(
+    ([head]) => !hidden.has(head),
+  );
   const name = Math.max(12, ...lanes.map((lane) => Math.min(widthOf(lane.name), MAX_NAME_WIDTH)));
   const why = Math.max(...lanes.map((lane) => widthOf([span(safeLine(lane.why ?? ''))])));
   const bare = width - KEPT_WIDTH - name;

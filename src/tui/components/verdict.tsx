@@ -144,7 +144,7 @@ export function VerdictPage({ report, card, next }: VerdictProps): ReactNode {
   const aside = report.evidence?.setAside ?? [];
   const notes = [
     checkAndCostLine(report),
-    aside.length > 0 ? `Set aside, red everywhere: ${aside.join(', ')}` : '',
+    aside.length > 0 ? `Set aside, as they fail everywhere: ${aside.join(', ')}` : '',
     report.examiner?.answer
       ? `The examiner says, which is no evidence: ${oneLine(report.examiner.answer, MAX_ANSWER_CHARS)}`
       : '',

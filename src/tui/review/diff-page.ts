@@ -99,8 +99,9 @@ export class DiffPage {
     const changes = await race.diffs.changes(lane, against);
     const patch = changes.length > 0 ? await race.diffs.patch(lane, against, [], MAX_PATCH_BYTES) : Buffer.alloc(0);
     const tooLarge = patch.length > MAX_PATCH_BYTES;
+    const lanes = race.state.lanes.some(({ id }) => id === against) ? `${against} ${lane}` : lane;
     if (tooLarge)
-      app.say(`this diff is too large to show; \`chimera diff ${race.state.id} ${lane}\` prints it`, 'warn');
+      app.say(`this diff is too large to show; \`chimera diff ${race.state.id} ${lanes}\` prints it`, 'warn');
     return readDiff(changes, tooLarge ? '' : patch.toString(), race.state.subdir);
   }
 

@@ -30,17 +30,17 @@ function changedWords(pair: Pair, which: Which): [from: number, to: number][] {
   if (!pair.changed || !pair.old || !pair.new) return [];
   const parts = diffWordsWithSpace(shownText(pair, 'old'), shownText(pair, 'new'), { maxEditLength: MAX_WORD_EDITS });
   const ranges: [number, number][] = [];
-  let [offset, shared, inked] = [0, 0, 0];
+  let [offset, shared, totalChars] = [0, 0, 0];
   for (const { value, added, removed } of parts ?? []) {
     if (which === 'old' ? added : removed) continue;
     // Any two lines share their indentation and the spaces between their words.
-    const ink = value.replace(/\s/g, '').length;
+    const nonSpaceChars = value.replace(/\s/g, '').length;
     if (added || removed) ranges.push([offset, offset + value.length]);
-    else shared += ink;
+    else shared += nonSpaceChars;
     offset += value.length;
-    inked += ink;
+    totalChars += nonSpaceChars;
   }
-  return shared >= inked * MIN_SHARED ? ranges : [];
+  return shared >= totalChars * MIN_SHARED ? ranges : [];
 }
 
 function drawSide(pair: Pair, which: Which, path: string, width: number, { theme, plain }: DisplayOptions): Line[] {

@@ -4,6 +4,7 @@ import type { CommandOf, ReplyTo } from '../../lanes/race/command.ts';
 import { commitLines } from '../../report/race/landing-text.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import type { Undone } from '../../workspace/undo.ts';
+import { tookEffect } from '../../workspace/undo.ts';
 import { ask } from '../dialogs/ask.ts';
 import type { RaceViewState } from '../race/view-state.ts';
 
@@ -109,9 +110,8 @@ function sayUndone(
   did: string,
   wayBack: string,
 ): void {
-  const outcome =
-    spent || files.length > 0
-      ? `${did} ${spent ? '' : 'part of '}${description}; ${named(files)}. ${wayBack}`
-      : 'Nothing was changed.';
+  const outcome = tookEffect({ spent, files })
+    ? `${did} ${spent ? '' : 'part of '}${description}; ${named(files)}. ${wayBack}`
+    : 'Nothing was changed.';
   app.say([outcome, ...notes].join(' '), notes.length > 0 ? 'warn' : 'good');
 }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { resultsOf, SINCE_REVIEW } from '../../cohort/state/race-state.ts';
 import type { RaceCommand } from '../../lanes/race/command.ts';
 import { failedChecks } from '../../report/race/failed-checks.ts';
@@ -219,7 +220,9 @@ export class Review implements View, ReviewParts {
 
   #land(lane: string, changes?: readonly FileChange[]): Promise<boolean> {
     const undoBy = this.view.app.keys.keysOf('undo')[0] ?? '/undo';
-    const only = changes?.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path));
+    const only = changes
+      ?.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : path))
+      .map((path) => join(this.view.shown.source, path));
     return landLane(this.view, { lane, only }, undoBy, () => {
       this.page = 'verdict';
       return 'press the key again';

@@ -51,9 +51,7 @@ export class VerdictPage {
     if (fit.length > 0 && fit.every(({ id }) => probesFailedBy(id, { evidence, answers }).length > 0)) {
       return ['/retry', 'sends each lane the probes that it fails'];
     }
-    const isDecidedByProbes = verdict.basis === 'probes' || verdict.basis === 'answer';
-    const mayKeep =
-      isDecidedByProbes && verdict.pick && probesWorthKeeping(verdict.pick, { evidence, answers }).length > 0;
+    const mayKeep = verdict.pick && probesWorthKeeping(verdict.pick, { evidence, answers }).length > 0;
     return mayKeep ? [keyOf('adopt_probes'), `asks ${verdict.pick} to keep the deciding probes as tests`] : null;
   }
 

@@ -35,7 +35,7 @@ function programOf(step: string): string {
 }
 
 /** `command`, going on past each step that only judges the code. It is the same text if it has no such step. */
-export function goingOn(command: string, { anyStep, beforeTests = false }: Leniency): string {
+export function ignoringLintFailures(command: string, { anyStep, beforeTests = false }: Leniency): string {
   const steps = stepsOf(command);
   const mayFail = steps.map((step, index) => {
     const program = programOf(step);

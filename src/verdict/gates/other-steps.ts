@@ -9,7 +9,7 @@ import type { RunJob } from '../run/check-runner.ts';
 import { type ConfirmedRun, runConfirmed } from '../run/confirm.ts';
 import { baseJob, laneJob } from '../run/first-checks.ts';
 import { isRed } from '../test-result.ts';
-import { goingOn } from './go-on.ts';
+import { ignoringLintFailures } from './go-on.ts';
 import type { GateContext } from './named-gates.ts';
 
 interface Checked {
@@ -36,7 +36,9 @@ async function lenientRunner(context: GateContext, check: Check, base: CheckRun)
     const manifest = parseManifest((await split.texts(tree, [manifestPath])).get(manifestPath) ?? '');
     const changed = Object.entries(manifest?.scripts ?? {}).flatMap(([name, script]) => {
       const beforeTests = /^pre/.test(name) && split.reach.scripts.includes(name.slice('pre'.length));
-      const lenient = split.reach.scripts.includes(name) ? goingOn(script, { anyStep, beforeTests }) : script;
+      const lenient = split.reach.scripts.includes(name)
+        ? ignoringLintFailures(script, { anyStep, beforeTests })
+        : script;
       return lenient === script ? [] : [[name, lenient]];
     });
     if (changed.length === 0) return tree;
@@ -46,7 +48,7 @@ async function lenientRunner(context: GateContext, check: Check, base: CheckRun)
 
   // Make then exits with 0 whatever happens, so only a runner that names its tests can tell how they went.
   const make = anyStep && split.reach.targets.length > 0 ? 'export MAKEFLAGS="-i $MAKEFLAGS"; ' : '';
-  const command = make + goingOn(check.command, { anyStep });
+  const command = make + ignoringLintFailures(check.command, { anyStep });
   if (command === check.command && (await withScriptsGoingOn(baseTree)) === baseTree) return null;
   return async (job) => {
     const ran = await run({ ...job, tree: await withScriptsGoingOn(job.tree), check: { ...check, command } });

@@ -5,7 +5,7 @@ import { removeFolder, writeFilesIn } from '../../workspace/disk/files.ts';
 import { touchedSince } from '../../workspace/lane/walk.ts';
 import { USUALLY_IGNORED } from '../../workspace/snapshot/folder-names.ts';
 import type { LaneResult } from '../context.ts';
-import { takeTurn } from '../run/check-queue.ts';
+import { withCheckSlot } from '../run/check-queue.ts';
 import type { CheckRunnerOptions } from '../run/check-runner.ts';
 import { Copies } from '../run/copies.ts';
 import type { CheckPlace } from '../run/own-environment.ts';
@@ -17,7 +17,7 @@ const MAX_READ_CHARS = 1024 * 1024;
 /** The base, whose id is `BASE`, or a lane's result. */
 export type Subject = Pick<LaneResult, 'id' | 'tree' | 'folder'>;
 
-export interface Observing extends CheckRunnerOptions {
+export interface ProbeContext extends CheckRunnerOptions {
   subjects: readonly Subject[];
   signal: AbortSignal;
 }
@@ -75,7 +75,7 @@ async function observeOn(
     signal,
     check,
     onStart,
-  }: Observing & { copies: Copies; onStart(invocation: Invocation): (() => void) | undefined },
+  }: ProbeContext & { copies: Copies; onStart(invocation: Invocation): (() => void) | undefined },
 ): Promise<Observation[]> {
   const seen: Observation[] = [];
   while (seen.length < invocations.length) {
@@ -94,14 +94,18 @@ async function observeOn(
   return seen;
 }
 
-/** Runs the invocations, in order, on each subject. Identical results share their runs. */
+function keyOf({ tree, folder }: Subject): string {
+  return JSON.stringify([tree, folder]);
+}
+
+/** Runs the invocations, in order, on each subject. Those with the same files and packages share their runs. */
 export async function observeAll(
-  observing: Observing,
+  probeContext: ProbeContext,
   invocations: readonly Invocation[],
 ): Promise<{ id: string; seen: Observation[] }[]> {
-  const { subjects, signal, config, onProgress, onRun } = observing;
-  const copies = new Copies(observing);
-  const total = new Set(subjects.map(({ tree }) => tree)).size * invocations.length;
+  const { subjects, signal, config, onProgress, onRun } = probeContext;
+  const copies = new Copies(probeContext);
+  const total = new Set(subjects.map(keyOf)).size * invocations.length;
   let done = 0;
   const start = (subject: Subject): Promise<Observation[]> => {
     const onStart = ({ doing }: Invocation): (() => void) | undefined => {
@@ -109,12 +113,12 @@ export async function observeAll(
       return onRun?.(`${doing} on ${subject.id}`);
     };
     const turn = { alone: false, signal, config };
-    return takeTurn(turn, () => observeOn(subject, invocations, { ...observing, copies, onStart }));
+    return withCheckSlot(turn, () => observeOn(subject, invocations, { ...probeContext, copies, onStart }));
   };
   const started = new Map<string, Promise<Observation[]>>();
   const all = subjects.map(async (subject) => {
-    const seen = started.get(subject.tree) ?? start(subject);
-    started.set(subject.tree, seen);
+    const seen = started.get(keyOf(subject)) ?? start(subject);
+    started.set(keyOf(subject), seen);
     return { id: subject.id, seen: await seen };
   });
   await Promise.allSettled(all);

@@ -5,7 +5,7 @@ import { groupBy } from '../group-by.ts';
 import { shortId } from '../sample.ts';
 import { BASE } from '../verdict.ts';
 import { behaviourOf, type Observation, outcomeOf, type TriedGroup } from './observation.ts';
-import { type Observing, observeAll } from './observe.ts';
+import { observeAll, type ProbeContext } from './observe.ts';
 import type { Probe } from './probe.ts';
 
 const MAX_PROBE_OUTPUT_CHARS = 2000;
@@ -17,9 +17,9 @@ function clipped(output: string, max: number): string {
 }
 
 /** Runs a command once on each subject. It has as long as the check. */
-export async function tryCommand(observing: Observing, command: string): Promise<TriedGroup[]> {
-  const timeoutS = observing.check?.timeoutS ?? DEFAULT_TIMEOUT_S;
-  const all = await observeAll(observing, [{ command, files: {}, timeoutS, doing: 'trying the command' }]);
+export async function tryCommand(probeContext: ProbeContext, command: string): Promise<TriedGroup[]> {
+  const timeoutS = probeContext.check?.timeoutS ?? DEFAULT_TIMEOUT_S;
+  const all = await observeAll(probeContext, [{ command, files: {}, timeoutS, doing: 'trying the command' }]);
   const runs = all.flatMap(({ id, seen }) => seen.map((observation) => ({ id, ...observation })));
   return [...groupBy(runs, behaviourOf).values()].flatMap((group) =>
     group.slice(0, 1).map(({ exit, output }) => ({
@@ -59,13 +59,13 @@ function resultOf({ id, name, claim, ground, script, by }: Probe, runs: readonly
 }
 
 /** Runs each probe twice on each subject. */
-export async function runProbes(observing: Observing, probes: readonly Probe[]): Promise<ProbeResult[]> {
-  const timeoutS = observing.config.race.probeTimeoutS;
+export async function runProbes(probeContext: ProbeContext, probes: readonly Probe[]): Promise<ProbeResult[]> {
+  const timeoutS = probeContext.config.race.probeTimeoutS;
   const invocations = probes.flatMap(({ name, file, set: { files } }) => {
     const invocation = { command: `sh "$PROBES"/${quote(file)}`, files, timeoutS, doing: `running the probe ${name}` };
     return [invocation, invocation];
   });
-  const all = await observeAll(observing, invocations);
+  const all = await observeAll(probeContext, invocations);
   return probes.map((probe, at) => {
     const runs = all.flatMap(({ id, seen }) => {
       const [first, second] = seen.slice(2 * at);

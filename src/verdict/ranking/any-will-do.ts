@@ -1,6 +1,6 @@
 import type { LaneEvidence } from '../evidence.ts';
 import { behaveAlike } from './probes.ts';
-import { awaitedQuestion, type Facts, fails, type Ranking } from './rule.ts';
+import { awaitedQuestion, type Facts, openQuestions, type Ranking, separates } from './rule.ts';
 
 const hasTests = ({ ownTests }: LaneEvidence): boolean => ownTests === 'named' || ownTests === 'files';
 const sizeOf = ({ changedLines }: LaneEvidence): number => changedLines ?? 0;
@@ -11,10 +11,8 @@ const sizeOf = ({ changedLines }: LaneEvidence): number => changedLines ?? 0;
  */
 export function anyWillDo({ leaders, counting }: Ranking, facts: Facts): { pick: string; because: string } | null {
   const ids = leaders.map(({ id }) => id);
-  const open = facts.evidence.questioned.filter(({ id }) => !facts.answers[id]);
-  const isDisputed = [...counting, ...open].some(
-    (test) => ids.some((id) => fails(test, id)) && ids.some((id) => test.passes.includes(id)),
-  );
+  const open = openQuestions(facts);
+  const isDisputed = [...counting, ...open].some((test) => separates(test, ids));
   const areIdentical = new Set(leaders.map(({ tree }) => tree)).size < 2;
   if (areIdentical || isDisputed || ids.some((id) => awaitedQuestion(id, facts)) || !behaveAlike(ids, facts)) {
     return null;

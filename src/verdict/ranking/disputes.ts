@@ -1,15 +1,14 @@
 import type { ComparedTest, Evidence, LaneEvidence, ProbeResult } from '../evidence.ts';
+import { NO_FAILURE } from '../test-result.ts';
 import type { Answers, Dispute } from '../verdict.ts';
 import { probesBeating, probesProving, withAnswers } from './probes.ts';
 import { applyRule, awaitedQuestion, changeBy, type Facts, fails, objectionTo, type Ranking } from './rule.ts';
-
-const NOT_FAILED = { message: '', expected: null, actual: null };
 
 function probeDispute(result: ProbeResult, answers: Answers): Dispute {
   const { id, name, claim, ground, script, by, passes, fails, base, outputs, upheld } = withAnswers(result, answers);
   return {
     ...{ id, test: name, file: `probes/${name}.sh`, code: script, author: by, changedBy: [], passes, fails },
-    ...NOT_FAILED,
+    ...NO_FAILURE,
     message: outputs[fails[0] ?? ''] ?? '',
     answer: answers[id] ?? (upheld ? 'right' : null),
     probe: { claim, ground, base, outputs },
@@ -60,7 +59,7 @@ export function disputesOf(evidence: Evidence, answers: Answers): Dispute[] {
   for (const each of ordered) {
     const { id, test, file, code, passes } = each;
     if (disputes.has(id)) continue;
-    const { message, expected, actual } = each.fails[0] ?? NOT_FAILED;
+    const { message, expected, actual } = each.fails[0] ?? NO_FAILURE;
     disputes.set(id, {
       ...{ id, test, file, code, passes, message, expected, actual },
       ...('author' in each ? { author: each.author, changedBy: [] } : { author: 'base', changedBy: each.changedBy }),

@@ -67,7 +67,7 @@ export function contenders(lanes: readonly LaneEvidence[]): LaneEvidence[] {
   return lanes.filter(({ disqualification, hidden }) => !disqualification && (!ran || hidden?.state === 'passed'));
 }
 
-function openQuestions({ evidence, answers }: Facts): QuestionedTest[] {
+export function openQuestions({ evidence, answers }: Facts): QuestionedTest[] {
   return evidence.questioned.filter(({ id }) => !answers[id]);
 }
 
@@ -224,4 +224,9 @@ export function applyRule(facts: Facts): Ranking {
     ranking.leaders = left.filter(({ id }) => !ranking.losses.has(id));
   }
   return ranking;
+}
+
+/** Whether `test` passes on one of the lanes and fails on another. */
+export function separates(test: Pick<QuestionedTest, 'passes' | 'fails'>, ids: readonly string[]): boolean {
+  return ids.some((id) => test.passes.includes(id)) && ids.some((id) => fails(test, id));
 }

@@ -4,7 +4,15 @@ import { anyWillDo } from './any-will-do.ts';
 import { gateNames, gatesSetAside } from './gates.ts';
 import { counted, listed, named, quoted } from './phrases.ts';
 import { countingProbes, openChoice, probesFailedBy } from './probes.ts';
-import { awaitedQuestion, contenders, type Facts, fails, hiddenTestsRan, type Ranking } from './rule.ts';
+import {
+  awaitedQuestion,
+  contenders,
+  type Facts,
+  hiddenTestsRan,
+  openQuestions,
+  type Ranking,
+  separates,
+} from './rule.ts';
 
 const idsOf = (lanes: readonly { id: string }[]): string[] => lanes.map(({ id }) => id);
 
@@ -28,11 +36,6 @@ function whyNoCrossTest({ evidence }: Facts): string | null {
   return `${left.length < evidence.lanes.length ? 'none of the lanes left' : 'no lane'} wrote a test in a test file`;
 }
 
-/** Whether `test` passes on one of the lanes and fails on another. */
-function separates(test: Pick<QuestionedTest, 'passes' | 'fails'>, ids: readonly string[]): boolean {
-  return ids.some((id) => test.passes.includes(id)) && ids.some((id) => fails(test, id));
-}
-
 function awaitedBy(leaders: readonly LaneEvidence[], facts: Facts): QuestionedTest | undefined {
   return leaders.flatMap(({ id }) => awaitedQuestion(id, facts) ?? [])[0];
 }
@@ -41,7 +44,7 @@ function whyTied(ranking: Ranking, facts: Facts): string {
   const { leaders, counting } = ranking;
   const ids = idsOf(leaders);
   if (new Set(leaders.map(({ tree }) => tree)).size === 1) return 'their results are identical';
-  const open = facts.evidence.questioned.filter(({ id }) => !facts.answers[id]);
+  const open = openQuestions(facts);
   const question = awaitedBy(leaders, facts) ?? open.find((test) => separates(test, ids));
   if (question) return `it depends on whether the base's test ${quoted(question.test)} is outdated`;
   const disagreements = new Set(idsOf(counting.filter((test) => separates(test, ids)))).size;

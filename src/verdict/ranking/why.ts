@@ -31,7 +31,7 @@ export function describeDisqualification({ kind, about }: Disqualification): str
     case 'no_tests':
       return 'the check ran no test';
     case 'fixed_nothing':
-      return 'fixes none of the tests that fail on the base';
+      return 'still fails every test that fails on the base';
   }
 }
 
@@ -72,7 +72,7 @@ export function describeLoss(lane: LaneEvidence, loss: Loss, facts: Facts): stri
       );
       const unfixed =
         facts.evidence.setAside.count > 0
-          ? 'fixes none of the tests that fail on the base'
+          ? `still fails ${named(facts.evidence.setAside)}, as the base does`
           : `fails ${gates} as the base does`;
       return `${unfixed}, and no new test shows that it did the task`;
     }

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { type Check, type CheckProgress, NO_CHECK } from '../check.ts';
-import { takeTurn } from './check-queue.ts';
+import { withCheckSlot } from './check-queue.ts';
 import type { CheckRun } from './check-run.ts';
 import { type Contents, Copies, type CopiesOptions } from './copies.ts';
 import { runCheck } from './run-check.ts';
@@ -106,7 +106,7 @@ export class CheckRunner {
     };
     setMaxListeners(0, signal);
     this.#total++;
-    const run = takeTurn({ alone, signal, config }, async (wasAlone) => {
+    const run = withCheckSlot({ alone, signal, config }, async (wasAlone) => {
       const isBesideLanes = areLanesWorking?.() ?? false;
       report(doing);
       const onEnd = onRun?.(doing);

@@ -7,7 +7,7 @@ import { FolderView } from '../../workspace/disk/folder-view.ts';
 import { onDisk, parentOf } from '../../workspace/git/paths.ts';
 import type { Project } from '../../workspace/project.ts';
 import { Scratch } from '../../workspace/scratch.ts';
-import { SETUP_TIMEOUT_S } from '../check.ts';
+import { describeSetupFailure, SETUP_TIMEOUT_S } from '../check.ts';
 import { freshen } from './freshen.ts';
 import { type CheckPlace, withOwnEnvironment } from './own-environment.ts';
 import { type PlainRun, runPlain, withheldRemark } from './plain-command.ts';
@@ -96,8 +96,7 @@ export class Copies {
     // `poetry install` must not be given the user's environment, which it would point at this copy.
     const run = await runPlain({ command, timeoutS: SETUP_TIMEOUT_S }, place, '');
     if (run.exitCode !== 0) {
-      const how = run.timedOut ? `ran for more than ${SETUP_TIMEOUT_S} s` : `failed with exit status ${run.exitCode}`;
-      const parts = [run.output, `The set-up command \`${command}\` ${how}.`, withheldRemark(config)];
+      const parts = [run.output, describeSetupFailure(command, run), withheldRemark(config)];
       return { ...run, output: parts.filter(Boolean).join('\n\n') };
     }
     const view = new FolderView(place.root);

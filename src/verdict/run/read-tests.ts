@@ -1,5 +1,5 @@
 import type { Failure } from '../evidence.ts';
-import { needsItsAuthor } from '../runners/author-only.ts';
+import { dependsOnAuthorsCode } from '../runners/author-only.ts';
 import type { CheckedFiles } from '../runners/checked-files.ts';
 import { RUNNERS } from '../runners/registry.ts';
 import type { Reported, RunOutput } from '../runners/runner.ts';
@@ -49,7 +49,7 @@ export function readTests(starts: Reported[][], files: CheckedFiles, clean: Clea
     uses.set(key, use);
     const id = use === 1 ? key : `${key} #${use}`;
     const { file, title, failure } = test;
-    const isError = test.outcome === 'fail' && (name === '' || needsItsAuthor(test, files));
+    const isError = test.outcome === 'fail' && (name === '' || dependsOnAuthorsCode(test, files));
     const outcome = isError ? 'error' : test.outcome;
     const asserted = outcome === 'fail' && test.asserted;
     tests.set(id, { id, file, name, title, outcome, asserted, failure: failure && bounded(failure, clean) });

@@ -60,7 +60,7 @@ function assertsOnImport(code: string, fileText: string): boolean {
 }
 
 /** Whether a failed test needs a name, a helper or a message that the code under test was never bound to have. */
-export function needsItsAuthor(test: Reported, files: CheckedFiles): boolean {
+export function dependsOnAuthorsCode(test: Reported, files: CheckedFiles): boolean {
   const { file, title, failure, asserted, frames = [] } = test;
   const message = failure?.message.slice(0, 4000) ?? '';
   if ([...OTHER_WORDS, ...NO_SUCH_NAME].some((pattern) => pattern.test(message))) return true;

@@ -33,7 +33,7 @@ function describeRefusal(refusal: Refusal): string {
     case 'folder_busy':
       return `An agent is working in ${refusal.folder}. Wait for its turn to end, or stop it.`;
     case 'owned_elsewhere':
-      return 'Another Chimera holds this and takes no commands. If it is suspended, resume it; or quit it, then try again.';
+      return 'This is open in another Chimera process, which is not responding. If it is suspended, resume it; or quit it, then try again.';
     case 'budget_spent':
       return `The budget of ${refusal.lane ? `lane ${refusal.lane}` : 'the race'}, ${showBudget(refusal.budget)}, is spent, so nothing was sent.`;
     case 'no_winner':

@@ -12,7 +12,7 @@ const EARLY_ENDS: Record<string, string> = {
   interrupted: 'Stopped',
   budget: 'Reached the spending limit',
   max_steps: 'Reached the step limit',
-  tool_loop: 'Stopped repeating itself',
+  tool_loop: 'Stopped: it kept repeating a tool call',
 };
 
 interface ExchangeProps {

@@ -3,7 +3,7 @@ import { type RaceState, waitingLanes } from '../../cohort/state/race-state.ts';
 import { send } from '../api/client.ts';
 import { useAction } from '../hooks/use-action.ts';
 import { type Message, useDraft } from '../hooks/use-draft.ts';
-import { goTo } from '../hooks/use-place.ts';
+import { goTo } from '../hooks/use-screen-address.ts';
 import { Alert } from '../ui/alert.tsx';
 import { Button } from '../ui/button.tsx';
 import { Dialog } from '../ui/dialog.tsx';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { landedLanes, type RaceState } from '../../cohort/state/race-state.ts';
+import { canRetry, landedLanes, type RaceState } from '../../cohort/state/race-state.ts';
 import { plainText } from '../../events/plain-text.ts';
 import { isUnprovenWin, winQualifier } from '../../verdict/ranking/outcome.ts';
 import type { Basis } from '../../verdict/verdict.ts';
@@ -63,10 +63,6 @@ export function VerdictCard({ race, unticked }: { race: RaceState; unticked: Unt
 function AnotherRound({ race }: { race: RaceState }): ReactNode {
   const [check, setCheck] = useState('');
   const action = useAction();
-  const canRetry = race.lanes.some(
-    ({ id, state }) =>
-      state.reason !== 'completed' || race.verdict?.lanes.some((lane) => lane.id === id && lane.failure),
-  );
   const recheck = (): Promise<unknown> =>
     send(race, { type: 'recheck', settings: { check: check.trim() || undefined } });
   return (
@@ -76,7 +72,7 @@ function AnotherRound({ race }: { race: RaceState }): ReactNode {
           <Field label="Test command" placeholder="npm test" value={check} onChange={setCheck} />
         )}
         <Button look="quiet">Check again</Button>
-        {canRetry && (
+        {race.lanes.some((lane) => canRetry(race, lane)) && (
           <Button look="quiet" onClick={() => action.run(() => send(race, { type: 'retry' }))}>
             Retry the failing lanes
           </Button>

@@ -2,7 +2,7 @@ import { type ReactNode, useRef } from 'react';
 import { useToken } from '../api/token.ts';
 import { ConversationScreen } from '../conversation/conversation-screen.tsx';
 import { NewConversation } from '../conversation/new-conversation.tsx';
-import { type Place, usePlace } from '../hooks/use-place.ts';
+import { type ScreenAddress, useScreenAddress } from '../hooks/use-screen-address.ts';
 import { NewRace } from '../race/new-race.tsx';
 import { RaceScreen } from '../race/race-screen.tsx';
 import { Button } from '../ui/button.tsx';
@@ -11,7 +11,7 @@ import { SignIn } from './sign-in.tsx';
 
 export function App(): ReactNode {
   const token = useToken();
-  const place = usePlace();
+  const place = useScreenAddress();
   const main = useRef<HTMLElement>(null);
   if (!token) return <SignIn wasRefused={token === ''} />;
   return (
@@ -27,7 +27,7 @@ export function App(): ReactNode {
   );
 }
 
-function Screen({ screen, id }: Place): ReactNode {
+function Screen({ screen, id }: ScreenAddress): ReactNode {
   if (screen === 'race') return id ? <RaceScreen id={id} /> : <NewRace />;
   return id ? <ConversationScreen id={id} /> : <NewConversation />;
 }

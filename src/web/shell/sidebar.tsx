@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { oneLine } from '../../events/plain-text.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
-import { linkTo, type Place } from '../hooks/use-place.ts';
 import { usePolling, useResource } from '../hooks/use-resource.ts';
+import { linkTo, type ScreenAddress } from '../hooks/use-screen-address.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { ago, distinctFolderNames } from '../ui/wording.ts';
@@ -20,7 +20,7 @@ interface Row {
   waiting?: boolean;
 }
 
-function useRows(): Record<Place['screen'], Row[]> {
+function useRows(): Record<ScreenAddress['screen'], Row[]> {
   const sessions = useResource('get /api/code/sessions', {});
   const races = useResource('get /api/races', {});
   const code = (sessions.data ?? []).map(({ id, title, workspace, turns, updated_at, running }) => ({
@@ -37,7 +37,7 @@ function useRows(): Record<Place['screen'], Row[]> {
   return { code, race };
 }
 
-export function Sidebar({ place }: { place: Place }): ReactNode {
+export function Sidebar({ place }: { place: ScreenAddress }): ReactNode {
   const rows = useRows();
   const [search, setSearch] = useState('');
   const [limits, setLimits] = useState({ code: ROWS_AT_A_TIME, race: ROWS_AT_A_TIME });
@@ -50,7 +50,7 @@ export function Sidebar({ place }: { place: Place }): ReactNode {
   const hasTwin = (row: Row): boolean =>
     all.some((other) => other !== row && other.title === row.title && other.folder === row.folder);
 
-  const link = (to: Place, content: ReactNode): ReactNode => (
+  const link = (to: ScreenAddress, content: ReactNode): ReactNode => (
     <a
       key={to.id}
       href={linkTo(to)}
@@ -60,7 +60,7 @@ export function Sidebar({ place }: { place: Place }): ReactNode {
       {content}
     </a>
   );
-  const list = (screen: Place['screen'], heading: string): ReactNode => {
+  const list = (screen: ScreenAddress['screen'], heading: string): ReactNode => {
     const found = rows[screen].filter(matches);
     const left = found.length - limits[screen];
     return (

@@ -1,7 +1,7 @@
 // A lint error keeps a lane from winning, and never hands the race to code that its tests show to be wrong.
 import { expect, test } from 'vitest';
 import { scoreboard } from '../../../src/report/race/findings.ts';
-import { goingOn } from '../../../src/verdict/gates/go-on.ts';
+import { ignoringLintFailures } from '../../../src/verdict/gates/go-on.ts';
 import { writes } from '../../kit/agents.ts';
 import type { Files } from '../../kit/files.ts';
 import { needs } from '../../kit/needs.ts';
@@ -100,5 +100,5 @@ test.for([
   ['eslint . && tsc', null],
   ["eslint . && mocha # it's", null],
 ] as const)('only steps that judge the code may fail in: %s', ([command, lenient]) => {
-  expect(goingOn(command, { anyStep: true })).toBe(lenient ?? command);
+  expect(ignoringLintFailures(command, { anyStep: true })).toBe(lenient ?? command);
 });

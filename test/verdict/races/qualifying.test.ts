@@ -61,7 +61,7 @@ test('when no lane fixes any red test, none passed', async () => {
   const ruled = await race(RED, [{ 'leap.js': `// Later.\n${BUGGY}` }], NODE_TEST);
 
   expect(ruled).toMatchObject({ verdict: 'none_passed', setAside: ['year 1900'] });
-  expect(ruled.lane('A').why).toMatch(/^fixes none of the tests that fail on the base, and no new test shows/);
+  expect(ruled.lane('A').why).toMatch(/^still fails "year 1900", as the base does, and no new test shows/);
 });
 
 test('a test file that did not load on the base is fixed by the lane that makes it load', async () => {
