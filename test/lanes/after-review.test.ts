@@ -114,16 +114,19 @@ test('a view that asks is told of a failed lane before it lands, and of a landin
   expect(race.state.tasks).toEqual(['Fix it']);
 });
 
-test('retention keeps a race with a comment that has not been sent', async () => {
-  const [repo, config] = [repoWith(), configWith('[storage.cohorts]\nretain = 1')];
-  const dirs: string[] = [];
-  for (const comment of ['Why?', null, null]) {
-    const race = await raceOf(repo, { one: worker(puts('a.txt', 'a\n')) }, { config });
-    await round(race, 'Fix it');
-    if (comment) await race.send({ type: 'comment', lane: 'A', path: 'a.txt', line: 1, text: comment });
-    await race.close();
-    dirs.push(race.dir);
-  }
+test.for(['auto', 'inplace'] as const)(
+  'retention keeps a race with an unsent comment, under isolation %s',
+  async (isolation) => {
+    const [repo, config] = [repoWith(), configWith('[storage.cohorts]\nretain = 1')];
+    const dirs: string[] = [];
+    for (const comment of ['Why?', null, null]) {
+      const race = await raceOf(repo, { one: worker(puts('a.txt', 'a\n')) }, { config, isolation });
+      await round(race, 'Fix it');
+      if (comment) await race.send({ type: 'comment', lane: 'A', path: 'a.txt', line: 1, text: comment });
+      await race.close();
+      dirs.push(race.dir);
+    }
 
-  expect(dirs.map(existsSync)).toEqual([true, false, true]);
-});
+    expect(dirs.map(existsSync)).toEqual([true, false, true]);
+  },
+);

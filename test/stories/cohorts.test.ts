@@ -151,3 +151,12 @@ test('the patch that a fork keeps of a binary file holds no secret', async () =>
   git(patched, 'apply', join(dir, readdirSync(dir).find((name) => name.startsWith('lane-B.turn-1')) ?? ''));
   expect(read(patched, 'leak.bin')).toBe('\0[masked]');
 });
+
+test('--resume with only --check-timeout checks again', async () => {
+  const story = storyWith({ agent: writes({ a: 'a' }) });
+  await story.report(['code', '--models', 'ext:agent', '--check', 'test -f a', 'go']);
+
+  const { evidence } = await story.report(['code', '--resume', 'last', '--check-timeout', '77']);
+
+  expect(evidence?.check?.timeoutS).toBe(77);
+});

@@ -287,6 +287,7 @@ test('a judge adds its opinion to a finished race, and runs no check', async () 
   const runs = folderWith();
   const { report, start } = raceOf({ wrong: WRONG, right: RIGHT }, [], { check: `echo >> ${runs}/count` });
   await report(start);
+  await report(['code', '--resume', 'last', 'continue']);
   const before = read(runs, 'count');
 
   const judged = await report(['verdict', 'last', '--judge', 'glm-judge'], { env: model.env });
@@ -296,6 +297,7 @@ test('a judge adds its opinion to a finished race, and runs no check', async () 
     opinion: { model: 'glm-judge', prefers: expect.stringMatching(/^[AB]$/) },
   });
   expect(read(runs, 'count')).toBe(before);
+  expect(model.requests[0]?.turns.at(-1)?.text).toMatch(/print 0 for a negative number.*continue/s);
 });
 
 test("the examiner gets the task's attachments, and the list of races counts its cost", async () => {

@@ -60,6 +60,13 @@ test('an agent that stops at its budget has not failed', async () => {
   expect(result).toMatchObject({ reason: 'cohort_budget:cost', error: null, costUsd: 0.5 });
 });
 
+test('a write that the agent asks about is held to the write region', async () => {
+  const asks = (path: string): string => `(await ask('Write', { file_path: '${path}' })).behavior`;
+  const driver = claude(`await take(); end([${asks('src/a.js')}, ${asks('.npmrc')}])`, { writeRegion: ['src'] });
+
+  expect(JSON.parse((await turnOf(driver)).result.answer)).toEqual(['allow', 'deny']);
+});
+
 test('a call is approved unless the user wants to be asked, or it writes outside the lane', async () => {
   const outside = join(folderWith(), 'mine.txt');
   const driver = claude(`await take(); end([

@@ -88,3 +88,18 @@ test('two lanes stand side by side on one file, and files ticked in both are lan
   expect([read(repo, 'one.txt'), read(repo, 'two.txt')]).toEqual(['a1\n', 'b2\n']);
   expect(Object.keys(contentsOf(repo))).not.toContain('tmp_try.sh');
 });
+
+test('in a subfolder, a file that is landed alone is not taken for its namesake there', async () => {
+  const files = { 'a.txt': 'top\n', 'pkg/a.txt': 'inner\n' };
+  const agents = { a: writes({ '../a.txt': 'TOP\n', 'a.txt': 'INNER\n' }) };
+  const { screen, repo } = await startRace(agents, { files, args: ['--workdir', 'pkg', 'go'] });
+  await screen.sees('to review', 'idle');
+  screen.press('ctrl+r');
+  await screen.sees('+ TOP');
+  const topIsFirst = screen.find('+ TOP').y < screen.find('+ INNER').y;
+
+  screen.press(...(topIsFirst ? [] : [']']), 'O');
+
+  await screen.sees('Landed A');
+  expect([read(repo, 'a.txt'), read(repo, 'pkg/a.txt')]).toEqual(['TOP\n', 'inner\n']);
+});
