@@ -1,6 +1,6 @@
 // How often the verdict is right on patches that real agents wrote, and what its checks cost. Each race is judged by
 // its tests alone, and then again with the probes that a model wrote for it as examiner. No model runs here.
-import { existsSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shlex';
 import type { Report } from '../src/index.ts';
@@ -21,6 +21,8 @@ async function replay(race: RealRace, sources: string, chimera: string): Promise
   try {
     const byTests = await reportOf(chimera, prepared, prepared.args);
     const cost = checkCost(prepared);
+    // Not before, since a baseline does not know this setting.
+    appendFileSync(join(prepared.home, '.chimera', 'config.toml'), '\n[race]\nprobe_timeout = 120\n');
     const examine = ['verdict', 'last', '--examine', 'ext:examiner'];
     const withProbes = chimera === CHIMERA && existsSync(probes) ? await reportOf(chimera, prepared, examine) : byTests;
     console.error(race.id, byTests.verdict, withProbes.verdict, cost);

@@ -49,6 +49,14 @@ function buildProgram(outdir, rootModule, missing) {
         name: 'package-root',
         setup: (bundler) => bundler.onResolve({ filter: /^#root$/ }, () => ({ path: rootModule, external: true })),
       },
+      {
+        // A dependency imports all of zod, whose other languages would be a third of what the first frame compiles.
+        name: 'zod-in-english',
+        setup: (bundler) =>
+          bundler.onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({
+            contents: "export { default as en } from './en.js';",
+          })),
+      },
     ],
   });
 }

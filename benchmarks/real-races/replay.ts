@@ -84,7 +84,7 @@ export async function prepareReplay(race: RealRace, sources: string, examiner: s
 
   const python = join(sources, 'python', 'bin');
   const user = newUser({
-    config: stringify({ external_agents: profiles, race: { probe_timeout: 120 } }),
+    config: stringify({ external_agents: profiles }),
     programs: ['patch', 'timeout', 'mktemp'],
   });
   writeFiles(user.bin, { python: recordingPython(join(python, 'python'), runs) });

@@ -12,6 +12,7 @@ import { explainLoss, predatesLoss, removeEmptyObjects } from './store/repair.ts
 import type { StoreOptions } from './store/store-git.ts';
 import {
   type Edit,
+  EMPTY_TREE,
   type FileChange,
   type FileState,
   indexEntries,
@@ -136,7 +137,7 @@ export class Store {
   }
 
   async files(tree: string): Promise<Map<string, FileState>> {
-    return parseTree(await this.git(['ls-tree', '-r', '-z', tree]));
+    return tree === EMPTY_TREE ? new Map() : parseTree(await this.git(['ls-tree', '-r', '-z', tree]));
   }
 
   read(tree: string, path: string): Promise<Buffer | null> {

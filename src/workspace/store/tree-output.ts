@@ -87,3 +87,6 @@ export function parseChanges(output: Buffer): FileChange[] {
     return { ...change, added: Number(added) || 0, removed: Number(removed) || 0, binary: added === '-' };
   });
 }
+
+/** Git has this tree without being given it. */
+export const EMPTY_TREE = '4b825dc642cb6eb9a060e54bf8d69288fbee4904';

@@ -6,7 +6,7 @@ import type { Project } from '../project.ts';
 import { isSameState, type Plan } from '../rewrite/plan.ts';
 import { FolderIndex } from '../snapshot/folder-index.ts';
 import { ignoreRules, listWorked } from '../snapshot/listing.ts';
-import type { FileState } from '../store/tree-output.ts';
+import { EMPTY_TREE, type FileState } from '../store/tree-output.ts';
 import type { Store } from '../store.ts';
 import { survey } from './survey.ts';
 
@@ -39,9 +39,10 @@ export async function takeFullSnapshot(project: Project, earlier?: FullSnapshot)
   });
   const paths = [...found.files.keys()];
   const ignoredIndex = new FolderIndex(store, root, store.home.path('ignored-index'));
+  const ignoredPaths = paths.filter((path) => !visible.has(path));
   const [tree, ignored] = await Promise.all([
     project.capture(paths.filter((path) => visible.has(path))),
-    ignoredIndex.capture(paths.filter((path) => !visible.has(path))),
+    ignoredPaths.length > 0 ? ignoredIndex.capture(ignoredPaths) : EMPTY_TREE,
   ]);
   return { tree, ignored, files: [...found.files], folders: [...found.folders], leftOut: found.leftOut };
 }
