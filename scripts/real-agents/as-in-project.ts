@@ -1,8 +1,12 @@
 // An agent is run by its own command in a project whose settings git ignores, and then in a lane of that project.
+
 import assert from 'node:assert/strict';
+import { realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { findProgram } from '../../src/process/find-program.ts';
 import { type Files, read, writeFiles } from '../../test/kit/files.ts';
 import type { ModelRequest, ModelServer } from '../../test/kit/model-server.ts';
 import { repoWith } from '../../test/kit/repo.ts';
@@ -41,11 +45,16 @@ const claude: Setting = {
   },
 };
 
+/** The adapter brings a Codex of its own, which may be older than the one on PATH and have other tools. */
+function adaptersCodex(): string {
+  return createRequire(realpathSync(findProgram('codex-acp') ?? '')).resolve('@openai/codex/bin/codex.js');
+}
+
 const SETTINGS: Record<string, Setting> = {
   claude,
   'claude-acp': claude,
   codex: {
-    direct: 'codex exec -s workspace-write -',
+    direct: `${adaptersCodex()} exec -s workspace-write -`,
     model: 'gpt-5.5',
     files: {
       'AGENTS.override.md': INSTRUCTION,
@@ -103,7 +112,7 @@ function summaryOf([first]: ModelRequest[]): { model?: string; has: string[]; to
   const body = JSON.stringify(first?.body);
   const signs = {
     instruction: new RegExp(INSTRUCTION),
-    notes: /notes(_+lookup|\b[^"]{0,40}tools?)|- notes\b/,
+    notes: /mcp__notes|notes(_+lookup|\b[^"]{0,40}tools?)|- notes\b/,
     unwanted: /unwanted_+lookup/,
   };
   return {

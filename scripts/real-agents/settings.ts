@@ -35,6 +35,8 @@ export function pointAgentsAt({ url, env }: ModelServer): void {
       ...unobserved,
       security: { auth: { selectedType: 'openai' } },
       model: { name: 'scripted' },
+      // It offers an effort only for a model that is listed here.
+      modelProviders: { openai: [{ id: 'gpt-5.5', envKey: 'OPENAI_API_KEY', baseUrl: `${url}/v1` }] },
       memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false },
       ui: { enableFollowupSuggestions: false },
     }),

@@ -25,7 +25,7 @@ const CHOICES: Record<string, { model: string; sent: RegExp; hasEffort: boolean;
 const COMMAND = '---\nname: greet\ndescription: Greets.\n---\n[mock:text] Greet the heron $ARGUMENTS.\n';
 
 async function isGiven(agent: string, choice: (typeof CHOICES)[string], model: ModelServer): Promise<void> {
-  const repo = repoWith({ [choice.command]: COMMAND });
+  const repo = repoWith({ [choice.command]: agent === 'qwen' ? COMMAND.replace('$ARGUMENTS', '{{args}}') : COMMAND });
   const image = join(folderWith({ 'shot.png': Buffer.from(PNG, 'base64') }), 'shot.png');
   const lane = ['--models', `ext:${agent}/${choice.model}`];
   let notes = '';

@@ -78,6 +78,8 @@ export const BUILT_IN_AGENTS: Record<string, BuiltInAgent> = {
     label: 'Qwen Code',
     command: ['qwen', '--acp'],
     env: ['OPENAI_API_KEY', 'DASHSCOPE_API_KEY'],
+    // Over ACP it would otherwise ask its model before its MCP servers have started.
+    setEnv: { QWEN_CODE_LEGACY_MCP_BLOCKING: '1' },
     acp: { mode: 'default', reportsNoCost: true },
     modelArgs: ['--model', '{model}'],
     commandFolders: ['.qwen/commands', '.qwen/skills'],
