@@ -2,7 +2,7 @@
 // the text. So a pipe is read once a frame, every pipe on the same clock, and the system holds the text in between.
 import type { Readable } from 'node:stream';
 
-const FRAME_MS = 45;
+const FRAME_MS = 60;
 /** A pipe that yields more than this in one frame is close to blocking its writer, and is read without a pause. */
 const BACKLOG_CHARS = 8 * 1024;
 const BACKLOG_LINES = 64;

@@ -46,7 +46,8 @@ export class JournalWriter {
   #uncopied: Line[] = [];
   #unflushedChars = 0;
   #timer: NodeJS.Timeout | undefined;
-  #watchedTimer: NodeJS.Timeout | undefined;
+  #cancelWatchedWrite: (() => void) | null = null;
+  #writtenAt = 0;
   #isOpen = false;
 
   constructor(dir: string, onFailure: (error: unknown) => void) {
@@ -69,7 +70,7 @@ export class JournalWriter {
     const isDue = !STREAMED.has(event.type) || (this.#unflushedChars > FLUSH_CHARS && !this.failure);
     if (isDue) this.flush();
     else this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS);
-    if (!isDue && this.isWatched) this.#watchedTimer ??= setTimeout(() => this.#write('journal'), WATCHED_FLUSH_MS);
+    if (!isDue && this.isWatched && !this.#cancelWatchedWrite) this.#writeSoon();
   }
 
   /** The events after the one numbered `seq`. Null if the next one is only on disk. */
@@ -84,9 +85,21 @@ export class JournalWriter {
     this.#write('all');
   }
 
+  /** Waking costs more than writing, so after a pause this needs no timer. */
+  #writeSoon(): void {
+    const write = (): void => this.#write('journal');
+    if (performance.now() - this.#writtenAt > WATCHED_FLUSH_MS) {
+      const immediate = setImmediate(write);
+      this.#cancelWatchedWrite = () => clearImmediate(immediate);
+    } else {
+      const timer = setTimeout(write, WATCHED_FLUSH_MS);
+      this.#cancelWatchedWrite = () => clearTimeout(timer);
+    }
+  }
+
   #write(files: 'journal' | 'all'): void {
-    clearTimeout(this.#watchedTimer);
-    this.#watchedTimer = undefined;
+    this.#cancelWatchedWrite?.();
+    [this.#cancelWatchedWrite, this.#writtenAt] = [null, performance.now()];
     if (!this.#isOpen) return;
     try {
       if (this.#unwritten.length > 0) {

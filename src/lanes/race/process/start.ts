@@ -8,8 +8,8 @@ import type { StopReason } from '../owners.ts';
 import { deserializeError } from '../serialized-error.ts';
 import type { Lifetime, ReadyMessage, StandByMessage, StarterMessage } from './messages.ts';
 
-/** Several of these may run at once, and nearly all that they allocate is text on its way to the journal. */
-const SMALL_HEAP = '--max-semi-space-size=2';
+/** Nearly all that it allocates is text on its way to the journal. Its heap is too small to be worth shrinking when idle. */
+const SMALL_HEAP = ['--max-semi-space-size=2', '--no-memory-reducer'];
 
 /** A race's process, as the Chimera that started it has it. */
 export interface StartedProcess {
@@ -29,13 +29,17 @@ export interface StartedProcess {
 /** Starts a race's process, in a session of its own. */
 export async function startRaceProcess(dir: string, storageRoot: string, lifetime: Lifetime): Promise<StartedProcess> {
   const { execa } = await import('execa');
-  const child = execa(process.execPath, [SMALL_HEAP, join(packageRoot, 'bin', 'race.js'), dir, storageRoot, lifetime], {
-    stdio: ['pipe', 'ignore', 'ignore'],
-    ipc: true,
-    detached: true,
-    buffer: false,
-    reject: false,
-  });
+  const child = execa(
+    process.execPath,
+    [...SMALL_HEAP, join(packageRoot, 'bin', 'race.js'), dir, storageRoot, lifetime],
+    {
+      stdio: ['pipe', 'ignore', 'ignore'],
+      ipc: true,
+      detached: true,
+      buffer: false,
+      reject: false,
+    },
+  );
   let isTethered = lifetime === 'tethered';
   const tell = (message: StarterMessage | StandByMessage): Promise<void> => child.sendMessage(message).catch(() => {});
   const forgetSuspend = alsoSuspend(async () => {
