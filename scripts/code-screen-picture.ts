@@ -37,7 +37,7 @@ async function capture(page: Page, screen: string): Promise<void> {
 
 async function tour(page: Page): Promise<void> {
   await page.getByRole('link', { name: 'New race' }).click();
-  await page.getByLabel('Lanes').fill('glm-scripted, ext:scripted-agent');
+  await page.getByLabel('Lanes').fill('scripted-model, ext:scripted-agent');
   await page.getByLabel('Task').fill(TASK);
   await capture(page, 'new-race');
   await page.keyboard.press('Enter');
@@ -68,7 +68,7 @@ const model = await startModel({
 const steps = [{ say: '`Math.floor` drops the half. I will round instead.' }, ...writes(HASTY_FIX), { waitFor: gate }];
 const user = newUser({
   config: agentsConfig({ 'scripted-agent': { steps } }),
-  env: { ...model.env, ANTHROPIC_MODEL: 'glm-scripted' },
+  env: { ...model.env, ANTHROPIC_MODEL: 'scripted-model' },
 });
 const project = join(box, 'billing');
 renameSync(repoWith(BILLING), project);
