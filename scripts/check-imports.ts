@@ -29,7 +29,7 @@ const OPEN_TO_VIEWS = [
   /^lanes\/race\/(attachments|client|command|conversations|find-race|open-race|options|released-events|run-race|task)\.ts$/,
   /^lanes\/race\/process\/notify\.ts$/,
   /^lanes\/lane\/worker-choice\.ts$/,
-  /^lanes\/results\/(archive|disk-use|patched-files|removal|report|take-back)\.ts$/,
+  /^lanes\/results\/(export-cohort|import-cohort|disk-use|patched-files|removal|report|take-back)\.ts$/,
   /^cohort\/(state\/.*|id\.ts|interrupted\.ts|listing\.ts|race-files\.ts|stored-file\.ts)$/,
 ];
 const RELATIVE_IMPORT = /(?:from|import)\s*\(?\s*'(\.[^']*)'/g;
