@@ -1,7 +1,7 @@
 // The same lanes, shown by Chimera and by tmux.
-import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { stringify } from 'smol-toml';
 import { laneIdAt } from '../../src/profiles/specs/lane-spec.ts';
 import { folderWith } from '../../test/kit/files.ts';
@@ -49,18 +49,20 @@ export const tmux: Contender = async ({ lanes, mode, amount }, measure) => {
   const home = folderWith({ 'tmux.conf': 'set -g remain-on-exit on\n' });
   const env = { PATH: process.env.PATH ?? '', HOME: home, LANG: 'C.UTF-8' };
   const base = ['-u', '-S', join(home, 'socket'), '-f', join(home, 'tmux.conf')];
-  const run = (...args: string[]): string => execFileSync('tmux', [...base, ...args], { env, encoding: 'utf8' });
+  // Not synchronously: tmux can wait for its screen to be read.
+  const run = async (...args: string[]): Promise<string> =>
+    (await execa('tmux', [...base, ...args], { env, extendEnv: false, stdin: 'ignore', timeout: 30_000 })).stdout;
   // The first pane only echoes what is typed, as the composer does.
-  run('new-session', '-d', '-x', '200', '-y', '50', 'cat');
+  await run('new-session', '-d', '-x', '200', '-y', '50', 'cat');
   const screen = new Watched(['tmux', ...base, 'attach'], home, env);
   try {
     for (let i = 0; i < lanes; i++) {
       const talker = [process.execPath, TALKER, mode === 'stream-json' ? 'text' : mode, String(amount)];
-      run('split-window', '-d', '-e', `CHIMERA_LANE=${laneIdAt(i)}`, ...talker, ';', 'select-layout', 'tiled');
+      await run('split-window', '-d', '-e', `CHIMERA_LANE=${laneIdAt(i)}`, ...talker, ';', 'select-layout', 'tiled');
     }
-    return await measure({ screen, roots: [screen.pty.pid, Number(run('display', '-p', '#{pid}'))], env });
+    return await measure({ screen, roots: [screen.pty.pid, Number(await run('display', '-p', '#{pid}'))], env });
   } finally {
-    run('kill-server');
+    await run('kill-server');
     await screen.exited;
     rmSync(home, { recursive: true });
   }

@@ -28,7 +28,8 @@ function progressLine(event: ReleasedRaceEvent): string | null {
     if (event.type === 'notice') return `warning: ${event.data}`;
     if (event.type === 'check_ended' && event.data.seconds >= SLOW_CHECK_S)
       return `   ${event.data.doing} took ${showSeconds(event.data.seconds)}`;
-    return event.type === 'check_progress' && event.data.doing ? `   ${event.data.doing}` : null;
+    const isStart = event.type === 'check_progress' && event.data.done < event.data.total;
+    return isStart ? `   ${event.data.doing}` : null;
   }
   const line = laneLine(event);
   return line === null ? null : `${event.lane}  ${line}`;

@@ -101,20 +101,20 @@ export class CheckRunner {
 
   #enqueue({ doing, alone = false }: CheckJob, signal: AbortSignal, work: () => Promise<CheckRun>): Promise<JobRun> {
     const { onProgress, onRun, areLanesWorking, config } = this.#options;
-    const report = (now: string): void => {
-      if (!signal.aborted) onProgress?.({ done: this.#done, total: this.#total, doing: now });
+    const report = (): void => {
+      if (!signal.aborted) onProgress?.({ done: this.#done, total: this.#total, doing });
     };
     setMaxListeners(0, signal);
     this.#total++;
     const run = withCheckSlot({ alone, signal, config }, async (wasAlone) => {
       const isBesideLanes = areLanesWorking?.() ?? false;
-      report(doing);
+      report();
       const onEnd = onRun?.(doing);
       return { ...(await work().finally(onEnd)), alone: wasAlone() && !isBesideLanes };
     }).finally(() => {
       this.#running.delete(run);
       this.#done++;
-      if (this.#running.size === 0) report('');
+      if (this.#running.size === 0) report();
     });
     this.#running.add(run);
     return run;
