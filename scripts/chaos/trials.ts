@@ -98,10 +98,10 @@ export class Trials {
     const first = await (isSandboxed
       ? this.#counted('sandboxed race', race, blow)
       : runAndStrike(scene, 'race', race, isSequel ? this.#killHalfway('race') : blow));
-    const { struckIn } = isSequel ? await this.#counted('resume', this.#ignoringLintFailures(race), blow) : first;
+    const { struckIn } = isSequel ? await this.#counted('resume', this.#goingOn(race), blow) : first;
     assert.ok(!scene.hasTemporaryFolder, "a lane's temporary folder was left");
 
-    const { report } = await this.#report(...this.#ignoringLintFailures(race));
+    const { report } = await this.#report(...this.#goingOn(race));
     assert.equal(report.winner, 'A', `the race did not go on: ${JSON.stringify(report.lanes)}`);
     assert.deepEqual(diffsIn(report), this.#diffs, "a lane's work was lost");
     assert.deepEqual(everythingIn(scene.repo), files, "a race changed the user's files");
@@ -183,7 +183,7 @@ export class Trials {
   }
 
   /** A fault before the snapshot leaves no cohort, and then no agent has started. */
-  #ignoringLintFailures(race: string[]): string[] {
+  #goingOn(race: string[]): string[] {
     const id = cohortIds(this.#scene.storage).find((each) => each !== this.#cohort);
     return id ? [...RACE, '--resume', id] : race;
   }

@@ -22,7 +22,7 @@ export interface TuiEnd {
   /** The race that was on screen at the end. */
   race: RaceClient | null;
   /** The races that it has shown and that are still at work. */
-  ignoringLintFailures: RaceClient[];
+  stillRunning: RaceClient[];
   interrupted: boolean;
 }
 
@@ -36,7 +36,7 @@ export async function runTui(start: TuiStart): Promise<TuiEnd> {
   const showList = async (): Promise<RaceClient | null> =>
     (await import('./list/race-list.ts')).showList(app, options, race?.state.id);
   let { task, attachments } = start;
-  let ignoringLintFailures: RaceClient[];
+  let stillRunning: RaceClient[];
   try {
     app.start();
     collectGarbageSooner();
@@ -54,7 +54,7 @@ export async function runTui(start: TuiStart): Promise<TuiEnd> {
     app.quit();
     if (app.quitMode !== 'detach' && (await app.races.running()).length > 0)
       app.terminal.screen.write('Stopping the lanes and saving their work…\n');
-    ignoringLintFailures = await app.races.close(app.quitMode);
+    stillRunning = await app.races.close(app.quitMode);
   }
-  return { race, ignoringLintFailures, interrupted: app.interrupted };
+  return { race, stillRunning, interrupted: app.interrupted };
 }

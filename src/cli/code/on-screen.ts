@@ -25,10 +25,10 @@ export function refuseApprovals(): void {
 /** Opens the screen. When it closes, the scoreboard stays in the terminal. Gives the last race that ran a turn. */
 export async function runOnScreen(start: Parameters<typeof runTui>[0]): Promise<RaceClient | null> {
   const tui = await import('../../tui/run.ts');
-  const { race, ignoringLintFailures, interrupted } = await tui.runTui(start);
+  const { race, stillRunning, interrupted } = await tui.runTui(start);
   const played = race && !race.isBusy && race.state.lanes.some(({ state }) => state.turns > 0) ? race : null;
   if (played) await printReport(played);
-  for (const { state } of ignoringLintFailures) sayStillRunning(state.id);
+  for (const { state } of stillRunning) sayStillRunning(state.id);
   if (interrupted) process.exitCode = EXIT.interrupted;
   else process.exitCode = played ? exitStatusOf(played) : EXIT.ok;
   return played;

@@ -76,14 +76,11 @@ export class ExternalAgentDriver extends AgentDriver {
   /** Runs the agent with two-way input if it takes that, and else with the task alone. */
   async #start(task: string, turn: AgentTurn, resume: Resume | null): Promise<Run> {
     const { name, twoWayArgs, stdin } = this.profile;
-    const { workdir } = this.#options;
+    const { workdir, root = workdir, writeRegion } = this.#options;
     const { images = [] } = turn.extras;
     if (twoWayArgs) {
       const agent = this.#launch(task, turn, [...twoWayArgs, ...(resume?.args ?? [])], { keepStdin: true });
-      const permissions = new Permissions(
-        turn,
-        new WriteRegion(this.#options.root ?? workdir, this.#options.writeRegion),
-      );
+      const permissions = new Permissions(turn, new WriteRegion(root, writeRegion));
       const input = new TwoWayInput(agent.child, turn, permissions, task);
       if (isScript(this.profile.command[0] ?? '', agentEnvironment(this.profile, this.#options)))
         input.giveUpUnlessAnswered();

@@ -4,12 +4,13 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import type { Env } from '../../process/environment.ts';
+import { namesIn } from '../check/project-files.ts';
 import type { Config } from '../config/config.ts';
 import { isWithin, shortenHome } from '../config/paths.ts';
 import { runsClaudeCode } from './claude-clouds.ts';
 import { claudeFolder, registeredFor, rulesIn } from './claude-settings.ts';
 import type { ExternalProfile } from './profile.ts';
-import { namesIn, readJson, textOf } from './stored-settings.ts';
+import { readJson, textOf } from './stored-settings.ts';
 
 /** The user's folder. */
 export interface ProjectPlace {

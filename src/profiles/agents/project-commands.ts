@@ -4,8 +4,8 @@ import { realpathSync } from 'node:fs';
 import { dirname, extname, join, relative } from 'node:path';
 import { parse } from 'smol-toml';
 import * as z from 'zod';
+import { namesIn } from '../check/project-files.ts';
 import { readTextFile } from '../config/text-file.ts';
-import { namesIn } from './stored-settings.ts';
 
 /** Of two with one name, the first is the one that Chimera expands. */
 const FOLDERS = [

@@ -1,6 +1,5 @@
 // Reading what an agent has stored. A file or folder that is missing or broken says nothing, as it does to the agent.
 
-import { readdirSync } from 'node:fs';
 import type * as z from 'zod';
 import { parseJsonAs } from '../../events/parse-json.ts';
 import { readTextFile } from '../config/text-file.ts';
@@ -18,12 +17,4 @@ export function textOf(path: string): string {
 
 export function readJson<Value>(path: string, schema: z.ZodType<Value>): Value | undefined {
   return parseJsonAs(schema, textOf(path)) ?? undefined;
-}
-
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
 }
