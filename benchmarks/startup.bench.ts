@@ -23,7 +23,7 @@ const RACE = ['code', '--tui', '--models', 'ext:quiet,ext:quiet'];
 async function releaseIn(folder: string): Promise<string> {
   for (const name of ['bin', 'package.json']) cpSync(join(packageRoot, name), join(folder, name), { recursive: true });
   symlinkSync(join(packageRoot, 'node_modules'), join(folder, 'node_modules'));
-  await build(join(folder, 'dist', 'release'), '../../bin/root.js');
+  await build(join(folder, 'dist', 'release'));
   return join(folder, 'bin', 'chimera.js');
 }
 

@@ -1,10 +1,13 @@
 #!/usr/bin/env node
-import { load } from './load.js';
+import { createRequire } from 'node:module';
 
 if (process.platform === 'win32') {
   console.error('error: Chimera runs on Linux and macOS, and on Windows only inside WSL');
   console.error('  run `wsl --install`, then install Node, git and Chimera inside it');
   process.exitCode = 2;
+} else if (['--version', '-V'].includes(process.argv.slice(2).join(' '))) {
+  // Answered before anything else loads, because scripts and shell prompts ask often.
+  console.log(createRequire(import.meta.url)('../package.json').version);
 } else {
-  await load('cli');
+  await (await import('./load.js')).load('cli');
 }

@@ -4,8 +4,8 @@ import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:f
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { packageRoot } from './root.js';
+import { runBundle } from './run-bundle.js';
 
 /** Optional peers: only `bench --queue` and `worker` load them. */
 const QUEUE_PACKAGES = ['bullmq', 'ioredis'];
@@ -48,5 +48,6 @@ export async function bundleFolder() {
 }
 
 export async function load(entry) {
-  return import(pathToFileURL(join(await bundleFolder(), `${entry}.mjs`)).href);
+  const { entries } = await runBundle(await bundleFolder(), buildsFolder());
+  return entries[entry]();
 }

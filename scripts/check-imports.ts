@@ -19,6 +19,7 @@ const LAYERS = [
   ['web'],
   ['cli'],
   ['index.ts'],
+  ['entries.ts'],
 ];
 const VIEWS = ['report', 'tui', 'server', 'mcp', 'web', 'cli', 'bench', 'demo', 'index.ts'];
 /**

@@ -68,7 +68,7 @@ const filesIn = (dir: string): string[] => readdirSync(dir, { recursive: true, e
 /** A release has nothing to build from or with, and using it has left no file in it or in a cache. */
 function assertNothingBuilt(dirs: string[], installed: string[]): void {
   assert.deepEqual(dirs.flatMap(filesIn), installed);
-  const forBuilding = /node_modules\/@?esbuild|chimera-lanes\/(src\/.*\.tsx?|bin\/build\.js)$/;
+  const forBuilding = /node_modules\/@?esbuild|chimera-lanes\/(src\/.*\.tsx?|bin\/build.*\.js)$/;
   assert.deepEqual(
     installed.filter((path) => forBuilding.test(path)),
     [],

@@ -11,7 +11,7 @@ import manifest from '../package.json' with { type: 'json' };
 /** Every other dependency is inside the bundle. The repo map reads two for their WebAssembly, and the types name zod. */
 const UNBUNDLED = ['@vscode/tree-sitter-wasm', 'web-tree-sitter', 'zod'] as const;
 /** The rest of src/ is scripts that run as they are, such as the watchdog. */
-const ONLY_FOR_BUILDING = /^(src\/(web\/|.*\.tsx?$)|bin\/build\.js$|tsconfig\.json$)/;
+const ONLY_FOR_BUILDING = /^(src\/(web\/|.*\.tsx?$)|bin\/(build.*|string-width-on-use)\.js$|tsconfig\.json$)/;
 
 interface Packed {
   filename: string;
@@ -48,7 +48,7 @@ try {
   }
   writeFileSync(join(copy, 'package.json'), JSON.stringify(releaseManifest(), null, 2));
   const bundle = join(copy, 'dist', 'release');
-  writeFileSync(join(bundle, 'LICENSES.txt'), licencesOf(await build(bundle, '../../bin/root.js')));
+  writeFileSync(join(bundle, 'LICENSES.txt'), licencesOf(await build(bundle)));
   console.log(join(destination, pack(copy, '--pack-destination', destination).filename));
 } finally {
   rmSync(copy, { recursive: true });

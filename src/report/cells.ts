@@ -1,8 +1,7 @@
 // How much room text takes in a terminal.
 import stringWidth from 'string-width';
+import { isNarrow, quickWidth } from './quick-width.ts';
 
-/** Latin, punctuation, arrows, box drawing and our own marks: one cell each, so such text needs no segmenting. */
-const NARROW = /^[ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u2190-\u22ff\u2500-\u25fc\u2800-\u28ff✓✗★❯]*$/;
 /** No ordinary character has more code units than this. Segmenting is slower than linear, so its input is cut first. */
 const UNITS_A_CELL = 8;
 const MAX_REMEMBERED = 10_000;
@@ -23,7 +22,8 @@ function cellsOfGrapheme(grapheme: string): number {
 }
 
 export function cellsOf(text: string): number {
-  if (NARROW.test(text)) return text.length;
+  const quick = quickWidth(text);
+  if (quick !== null) return quick;
   let cells = 0;
   for (const { segment } of graphemes(text)) cells += cellsOfGrapheme(segment);
   return cells;
@@ -32,7 +32,7 @@ export function cellsOf(text: string): number {
 /** How many code units from the start of `text` fit in `width` cells. */
 export function fit(text: string, width: number): number {
   if (width < 1) return 0;
-  if (NARROW.test(text.slice(0, width + 1))) return Math.min(text.length, width);
+  if (isNarrow(text.slice(0, width + 1))) return Math.min(text.length, width);
   const head = text.slice(0, (width + 2) * UNITS_A_CELL);
   let cells = 0;
   for (const { segment, index } of graphemes(head)) {

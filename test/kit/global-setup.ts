@@ -1,6 +1,7 @@
-import { bundleFolder } from '../../bin/load.js';
+import { execa } from 'execa';
+import { CHIMERA } from './user.ts';
 
-/** Builds the program once, so that the test files do not all race to. */
+/** Builds and compiles the program once, so that the test files do not all race to. */
 export async function setup(): Promise<void> {
-  await bundleFolder();
+  await execa(process.execPath, [CHIMERA, '--help'], { env: {}, extendEnv: false });
 }

@@ -13,8 +13,8 @@ import { NAMED } from './look.ts';
 const mixed = fc.string({ unit: fc.constantFrom('a', 'word', ' ', '漢', '😀', '👩‍💻', 'e\u0301', '─'), maxLength: 60 });
 const widths = fc.integer({ min: 2, max: 30 });
 
-test('the quick measure agrees with string-width on every character of the first planes', () => {
-  const printable = Array.from({ length: 0x3000 }, (_, code) => String.fromCharCode(code)).filter(
+test('the quick measure agrees with string-width on every character below the surrogates', () => {
+  const printable = Array.from({ length: 0xd800 }, (_, code) => String.fromCharCode(code)).filter(
     (c) => !/\p{Cc}/u.test(c),
   );
   expect(printable.filter((character) => cellsOf(character) !== stringWidth(character))).toEqual([]);

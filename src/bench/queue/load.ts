@@ -12,7 +12,7 @@ export async function loadQueue(): Promise<Queue> {
       ...(await import('./worker.ts')),
     };
   } catch (error) {
-    if (!hasCode(error, 'ERR_MODULE_NOT_FOUND')) throw error;
+    if (!hasCode(error, 'MODULE_NOT_FOUND')) throw error;
     throw new UsageError('--queue needs two packages that are not installed', [
       'add them beside Chimera: npm install -g bullmq@6 ioredis@6 (without -g, if Chimera is a dependency)',
     ]);

@@ -33,7 +33,7 @@ async function serve({ port }: { port: number }): Promise<void> {
     throw new UsageError('CHIMERA_SERVER_TOKEN cannot be sent in a header', ['use only printable ASCII characters']);
   }
   const token = chosen || randomBytes(24).toString('hex');
-  // The bundle's chunks all lie in one folder, and the build puts the page below it.
+  // The build puts the page beside the bundle.
   const pageFolder = join(import.meta.dirname, 'web');
 
   await interruptible(async (signal) => {

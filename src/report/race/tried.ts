@@ -1,5 +1,4 @@
 import type { TriedGroup } from '../../verdict/probes/observation.ts';
-import { sections } from '../words.ts';
 import { NO_OUTPUT } from './probes.ts';
 
 export function triedHeading({ lanes, exit }: TriedGroup): string {
@@ -8,5 +7,7 @@ export function triedHeading({ lanes, exit }: TriedGroup): string {
 
 /** What `chimera try` prints. */
 export function triedText(groups: readonly TriedGroup[]): string {
-  return sections(...groups.map((group) => [triedHeading(group), (group.output || NO_OUTPUT).replace(/^/gm, '  ')]));
+  return groups
+    .map((group) => `${triedHeading(group)}\n${(group.output || NO_OUTPUT).replace(/^/gm, '  ')}`)
+    .join('\n\n');
 }

@@ -5,9 +5,9 @@ import { git, orNull } from '../git/run.ts';
 
 /** Refuses, before any money is spent, a repository whose files are not what the user means them to be. */
 export async function assertRaceable(repository: Repository): Promise<void> {
-  const operation = await unfinishedOperation(repository);
+  const [operation, isWithoutLfs] = await Promise.all([unfinishedOperation(repository), lacksLfs(repository)]);
   if (operation) throw new UsageError(operation.message, [operation.hint]);
-  if (await lacksLfs(repository)) {
+  if (isWithoutLfs) {
     throw new UsageError(`${repository.root} keeps files in Git LFS, and git-lfs is not installed`, [
       'install git-lfs, then run "git lfs install" and "git lfs pull"',
     ]);

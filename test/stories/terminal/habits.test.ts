@@ -37,9 +37,12 @@ test('colours follow a light terminal, and a theme file', async () => {
   await expect.poll(() => screen.cellOf('❯')?.getFgColor()).toBe(200);
 });
 
-test('NO_COLOR, --no-mouse and CI leave a whole screen with no colour and no mouse reports', async () => {
+test('NO_COLOR, --no-mouse, CI and DEV leave a whole screen with no colour and no mouse reports', async () => {
   const agents = { a: [{ write: { path: 'a.js', content: 'const a = 1;\n' } }], b: ECHO };
-  const { screen } = await startRace(agents, { args: ['--no-mouse', 'go'], env: { NO_COLOR: '1', CI: '1' } });
+  const { screen } = await startRace(agents, {
+    args: ['--no-mouse', 'go'],
+    env: { NO_COLOR: '1', CI: '1', DEV: 'true' },
+  });
   await screen.sees('2/2 done', 'idle', '┏━ A ext:a');
   screen.press('ctrl+r');
   await screen.sees('+ const a = 1;');

@@ -1,0 +1,74 @@
+// The program is one script, because Node 20 can keep the compiled code of a script and not of a module. Its value is a
+// function, which run-bundle.js calls. esbuild still makes it as a module, since Ink awaits at the top level.
+import { readFile, writeFile } from 'node:fs/promises';
+import { builtinModules, createRequire } from 'node:module';
+import * as esbuild from 'esbuild';
+import { packageRoot } from './root.js';
+
+const require = createRequire(import.meta.url);
+
+/** `common` are esbuild's options. `missing` are optional packages that are not installed. */
+export async function buildProgram(outfile, common, missing) {
+  const result = await esbuild.build({
+    ...common,
+    stdin: { contents: "import * as bundle from './src/entries.ts'; host.bundle = bundle;", resolveDir: packageRoot },
+    write: false,
+    platform: 'node',
+    target: 'node20',
+    supported: { 'dynamic-import': false },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    // Node prints the line of an uncaught error.
+    lineLimit: 500,
+    define: { ...common.define, 'import.meta': 'host.meta' },
+    banner: { js: '(function (require, host) {"use strict";' },
+    footer: { js: '})' },
+    alias: { 'string-width': './bin/string-width-on-use.js', 'string-width-itself': require.resolve('string-width') },
+    plugins: [
+      generated('root', ['#root'], () => 'export const { packageRoot } = host;'),
+      generated('builtin', ['node:.+', ...builtinModules], reexported),
+      generated('missing', missing, (name) => `module.exports = require('${name}');`),
+      // A dependency imports all of zod, whose other languages would be a twentieth of the bundle.
+      rewritten(/zod\/v4\/locales\/index\.js$/, () => "export { default as en } from './en.js';"),
+      // DEV=true is for the user's project. Ink would take it as a call for its own debugger.
+      rewritten(/ink\/build\/utils\.js$/, () => 'export const isDev = () => false;'),
+      rewritten(/ink\/build\/devtools\.js$/, () => ''),
+      // Ink's layout engine would load Node's HTTP client, to fetch its own WebAssembly from a data URL.
+      rewritten(/yoga-wasm-base64-esm\.js$/, (code) => `const fetch = undefined;\n${code}`),
+    ],
+  });
+  await writeFile(outfile, inAscii(result.outputFiles[0].text));
+  return result;
+}
+
+/** V8 then holds the source in one byte a character. esbuild escapes strings, but not regular expressions. */
+function inAscii(code) {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** A plugin that answers an import of any of `names` with the module that `codeOf` writes. A `require` stays as it is. */
+function generated(namespace, names, codeOf) {
+  return {
+    name: namespace,
+    setup(bundler) {
+      bundler.onResolve({ filter: new RegExp(`^(${names.join('|')})$`) }, ({ path, kind }) =>
+        kind === 'require-call' ? { external: true } : { path, namespace },
+      );
+      bundler.onLoad({ filter: /^/, namespace }, ({ path }) => ({ contents: codeOf(path) }));
+    },
+  };
+}
+
+function rewritten(filter, change) {
+  const load = async ({ path }) => ({ contents: change(await readFile(path, 'utf8')) });
+  return { name: filter.source, setup: (bundler) => bundler.onLoad({ filter }, load) };
+}
+
+/** One of Node's own modules, for a script, which cannot import. Unused names are dropped, so their getters never run. */
+function reexported(builtin) {
+  const names = Object.keys(require(builtin)).filter((name) => /^(?!default$)\w+$/.test(name));
+  const exports = names.map(
+    (name) => `const $${name} = /* @__PURE__ */ Reflect.get(builtin, '${name}'); export { $${name} as ${name} };`,
+  );
+  return [`const builtin = require('${builtin}'); export default builtin;`, ...exports].join('\n');
+}

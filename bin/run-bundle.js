@@ -1,0 +1,52 @@
+// Compiling the bundle takes longer than most commands do, so V8's compiled code is kept in a file.
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { cachedDataVersionTag } from 'node:v8';
+import { Script } from 'node:vm';
+import { packageRoot } from './root.js';
+
+/** A Chimera that is still running serves its page from an older build, so those stay a while. */
+const KEEP_OLD_BUILDS_MS = 7 * 24 * 3600 * 1000;
+
+/** Runs the bundle in `folder`, and gives what src/entries.ts exports. Its compiled code is kept in `buildsFolder`. */
+export async function runBundle(folder, buildsFolder) {
+  const filename = join(folder, 'program.js');
+  // V8 itself only compares the length of the source. The tag stands for its version and flags.
+  const codeFile = join(buildsFolder, `code-${statSync(filename).ctimeMs}-${cachedDataVersionTag()}`);
+  const cachedData = existsSync(codeFile) ? readFileSync(codeFile) : undefined;
+  const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
+  const host = { packageRoot, meta: { url: pathToFileURL(filename).href, dirname: folder } };
+  script.runInThisContext()(createRequire(filename), host);
+  if (cachedData && !script.cachedDataRejected) return host.bundle;
+  try {
+    await keepCode(script, host.bundle, codeFile);
+    removeOldBuilds(buildsFolder, folder);
+  } catch (error) {
+    // On a full or read-only disk, Chimera only starts more slowly.
+    if (!error.syscall) throw error;
+  }
+  return host.bundle;
+}
+
+async function keepCode(script, { warmUp }, codeFile) {
+  const draft = `${codeFile}.${process.pid}`;
+  mkdirSync(dirname(draft), { recursive: true });
+  try {
+    // If this cannot be written, there is no use in warming up.
+    writeFileSync(draft, '\n');
+    await warmUp();
+    writeFileSync(draft, script.createCachedData());
+    renameSync(draft, codeFile);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function removeOldBuilds(buildsFolder, inUse) {
+  for (const name of readdirSync(buildsFolder).filter((each) => /^(build|code)-/.test(each))) {
+    const path = join(buildsFolder, name);
+    if (path !== inUse && Date.now() - statSync(path).mtimeMs > KEEP_OLD_BUILDS_MS) rmSync(path, { recursive: true });
+  }
+}
