@@ -1,12 +1,18 @@
 import type { Image } from './attachment.ts';
 import type { LoopEvent } from './loop-event.ts';
 import type { Message } from './message.ts';
+import { oneLine } from './plain-text.ts';
 import type { Progress } from './usage.ts';
 
 export const AGENT_READY = 'external agent ready';
 export const NOT_DELIVERED = 'steering is not supported — message not delivered';
 
-/** Whether a note is that one, or the own loop's for a turn that ended first. */
+/** The note on a message that an external agent will get as its next turn. */
+export function queuedNote(text: string): string {
+  return `queued for when this turn ends: ${oneLine(text, 80)}`;
+}
+
+/** Whether a note is NOT_DELIVERED, or the own loop's for a turn that ended first. */
 export function saysNotDelivered(note: string): boolean {
   return note.includes('— message not delivered');
 }

@@ -1,11 +1,14 @@
 import { setFlagsFromString } from 'node:v8';
 
 /**
- * Left to itself, V8 lets garbage grow to several times the live heap before it collects. This is for commands that
- * run for hours. It binds the whole process, so the library never calls it.
+ * Left to itself, V8 lets garbage grow to several times the live heap, and spends other cores on speed. This is for
+ * commands that run for hours beside agents. It binds the whole process, so the library never calls it.
  */
-export function collectGarbageSooner(): void {
+export function useLessMemoryAndCpu(): void {
   setFlagsFromString('--heap-growing-percent=25');
   // The young generation stays as large as it is. Streaming would grow it to 48 MB.
   setFlagsFromString('--semi-space-growth-factor=1');
+  // Waking threads for so small a generation costs more than they save, and so does compiling with inlining.
+  setFlagsFromString('--no-parallel-scavenge');
+  setFlagsFromString('--no-turbo-inlining');
 }

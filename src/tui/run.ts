@@ -1,7 +1,7 @@
 import type { AttachedFile } from '../lanes/race/attachments.ts';
 import type { RaceClient } from '../lanes/race/client.ts';
 import type { RaceOptions } from '../lanes/race/options.ts';
-import { collectGarbageSooner } from '../process/heap.ts';
+import { useLessMemoryAndCpu } from '../process/heap.ts';
 import { loadConfig } from '../profiles/config/config.ts';
 import { App } from './app.ts';
 import { showRace } from './race/race-view.ts';
@@ -39,7 +39,7 @@ export async function runTui(start: TuiStart): Promise<TuiEnd> {
   let stillRunning: RaceClient[];
   try {
     app.start();
-    collectGarbageSooner();
+    useLessMemoryAndCpu();
     if (start.race === 'picker') race = await (await import('./dialogs/lane-picker.ts')).pickRace(app, options);
     if (start.race === 'list') race = await showList();
     while (race) {

@@ -1,9 +1,10 @@
 import { appendFileSync, statSync, truncateSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readCheckpoint } from '../../src/cohort/journal/checkpoint.ts';
 import { JournalReader } from '../../src/cohort/journal/reader.ts';
+import { linesBackwards } from '../../src/cohort/journal/seek.ts';
 import { readTail } from '../../src/cohort/journal/tail.ts';
 import { loadRace } from '../../src/cohort/load-race.ts';
 import { journalFile, laneFiles } from '../../src/cohort/race-files.ts';
@@ -139,4 +140,22 @@ test("the tail of a long journal has a silent lane's last words, and leaves no g
   expect(tails.get('B')).toMatchObject({ isWhole: true, events: [{ data: 'last words' }] });
   expect(tails.get('A')?.isWhole).toBe(false);
   expect(tails.get('A')?.events.at(-1)?.seq).toBe(after);
+});
+
+test('a file read backwards gives its lines, however they lie across the reads', () => {
+  const line = fc.tuple(fc.constantFrom('', 'a', 'é', '漢😀'), fc.constantFrom(1, 50, 40_000, 150_000));
+  fc.assert(
+    fc.property(fc.array(line, { minLength: 1, maxLength: 8 }), (parts) => {
+      const lines = parts.map(([text, times]) => text.repeat(times));
+      const path = join(folderWith({ file: lines.join('\n') }), 'file');
+
+      const found = [...linesBackwards(path, statSync(path).size, 0)].reverse();
+
+      expect(found.map(({ text }) => text).join('\n') === lines.join('\n')).toBe(true);
+      expect(found.map(({ position }) => position)).toEqual(
+        lines.map((_, at) => Buffer.byteLength([...lines.slice(0, at), ''].join('\n'))),
+      );
+    }),
+    { numRuns: 25 },
+  );
 });

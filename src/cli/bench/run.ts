@@ -11,7 +11,7 @@ import { type RaceHost, remainingRaces, runRaces } from '../../bench/schedule.ts
 import { strayNameNotes } from '../../bench/suite/named-tests.ts';
 import { unknownCostNotes } from '../../drivers/unknown-cost.ts';
 import { UsageError } from '../../events/errors.ts';
-import { collectGarbageSooner } from '../../process/heap.ts';
+import { useLessMemoryAndCpu } from '../../process/heap.ts';
 import { parseBudget, showBudget } from '../../profiles/config/budget.ts';
 import { type Config, loadConfig } from '../../profiles/config/config.ts';
 import { examinerNotices } from '../../profiles/specs/examiner-spec.ts';
@@ -70,7 +70,7 @@ function exitStatusOf({ races, planned_races: planned }: BenchReport): number {
 }
 
 export async function runBench(suite: string | undefined, flags: BenchFlags): Promise<void> {
-  collectGarbageSooner();
+  useLessMemoryAndCpu();
   const { queue, jobs = queue === undefined ? 1 : JOBS_ON_A_QUEUE, retryErrors = false } = flags;
   const maxCost = maxCostOf(flags.budget);
   if (jobs > MAX_JOBS) throw new UsageError(`--jobs is at most ${MAX_JOBS}`);

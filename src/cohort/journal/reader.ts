@@ -1,9 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { journalFile } from '../race-files.ts';
 import { parseRaceEvent, type RaceEvent } from '../state/race-event.ts';
-import { positionNear, readBytes } from './seek.ts';
+import { NEWLINE, positionNear, readBytes } from './seek.ts';
 
-const NEWLINE = 10;
 /** Every line starts so, which lets a reader pass over one without parsing it. */
 const LINE_START = /^\{"seq":(\d+),"lane":(?:null|"(\w+)")/;
 

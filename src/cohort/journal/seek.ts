@@ -1,6 +1,7 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { ifPresent, statOf } from '../../workspace/disk/files.ts';
 
+export const NEWLINE = 10;
 const WINDOW_BYTES = 128 * 1024;
 /** JSON escapes a newline in a string, so this can only be the start of a line. */
 const LINE_START = /\n\{"seq":(\d+),/;
@@ -39,4 +40,24 @@ export function positionNear(path: string, seq: number, from: number): number {
     else high = middle;
   }
   return low;
+}
+
+/** The lines before `end`, the last one first, down to the first that starts after `limit` or at the file's start. */
+export function* linesBackwards(
+  path: string,
+  end: number,
+  limit: number,
+): Generator<{ text: string; position: number }> {
+  let [position, rest] = [end, Buffer.alloc(0)];
+  while (position > limit) {
+    // The window doubles within a long line, so that the line is not copied again and again.
+    const length = Math.min(position - limit, Math.max(WINDOW_BYTES, rest.length));
+    position -= length;
+    rest = Buffer.concat([readBytes(path, position, length), rest]);
+    for (let at = rest.lastIndexOf(NEWLINE); at >= 0; at = rest.lastIndexOf(NEWLINE)) {
+      yield { text: rest.toString('utf8', at + 1), position: position + at + 1 };
+      rest = rest.subarray(0, at);
+    }
+  }
+  if (position === 0) yield { text: rest.toString(), position };
 }

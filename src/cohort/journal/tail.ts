@@ -1,7 +1,7 @@
 import { statOf } from '../../workspace/disk/files.ts';
 import { journalFile, laneFiles } from '../race-files.ts';
 import { parseRaceEvent, type RaceEvent } from '../state/race-event.ts';
-import { firstLineAt, readBytes } from './seek.ts';
+import { firstLineAt, linesBackwards } from './seek.ts';
 
 /** A journal up to this size is read whole. */
 const WHOLE_BYTES = 1024 * 1024;
@@ -30,13 +30,14 @@ export function readTail(dir: string, lanes: readonly string[], latest: number):
 
 function laneTail(path: string, upTo: number): { events: RaceEvent[]; isWhole: boolean } {
   const size = statOf(path)?.size ?? 0;
-  for (let bytes = LANE_TAIL_BYTES; ; bytes *= 4) {
-    const lines = readBytes(path, Math.max(0, size - bytes), bytes)
-      .toString()
-      .split('\n');
-    const events = lines.flatMap((line) => parseRaceEvent(line) ?? []);
-    if (bytes >= Math.min(size, MAX_LANE_TAIL_BYTES) || events.some(({ type }) => SHOWS_WORK.has(type))) {
-      return { events: events.filter(({ seq }) => seq <= upTo), isWhole: bytes >= size };
-    }
+  const events: RaceEvent[] = [];
+  let [start, showsWork] = [size, false];
+  for (const { text, position } of linesBackwards(path, size, Math.max(0, size - MAX_LANE_TAIL_BYTES))) {
+    const event = parseRaceEvent(text);
+    if (event && event.seq <= upTo) events.push(event);
+    start = position;
+    showsWork ||= event !== null && SHOWS_WORK.has(event.type);
+    if (showsWork && size - start >= LANE_TAIL_BYTES) break;
   }
+  return { events: events.reverse(), isWhole: start === 0 };
 }

@@ -7,6 +7,8 @@ import { TranscriptText } from './transcript-text.ts';
 const FLUSH_MS = 200;
 /** For a screen in another process, which sees nothing until it is written. */
 const WATCHED_FLUSH_MS = 20;
+/** The journal then has no need of the other timer, which is left to the lanes' own files. */
+const WATCHED_COPY_MS = 1000;
 /** Small enough to keep a batch out of V8's large-object space. */
 const FLUSH_CHARS = 32 * 1024;
 /** How much stays in memory, so that a viewer in this process need not read back what was just written. */
@@ -49,6 +51,8 @@ export class JournalWriter {
   #cancelWatchedWrite: (() => void) | null = null;
   #writtenAt = 0;
   #isOpen = false;
+  /** Until a viewer in this process asks, no event stays in memory once it is written. */
+  #keptChars = 0;
 
   constructor(dir: string, onFailure: (error: unknown) => void) {
     this.#dir = dir;
@@ -69,12 +73,13 @@ export class JournalWriter {
     this.#unflushedChars += line.text.length;
     const isDue = !STREAMED.has(event.type) || (this.#unflushedChars > FLUSH_CHARS && !this.failure);
     if (isDue) this.flush();
-    else this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS);
+    else this.#timer ??= setTimeout(() => this.flush(), this.isWatched ? WATCHED_COPY_MS : FLUSH_MS);
     if (!isDue && this.isWatched && !this.#cancelWatchedWrite) this.#writeSoon();
   }
 
   /** The events after the one numbered `seq`. Null if the next one is only on disk. */
   eventsAfter(seq: number): RaceEvent[] | null {
+    this.#keptChars = RECENT_CHARS;
     const start = seq + 1 - (this.#recent[0]?.event.seq ?? Infinity);
     return start < 0 ? null : this.#recent.slice(start).map(({ event }) => event);
   }
@@ -105,7 +110,7 @@ export class JournalWriter {
       if (this.#unwritten.length > 0) {
         this.writtenChars += this.#appendLines(journalFile(this.#dir), this.#unwritten);
         [this.#uncopied, this.#unwritten, this.failure] = [this.#uncopied.concat(this.#unwritten), [], null];
-        if (this.#recentChars > 2 * RECENT_CHARS) this.#forgetOldest();
+        if (this.#recentChars > 2 * this.#keptChars) this.#forgetOldest();
       }
       if (files === 'journal') return;
       const lines = this.#uncopied;
@@ -137,7 +142,7 @@ export class JournalWriter {
 
   #forgetOldest(): void {
     const firstKept = this.#recent.findIndex(({ text }) => {
-      if (this.#recentChars - text.length < RECENT_CHARS) return true;
+      if (this.#recentChars - text.length <= this.#keptChars) return true;
       this.#recentChars -= text.length;
       return false;
     });

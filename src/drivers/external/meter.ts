@@ -58,8 +58,12 @@ export class StreamJsonMeter {
     return this.#open.usage !== null;
   }
 
-  /** Claude repeats a reply's id and usage on each of its blocks; Qwen Code gives each block an id of its own. */
-  countBlock({ id, usage: given }: AssistantLine['message']): void {
+  /**
+   * Says whether a figure has changed. Claude repeats a reply's id and usage on each of its blocks; Qwen Code gives
+   * each block an id of its own.
+   */
+  countBlock({ id, usage: given }: AssistantLine['message']): boolean {
+    const repliesBefore = this.#replies;
     if (!this.#reply || (this.#reply.over && (id === undefined || id !== this.#reply.id))) {
       this.#reply = { id, over: false, counted: false };
       this.#replies++;
@@ -68,10 +72,11 @@ export class StreamJsonMeter {
     const usage = nonZeroUsage(given);
     this.#reply.id = id;
     this.#reply.over = usage !== null || !given;
-    if (!usage || this.#reply.counted) return;
+    if (!usage || this.#reply.counted) return this.#replies > repliesBefore;
     this.#reply.counted = true;
     this.#open.usage = plus(this.#open.usage, usage);
     this.#contextTokens = promptTokens(usage);
+    return true;
   }
 
   endReply(): void {

@@ -99,8 +99,7 @@ export class StreamJsonTranslation implements Translation {
       return;
     }
     this.#ending = null;
-    this.#meter.countBlock(message);
-    this.progress = this.#meter.progress;
+    if (this.#meter.countBlock(message)) this.progress = this.#meter.progress;
     for (const block of message.content) {
       if (block.type === 'text') this.#text(block.text, message);
       else if (block.type === 'thinking') emit({ type: 'thinking_chunk', data: block.thinking });

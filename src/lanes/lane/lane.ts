@@ -1,13 +1,12 @@
 import { readHistory, writeHistory } from '../../cohort/history.ts';
 import { historyFile } from '../../cohort/race-files.ts';
 import type { RaceLane } from '../../cohort/state/race-state.ts';
-import { type Driver, NOT_DELIVERED, type SavedConversation } from '../../events/driver.ts';
+import { type Driver, NOT_DELIVERED, queuedNote, type SavedConversation } from '../../events/driver.ts';
 import { endOfUnworkedTurn } from '../../events/end-of-turn.ts';
 import { describeError } from '../../events/errors.ts';
 import type { LaneEvent, LaneEventBody } from '../../events/lane-event.ts';
 import type { LaneState } from '../../events/lane-state.ts';
 import { resultWithoutWorker, stamp, type TurnResult } from '../../events/loop-event.ts';
-import { oneLine } from '../../events/plain-text.ts';
 import type { Slots } from '../../process/slots.ts';
 import type { RaceContext } from '../race/context.ts';
 import { briefed } from './briefing.ts';
@@ -33,6 +32,7 @@ export class Lane<Folder extends TurnWorkspace = Workspace> {
   #stop = new AbortController();
   #working: Promise<void> | null = null;
   #historyTimer: NodeJS.Timeout | undefined;
+  #savedHistory: Driver['history'];
 
   constructor(context: RaceContext, workspace: Folder) {
     this.id = workspace.lane;
@@ -80,7 +80,7 @@ export class Lane<Folder extends TurnWorkspace = Workspace> {
     // An external agent takes a message only as a steer or as a turn of its own.
     if (as === 'follow_up' && this.#worker?.plan?.kind === 'external') {
       this.#inbox.push(message);
-      this.#add({ type: 'system', data: `queued for when this turn ends: ${oneLine(message.text, 80)}` });
+      this.#add({ type: 'system', data: queuedNote(message.text) });
       return;
     }
     this.#add({ type: 'message', data: { text: message.text, as, ...attachmentsOf(message) } });
@@ -185,7 +185,7 @@ export class Lane<Folder extends TurnWorkspace = Workspace> {
         // The task is in the history now, so a kill from here on leaves the model something to continue.
         hasSaved = true;
         this.#saveHistory(driver.history);
-      } else if (event.type !== 'turn_end' && event.type !== 'assistant_chunk') {
+      } else if (event.type !== 'turn_end' && driver.history !== this.#savedHistory) {
         this.#historyTimer ??= setTimeout(() => this.#saveHistory(driver.history), HISTORY_SAVE_MS);
       }
       if (event.type === 'session') this.#noteTools(driver);
@@ -232,6 +232,7 @@ export class Lane<Folder extends TurnWorkspace = Workspace> {
     this.#historyTimer = undefined;
     try {
       if (history) writeHistory(historyFile(record.dir, this.recorded), history, record.masker);
+      this.#savedHistory = history;
     } catch (error) {
       record.onWriteError(error);
     }

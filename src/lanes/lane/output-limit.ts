@@ -13,12 +13,13 @@ export async function* withinLimit(events: AsyncIterable<LoopEvent>, cancel: () 
       yield room < 0 ? { ...event, data: { ...event.data, reason: 'error', error: FLOODED } } : event;
     } else if (room >= 0) {
       yield event;
-      room -= storedSize(event.data);
+      room -= storedSize(event);
       if (room < 0) cancel();
     }
   }
 }
 
-function storedSize(data: unknown): number {
-  return CHARS_AROUND_DATA + (typeof data === 'string' ? data : JSON.stringify(data ?? null)).length;
+function storedSize({ type, data }: LoopEvent): number {
+  const text = type === 'assistant' ? data.content : data;
+  return CHARS_AROUND_DATA + (typeof text === 'string' ? text : JSON.stringify(text ?? null)).length;
 }

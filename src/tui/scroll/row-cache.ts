@@ -20,12 +20,20 @@ export class RowCache<Item extends object> {
   readonly display: DisplayOptions;
   readonly query: string;
   readonly #painted = new Map<number, { item: Item; rows: readonly string[] }>();
+  #first = 0;
 
   constructor(document: Document<Item>, width: number, display: DisplayOptions, query: string) {
     this.document = document;
     this.width = width;
     this.display = display;
     this.query = query;
+  }
+
+  /** An item's text may be a slice that keeps a whole flood of output in memory, so those that are gone are let go. */
+  startAt(first: number): void {
+    if (first === this.#first) return;
+    this.#first = first;
+    this.#painted.clear();
   }
 
   rowsAt(index: number): readonly string[] {

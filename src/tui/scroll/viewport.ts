@@ -66,6 +66,7 @@ export class Viewport<Item extends object> {
     const known = this.#cache;
     const fits = known?.width === width && known.display === display && known.query === this.query;
     if (!fits) this.#cache = new RowCache(this.document, width, display, this.query);
+    this.#cache?.startAt(this.document.first);
     this.#height = height;
     const top = this.#top ?? this.#lastPage();
     const rows: string[] = [];

@@ -33,6 +33,17 @@ test.each(['claude-basic.jsonl', 'claude-partial.jsonl', 'qwen-basic.jsonl'])('%
   expect(dataOf(events, 'assistant')[1]).toMatchObject({ content: 'done', usage: { input_tokens: 1000 } });
 });
 
+test('the figures are new only when a block has changed them', () => {
+  const translation = new StreamJsonTranslation({ emit() {}, earlierCostUsd: null, loginHint: undefined });
+  const [first, sameReply, nextReply] = [says('m1', 'a'), says('m1', 'b'), says('m2', 'c')].map((line) => {
+    translation.feed(`${JSON.stringify(line)}\n`);
+    return translation.progress;
+  });
+
+  expect(sameReply).toBe(first);
+  expect([first?.turnCount, nextReply?.turnCount]).toEqual([1, 2]);
+});
+
 test("a subagent's calls are notes, and its words are not the answer", () => {
   const untilItSpeaks = trace('claude-subagent.jsonl').split('\n').slice(0, 11).join('\n');
 
