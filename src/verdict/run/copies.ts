@@ -11,6 +11,7 @@ import { describeSetupFailure, SETUP_TIMEOUT_S } from '../check.ts';
 import { freshen } from './freshen.ts';
 import { type CheckPlace, withOwnEnvironment } from './own-environment.ts';
 import { type PlainRun, runPlain, withheldRemark } from './plain-command.ts';
+import { type Bytecode, readBytecode, writeBytecode } from './python-bytecode.ts';
 
 export interface CopiesOptions {
   project: Project;
@@ -43,6 +44,7 @@ export interface Contents {
 export class Copies {
   readonly #options: CopiesOptions;
   readonly #idle: Scratch[] = [];
+  #baseBytecode: Bytecode[] = [];
 
   constructor(options: CopiesOptions) {
     this.#options = options;
@@ -68,6 +70,12 @@ export class Copies {
       await overlay?.copyInto(scratch.path);
       const laid = overlay?.paths ?? [];
       await freshen(scratch.path, [...unlikeBase, ...unlikeLane, ...laid]);
+      const changed = new Set([...unlikeBase, ...laid]);
+      writeBytecode(
+        scratch.path,
+        this.#baseBytecode.filter(({ source }) => !changed.has(source)),
+      );
+      const readyAt = Date.now();
       const folder = { root: scratch.path, workdir: scratch.workdir, writable: [scratch.gitDir], env: scratch.env };
       const rest = { sandbox, projectRoot: project.root, files: [...new Set([...files, ...laid])], config, signal };
       const result = await withOwnEnvironment({ ...folder, ...rest }, async (place) => {
@@ -75,6 +83,7 @@ export class Copies {
         const failure = await this.#setUp(place, tree, edited);
         return failure ? { ...failure, setupFailed: true as const } : work(place);
       });
+      if (!from && changed.size === 0) this.#baseBytecode = readBytecode(scratch.path, files, readyAt);
       reusable = !overlay;
       return result;
     } finally {
