@@ -40,12 +40,9 @@ export const LANE_COMMANDS: readonly SlashCommand[] = [
     name: 'queue',
     does: "resend an undelivered message as the lane's next turn",
     async run(view) {
-      const undelivered = [...view.steers].filter(([, { isUndelivered }]) => isUndelivered);
+      const undelivered = [...view.undelivered.messages];
       if (undelivered.length === 0) throw new UsageError('every message was delivered', ['/followup queues a new one']);
-      for (const [lane, { text }] of undelivered) {
-        await view.send(text, 'follow_up', [lane]);
-        view.steers.delete(lane);
-      }
+      for (const [lane, text] of undelivered) await view.send(text, 'follow_up', [lane]);
     },
   },
   {

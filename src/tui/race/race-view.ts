@@ -1,6 +1,5 @@
 import type { RaceEvent } from '../../cohort/state/race-event.ts';
 import { isInPlace, waitingLanes } from '../../cohort/state/race-state.ts';
-import { saysNotDelivered } from '../../events/driver.ts';
 import { isBusy } from '../../events/lane-state.ts';
 import type { AttachedFile } from '../../lanes/race/attachments.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
@@ -142,9 +141,11 @@ class RaceView implements View {
     const { app, race, allPanes } = this.#view;
     if (event.lane !== null) allPanes.find(({ lane }) => lane.id === event.lane)?.add(event);
     app.clock.soon(STREAMED.has(event.type) ? 'text' : 'anything');
+    const isMissed = this.#view.undelivered.add(event);
     if (event.seq <= this.#lastPast) return;
     if (event.type === 'notice' || event.type === 'warning') app.say(event.data, 'warn');
-    if (event.lane !== null) this.#onLaneEvent(event, event.lane);
+    if (isMissed) app.say(`${event.lane} did not get your message; /queue makes it ${event.lane}'s next turn`, 'warn');
+    if (event.type === 'turn_end') this.#notifyIfAsking(event.lane);
     if (event.type !== 'phase') return;
     showTitle(app, race);
     this.#keepTicking();
@@ -156,18 +157,11 @@ class RaceView implements View {
     if (this.#view.race.isBusy && !this.#isClosed) this.#tick = setInterval(() => this.#onTick(), TICK_MS);
   }
 
-  #onLaneEvent({ type, data }: RaceEvent, lane: string): void {
-    const { app, race, steers } = this.#view;
-    const steer = steers.get(lane);
-    if (type === 'message') steers.set(lane, { text: data.text, isUndelivered: false });
-    if (type === 'system' && saysNotDelivered(data) && steer) {
-      steer.isUndelivered = true;
-      app.say(`${lane} did not get your message; /queue makes it ${lane}'s next turn`, 'warn');
-    }
-    // While others work, the end of the round may be long in coming.
+  /** While others work, the end of the round may be long in coming. */
+  #notifyIfAsking(lane: string): void {
+    const { app, race } = this.#view;
     const othersWork = race.state.lanes.some(({ state }) => isBusy(state));
-    if (type === 'turn_end' && othersWork && waitingLanes(race.state).some(({ id }) => id === lane))
-      notifyUser(app, race);
+    if (othersWork && waitingLanes(race.state).some(({ id }) => id === lane)) notifyUser(app, race);
   }
 
   #onTick(): void {

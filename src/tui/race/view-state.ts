@@ -9,6 +9,7 @@ import type { RaceOptions } from '../../lanes/race/options.ts';
 import type { App } from '../app.ts';
 import { ask } from '../dialogs/ask.ts';
 import { Pane } from './pane.ts';
+import { Undelivered } from './undelivered.ts';
 
 /** An open race and how the user is looking at it. Keys and commands act on this; the layouts draw it. */
 export class RaceViewState {
@@ -34,8 +35,7 @@ export class RaceViewState {
   attachments: AttachedFile[] = [];
   /** Pasted images, by the mark that stands for each in the composer. One goes with each message that has its mark. */
   readonly #pasted = new Map<string, AttachedFile>();
-  /** Each lane's latest message in mid-turn, and whether its agent has turned that down. */
-  readonly steers = new Map<string, { text: string; isUndelivered: boolean }>();
+  readonly undelivered = new Undelivered();
 
   constructor(app: App, race: RaceClient, options: RaceOptions, switchTo: RaceViewState['switchTo']) {
     this.app = app;

@@ -39,3 +39,25 @@ test('a lane that asks rings the bell and is answered alone; a message that the 
     /^throw! \[image 1: my shot.png\]\s+The user attached:\n- \S+my_shot.png$/,
   );
 });
+
+test('a screen that attaches later can queue a message that was missed, and only once', async () => {
+  const gate = folderWith();
+  const slow = standIn({ steps: [{ waitFor: join(gate, 'go') }], when: { hurry: [{ say: 'hurried' }] } });
+  const [user, repo] = [newUser({ config: agentsConfig({ slow }) }), repoWith()];
+  await user.run(repo, ['race', '--detach', '--no-check', '--models', 'ext:slow', 'go']);
+  await expect.poll(() => slow.heard('task')).toHaveLength(1);
+  await user.run(repo, ['send', 'last', 'hurry']);
+
+  const first = openChimera(user, repo, ['attach']);
+  await first.sees('message not delivered');
+  first.submit('/queue');
+  await first.sees('queued for when this turn ends');
+  const second = openChimera(user, repo, ['attach']);
+  await second.sees('queued for when this turn ends');
+  second.submit('/queue');
+  await second.sees('every message was delivered');
+  writeFiles(gate, { go: '' });
+
+  await first.sees('hurried', 'idle');
+  expect(slow.heard('task').map(({ data }) => data)).toEqual(['go', 'hurry']);
+});
