@@ -22,15 +22,17 @@ function lane(name: string, rounding: string, given: number, wanted: number): [s
   return [name, writes({ 'round.js': `module.exports = (n) => ${rounding};\n`, [`${name}.test.js`]: test })];
 }
 
-/** The last lane ends `lateMs` after the others. */
-function lanes(lateMs: number): Record<string, Step[]> {
-  const [name, steps] = lane('whole', 'Number(n.toFixed())', 3, 3);
-  return Object.fromEntries([
+/** Three lanes take `othersMs`, and the last one `lastMs`. */
+function lanes(othersMs: number, lastMs: number): Record<string, Step[]> {
+  const all = [
     lane('half', 'Math.round(n)', 1.5, 2),
     lane('below', 'Math.floor(n + 0.5)', 1.2, 1),
     lane('above', 'Math.ceil(n)', 1.7, 2),
-    [name, [{ delayMs: lateMs }, ...steps]],
-  ]);
+    lane('whole', 'Number(n.toFixed())', 3, 3),
+  ];
+  return Object.fromEntries(
+    all.map(([name, steps], at) => [name, [{ delayMs: at < 3 ? othersMs : lastMs }, ...steps]]),
+  );
 }
 
 async function msToVerdict(repo: string, agents: Record<string, Step[]>): Promise<number> {
@@ -60,16 +62,14 @@ export async function measure(): Promise<Measurement[]> {
       observed: `${seconds(ms)}; the suite ${seconds(onceMs)}; ${(ms / onceMs).toFixed(2)}×`,
       ...(limit && { target: `≤ ${limit}×`, met: ms <= limit * onceMs }),
     });
-    const slowly = (agents: Record<string, Step[]>): Record<string, Step[]> =>
-      Object.fromEntries(Object.entries(agents).map(([name, steps]) => [name, [{ delayMs: 1.5 * onceMs }, ...steps]]));
     return [
       row(
         `Four lanes that end together, on ${availableParallelism()} cores`,
-        await msToVerdict(repo, slowly(lanes(0))),
+        await msToVerdict(repo, lanes(1.5 * onceMs, 1.5 * onceMs)),
         2.3,
       ),
-      row('The same, when the others ended earlier', await msToVerdict(repo, lanes(3.5 * onceMs)), 1.2),
-      row('Four lanes that end before the base has been checked', await msToVerdict(repo, lanes(0))),
+      row('The same, when the others ended earlier', await msToVerdict(repo, lanes(0, 3.5 * onceMs)), 1.2),
+      row('Four lanes that end before the base has been checked', await msToVerdict(repo, lanes(0, 0))),
     ];
   } finally {
     rmSync(repo, { recursive: true });

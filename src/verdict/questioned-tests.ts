@@ -30,7 +30,7 @@ interface Row {
   code: string | null;
   redOnBase: boolean;
   calledOutdated: boolean;
-  fates: BaseTestOutcome[];
+  outcomes: BaseTestOutcome[];
 }
 
 function outcomeReader(
@@ -82,7 +82,7 @@ function distinctTests(lanes: readonly Audit[], outdated: readonly TestResult[])
 }
 
 function questionOf(rows: readonly [Row, ...Row[]]): QuestionedTest {
-  const [{ test, code, redOnBase, calledOutdated, fates }] = rows;
+  const [{ test, code, redOnBase, calledOutdated, outcomes }] = rows;
   const { count, names } = sampleOf(rows.flatMap((row) => row.names));
   const isOne = rows.length === 1;
   return {
@@ -92,9 +92,9 @@ function questionOf(rows: readonly [Row, ...Row[]]): QuestionedTest {
     code: excerpt(code),
     redOnBase,
     ...(calledOutdated && { calledOutdated }),
-    changedBy: fates.flatMap(({ lane, how }) => (how ? [{ lane, how }] : [])),
-    passes: fates.filter(({ passes }) => passes).map(({ lane }) => lane),
-    fails: fates.flatMap(({ lane, failure }) => (failure ? [{ lane, ...failure }] : [])),
+    changedBy: outcomes.flatMap(({ lane, how }) => (how ? [{ lane, how }] : [])),
+    passes: outcomes.filter(({ passes }) => passes).map(({ lane }) => lane),
+    fails: outcomes.flatMap(({ lane, failure }) => (failure ? [{ lane, ...failure }] : [])),
   };
 }
 
@@ -115,14 +115,21 @@ export async function compareBaseTests(
     const redOnBase = isRedOnBase(test);
     const code = codeOf(texts.get(test.file) ?? '', test, siblings.get(test.file) ?? []);
     const calledOutdated = outdated.some(({ id }) => id === test.id);
-    return { test, names, code, redOnBase, calledOutdated, fates: readers.map((fateOf) => fateOf(test, redOnBase)) };
+    return {
+      test,
+      names,
+      code,
+      redOnBase,
+      calledOutdated,
+      outcomes: readers.map((outcomeOf) => outcomeOf(test, redOnBase)),
+    };
   });
 
-  const alike = groupBy(rows, ({ redOnBase, calledOutdated, fates }) =>
+  const alike = groupBy(rows, ({ redOnBase, calledOutdated, outcomes }) =>
     JSON.stringify([
       redOnBase,
       calledOutdated,
-      fates.map(({ how, passes, failure }) => [how, passes, failure !== null]),
+      outcomes.map(({ how, passes, failure }) => [how, passes, failure !== null]),
     ]),
   );
   const questioned = [...alike.values()].flatMap((group) =>

@@ -43,6 +43,7 @@ export class Referee {
   readonly #options: RefereeOptions;
   readonly #hiddenTests: Overlay | null;
   readonly #runner: CheckRunner;
+  #split: TestSourceSplit | undefined;
 
   constructor(options: RefereeOptions) {
     const { hiddenTests, project, check } = options;
@@ -120,8 +121,8 @@ export class Referee {
   ): Promise<Qualified> {
     const { project, check, gates = [] } = this.#options;
     const baseTree = this.#options.base.tree;
-    const split = await TestSourceSplit.open(project, baseTree, check?.command ?? '');
-    const plain: GateContext = { baseTree, subdir: project.subdir, run: runJob, split };
+    this.#split ??= await TestSourceSplit.open(project, baseTree, check?.command ?? '');
+    const plain: GateContext = { baseTree, subdir: project.subdir, run: runJob, split: this.#split };
     const [first, gated] = await Promise.all([
       checkAll(plain.run, plain.baseTree, results),
       runGates(plain, gates, results),

@@ -6,6 +6,7 @@ import { describeConflict } from './landing/conflict.ts';
 import { markOf, moveMark } from './landing/landed.ts';
 import { followRenames } from './landing/renames.ts';
 import { chosenChange, type PathChoice, type Selection, selector } from './landing/selection.ts';
+import { parseSource } from './landing/source.ts';
 import type { Project } from './project.ts';
 import { readCurrent } from './rewrite/current.ts';
 import { exclusively } from './rewrite/exclusive.ts';
@@ -36,7 +37,7 @@ export async function land(project: Project, request: LandRequest): Promise<Land
   const isChosen = await selector(project, request);
   return exclusively(project, () => mergeIntoFiles(project, request, isChosen)).catch(async (error) => {
     if (!(error instanceof ConflictError)) throw error;
-    const [race = '', lane = ''] = request.source.split('/');
+    const { race, lane } = parseSource(request.source);
     throw new RefusedError(
       `${await describeConflict(project, request.source, error.files)}; nothing was changed`,
       ['have the lane resolve it, or land it on a branch'],
@@ -60,9 +61,9 @@ async function mergeIntoFiles(project: Project, request: LandRequest, isChosen: 
   }
   const token = newToken(store.home);
   await Promise.all([store.pin(token, 'from', from), store.pin(token, 'to', to)]);
-  const [cohort, lane] = source.split('/');
+  const { race, lane } = parseSource(source);
   const identity = await identityOf(project);
-  const record = { token, description: `lane ${lane} of ${cohort}`, plan, landed, leftAlone: [], identity };
+  const record = { token, description: `lane ${lane} of ${race}`, plan, landed, leftAlone: [], identity };
   await transact(project, { action: 'landing', record, plan, ledger: request.ledgerWith?.(token, pathsOf(plan)) });
   return { token, files: pathsOf(plan) };
 }

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Recent } from '../process/recent.ts';
 import { ifPresent, nameFor, removeFolder } from './disk/files.ts';
 import { writeStreamed } from './disk/write-stream.ts';
 import { decodePath, splitFields } from './git/paths.ts';
@@ -21,6 +22,7 @@ import {
   parseChanges,
   parseEdits,
   parseTree,
+  pathsThatDiffer,
 } from './store/tree-output.ts';
 
 export type { FileChange };
@@ -31,12 +33,10 @@ export interface Link {
   target: string;
 }
 
-interface TreeListing {
-  paths: string[];
-  links: Omit<Link, 'target'>[];
-}
+type Files = ReadonlyMap<string, Readonly<FileState>>;
 
-const LISTS_KEPT = 6;
+/** The files of about a dozen trees stay in memory, and of fewer when they are large. */
+const LISTINGS = { maxWeight: 200_000, weigh: (files: Files) => Math.max(files.size, 16_000) };
 const SUBMODULE = 0o160000;
 
 /** What is not pinned lasts this long, which covers a tree that a running race has made and not pinned yet. */
@@ -50,7 +50,7 @@ const UNPINNED_LIFETIME = '2.hours.ago';
 export class Store {
   readonly home: Home;
   readonly #repository: Repository | null;
-  readonly #listed = new Map<string, TreeListing>();
+  readonly #listed = new Recent<Files>(LISTINGS);
   readonly #dir: string;
   #repaired: Promise<void> | undefined;
 
@@ -106,7 +106,9 @@ export class Store {
 
   /** Both the old and the new path of a renamed file count. */
   async changedPaths(from: string, to: string): Promise<string[]> {
-    return (await this.edits(from, to)).map((edit) => edit.path);
+    if (from === to) return [];
+    const [before, after] = await Promise.all([this.files(from), this.files(to)]);
+    return pathsThatDiffer(before, after);
   }
 
   streamPatch(from: string, to: string, paths: readonly string[] = []): AsyncGenerator<Buffer> {
@@ -119,11 +121,12 @@ export class Store {
   }
 
   async list(tree: string): Promise<string[]> {
-    return [...(await this.#listingOf(tree)).paths];
+    return [...(await this.files(tree)).keys()];
   }
 
   async links(tree: string): Promise<Link[]> {
-    const { links } = await this.#listingOf(tree);
+    const links: Omit<Link, 'target'>[] = [];
+    for (const [path, { blob, mode }] of await this.files(tree)) if (mode === LINK_MODE) links.push({ path, blob });
     if (links.length === 0) return [];
     const input = links.map(({ blob }) => `${blob}\n`).join('');
     const targets = parseBlobs(await this.git(['cat-file', '--batch'], { input }));
@@ -136,8 +139,9 @@ export class Store {
     return new Map(fields.map((field) => [field.slice(field.indexOf('\t') + 1), Number(field.match(/(\d+)\t/)?.[1])]));
   }
 
-  async files(tree: string): Promise<Map<string, FileState>> {
-    return tree === EMPTY_TREE ? new Map() : parseTree(await this.git(['ls-tree', '-r', '-z', tree]));
+  async files(tree: string): Promise<Files> {
+    if (tree === EMPTY_TREE) return new Map();
+    return this.#listed.get(tree, async () => parseTree(await this.git(['ls-tree', '-r', '-z', tree])));
   }
 
   read(tree: string, path: string): Promise<Buffer | null> {
@@ -156,7 +160,7 @@ export class Store {
 
   /** `tree`, with each path as the tree `from` has it. A path that `from` lacks is removed. */
   async compose(tree: string, edits: readonly { path: string; from: string | null }[]): Promise<string> {
-    const sources = new Map<string | null, Map<string, FileState>>();
+    const sources = new Map<string | null, Files>();
     for (const { from } of edits) if (from && !sources.has(from)) sources.set(from, await this.files(from));
     return this.build(tree, new Map(edits.map(({ path, from }) => [path, sources.get(from)?.get(path) ?? null])));
   }
@@ -237,20 +241,6 @@ export class Store {
     const GIT_DIR = this.#dir;
     const places = { GIT_DIR, ...(folder && { GIT_WORK_TREE: folder }), ...(index && { GIT_INDEX_FILE: index }) };
     return { cwd: folder ?? GIT_DIR, env: { ...NO_USER_CONFIG, ...places, ...env }, ...streams };
-  }
-
-  /** The last few answers are kept, since every snapshot of a lane asks for the base's. */
-  async #listingOf(tree: string): Promise<TreeListing> {
-    let listing = this.#listed.get(tree);
-    if (!listing) {
-      const files = await this.files(tree);
-      const links = [...files].filter(([, { mode }]) => mode === LINK_MODE);
-      listing = { paths: [...files.keys()], links: links.map(([path, { blob }]) => ({ path, blob })) };
-    }
-    this.#listed.delete(tree);
-    this.#listed.set(tree, listing);
-    for (const stale of [...this.#listed.keys()].slice(0, -LISTS_KEPT)) this.#listed.delete(stale);
-    return listing;
   }
 
   #ref(owner: string, name: string): string {

@@ -110,3 +110,19 @@ test('any file name survives being a string, in JSON too', () => {
     }),
   );
 });
+
+test('the changed paths of two trees are those that git names, in its order', async () => {
+  const { store } = await Project.open(folderWith(), folderWith());
+  const stored = (tree: Tree): Promise<string> => {
+    const dir = folderWith();
+    lay(dir, tree);
+    return store.importFolder(dir);
+  };
+  await fc.assert(
+    fc.asyncProperty(treeOf([0o644, 0o755]), treeOf([0o644, 0o755]), async (one, other) => {
+      const [from, to] = [await stored(one), await stored(other)];
+      expect(await store.changedPaths(from, to)).toEqual((await store.edits(from, to)).map(({ path }) => path));
+    }),
+    { numRuns: 20 },
+  );
+});

@@ -260,7 +260,7 @@ export class Rounds {
       return;
     }
     this.#stop.signal.throwIfAborted();
-    for (const workspace of all) if (workspace !== this.#lastToEnd?.workspace) await workspace.captureEdits();
+    await Promise.all(all.map((workspace) => workspace !== this.#lastToEnd?.workspace && workspace.captureEdits()));
     const { state } = this.#context.record;
     if (isInPlace(state) && this.#checkedBase && this.#checkedBase !== state.base) await this.renewChecks();
     this.#checkedBase = state.base;

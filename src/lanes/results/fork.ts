@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { carryLandings, forgetLandings } from '../../workspace/landing/landed.ts';
+import { sourceOf } from '../../workspace/landing/source.ts';
 import { maskedTree } from '../../workspace/store/masked-tree.ts';
 import { savePatch } from '../../workspace/store/patches.ts';
 import type { Lane } from '../lane/lane.ts';
@@ -14,13 +15,12 @@ export async function fork(context: RaceContext, from: Lane, lanes: readonly Lan
   const { record, project } = context;
   const tree = savedTree(context, from.id);
   const base = baseOf(record.state).tree;
-  const sourceOf = ({ id }: Lane): string => `${record.state.id}/${id}`;
   for (const lane of lanes.filter((other) => other !== from)) {
     if (savedTree(context, lane.id) !== tree) {
       const kept = await keepPatch(context, lane);
       // Its landings and its conversation are about its own files. They go first, so that a kill cannot leave them
       // standing for another lane's.
-      await forgetLandings(project, sourceOf(lane), base);
+      await forgetLandings(project, sourceOf(record.state.id, lane.id), base);
       await saveStart(context, lane.id, null);
       lane.clear();
       await lane.workspace.replaceWith(tree, await from.workspace.ownDependencies());
@@ -29,7 +29,7 @@ export async function fork(context: RaceContext, from: Lane, lanes: readonly Lan
     }
     await saveStart(context, lane.id, from.recorded.start ?? null);
     // What was landed of this result need not be landed again, whichever lane takes it further.
-    await carryLandings(project, sourceOf(from), sourceOf(lane), base);
+    await carryLandings(project, sourceOf(record.state.id, from.id), sourceOf(record.state.id, lane.id), base);
   }
   record.assertSaved();
 }

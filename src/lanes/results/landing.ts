@@ -13,6 +13,7 @@ import { isBusy } from '../../events/lane-state.ts';
 import { showReason } from '../../events/reason.ts';
 import { installCommands } from '../../profiles/check/install-commands.ts';
 import { land } from '../../workspace/land.ts';
+import { sourceOf } from '../../workspace/landing/source.ts';
 import type { Ledger } from '../../workspace/rewrite/ledger.ts';
 import type { CommandOf, ReplyTo } from '../race/command.ts';
 import { baseOf, type RaceProject, restoreLostTrees } from '../race/context.ts';
@@ -40,7 +41,7 @@ export async function landLane(
     const landing = { lane: lane.id, token, branch: null, result: tree, fileCount: files.length };
     return ledgerOf(dir, [...standingLandings(dir, race.landings), landing]);
   };
-  const landing = await land(project, { source: `${race.id}/${lane.id}`, base, tree, only, except, ledgerWith });
+  const landing = await land(project, { source: sourceOf(race.id, lane.id), base, tree, only, except, ledgerWith });
   const install = installCommands(project.root, landing.files);
   return { ...landing, install, branch: null, lane: lane.id, withUncommitted: [], pullRequest: null };
 }

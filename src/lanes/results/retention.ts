@@ -9,6 +9,7 @@ import { isBusy } from '../../events/lane-state.ts';
 import { Masker } from '../../process/masker.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { namesIn } from '../../workspace/disk/files.ts';
+import { sourceOf } from '../../workspace/landing/source.ts';
 import { hasUnlanded } from '../../workspace/lane/unlanded.ts';
 import type { TreePair } from '../../workspace/store/patches.ts';
 import { IsolatedWorkspace } from '../lane/isolated-workspace.ts';
@@ -74,6 +75,7 @@ function createdAt(id: string): number {
 /** Work that the user may not know to be there, and that was never landed or, for a comment, sent. */
 async function hasUnclaimedWork(id: string, config: Config): Promise<boolean> {
   const dir = cohortDir(config.storageRoot, id);
+  // A race that cannot be read has no comment that could still be sent.
   if ((await loadRace(dir, new Masker(config)).catch(() => null))?.state.comments.length) return true;
   if (!namesIn(dir).some((name) => name.endsWith('.hold')) && !existsSync(lanesDir(config.storageRoot, id)))
     return false;
@@ -84,7 +86,7 @@ async function hasUnclaimedWork(id: string, config: Config): Promise<boolean> {
     const workspace = new IsolatedWorkspace(context, lane);
     await workspace.captureWork();
     const steps = await unclaimedSteps(dir, record.lane(lane), base);
-    if ((await hasUnlanded(project.store, `${id}/${lane}`, base, steps)) || (await workspace.hasUnsavedWork()))
+    if ((await hasUnlanded(project.store, sourceOf(id, lane), base, steps)) || (await workspace.hasUnsavedWork()))
       return true;
   }
   return false;

@@ -8,6 +8,7 @@ import { cohortDir, conversationDir, manifestFile } from '../../cohort/race-file
 import { Masker } from '../../process/masker.ts';
 import type { Config } from '../../profiles/config/config.ts';
 import { ifPresent } from '../../workspace/disk/files.ts';
+import { parseSource } from '../../workspace/landing/source.ts';
 import type { Project } from '../../workspace/project.ts';
 import type { Ledger } from '../../workspace/rewrite/ledger.ts';
 import { redo, type Undone, undo } from '../../workspace/undo.ts';
@@ -22,7 +23,7 @@ export async function takeBack(
 ): Promise<Undone> {
   const { storageRoot } = config;
   const ledgerFor = async (source: string, taken: string): Promise<Ledger | undefined> => {
-    const [id = '', lane = ''] = source.split('/');
+    const { race: id, lane } = parseSource(source);
     if (!COHORT_ID.test(id)) return undefined;
     const dir = cohortDir(storageRoot, id);
     const standing =
@@ -38,7 +39,7 @@ export async function takeBack(
 
 /** A landing names its race. A turn may be in several conversations, since one can be copied. */
 function racesOf({ source, token }: Undone, storageRoot: string): string[] {
-  if (source) return [cohortDir(storageRoot, source.split('/')[0] ?? '')];
+  if (source) return [cohortDir(storageRoot, parseSource(source).race)];
   const mentions = (file: string): boolean => ifPresent(() => readFileSync(file).includes(token)) ?? false;
   return [
     ...conversationIds(storageRoot).map((id) => conversationDir(storageRoot, id)),

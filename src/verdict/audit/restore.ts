@@ -77,7 +77,7 @@ export async function runRestored(
   if (restored.tree === result.tree || files?.length === 0) return null;
   const whole = { tree: restored.tree, from: result, doing: `${result.id} against the original tests` };
   const isKnown = (test: TestResult, run: JobRun): boolean => isRedIn(own, test) || repeats(test, run, base);
-  const tree = files ? await context.split.narrow(restored.tree, base, files) : restored.tree;
+  const tree = await context.split.take(restored.tree, files ? context.split.unneeded(base, files) : [], null);
   if (tree === restored.tree) return runConfirmed(context.run, whole, isKnown);
 
   const narrowed = await context.run({ ...whole, tree });

@@ -24,9 +24,8 @@ function failsOldVersion(author: Audit, rival: Audit, test: TestResult): boolean
 }
 
 /** The source of `tree` with the author's tests in `files`, or with all of them for null. */
-async function withTestsOf({ context, author }: Crossing, tree: string, files: string[] | null): Promise<string> {
-  const swapped = await context.split.swap(tree, author.result.tree);
-  return files ? context.split.narrow(swapped, author.run, files) : swapped;
+function withTestsOf({ context: { split }, author }: Crossing, tree: string, files: string[] | null): Promise<string> {
+  return split.swap(tree, author.result.tree, files ? split.unneeded(author.run, files) : []);
 }
 
 /** Runs the author's tests on one lane's source. `mayCount` tells the failures that are worth a second run. */

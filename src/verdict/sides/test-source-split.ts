@@ -1,5 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { Recent } from '../../process/recent.ts';
+import { nameFor } from '../../workspace/disk/files.ts';
 import type { Project } from '../../workspace/project.ts';
 import type { Store } from '../../workspace/store.ts';
 import { type CheckRun, testsOf } from '../run/check-run.ts';
@@ -7,6 +9,9 @@ import { RUNNERS } from '../runners/registry.ts';
 import { type CheckReach, reachOf } from './check-reach.ts';
 import { type NamedPaths, readNamedPaths, removable, withOneOfEach } from './narrowing.ts';
 import { testSideFrom } from './test-side.ts';
+
+/** The verdict needs the same trees as the runs ahead of it. They are not pinned, so the store keeps them only two hours. */
+const COMPOSED = { maxWeight: 500, maxAgeMs: 3_600_000 };
 
 function unitOf(file: string): string {
   return RUNNERS.map((runner) => runner.unitOf?.(file)).find(Boolean) ?? file;
@@ -18,6 +23,7 @@ export class TestSourceSplit {
   readonly reach: CheckReach;
   readonly isTestSide: (path: string) => boolean;
   readonly #names: NamedPaths;
+  readonly #composed = new Recent<string>(COMPOSED);
 
   private constructor({ store, subdir }: Project, reach: CheckReach, names: NamedPaths) {
     this.#names = names;
@@ -43,15 +49,18 @@ export class TestSourceSplit {
     return (await this.store.changedPaths(from, to)).filter(this.isTestSide);
   }
 
-  /** The source of one tree with the whole test side of another. Laying one over the other would make names collide. */
-  async swap(source: string, tests: string): Promise<string> {
-    return this.take(source, await this.differences(source, tests), tests);
+  /**
+   * The source of one tree with the whole test side of another, but for the files `leftOut`. Laying one over the other
+   * would make names collide.
+   */
+  async swap(source: string, tests: string, leftOut: readonly string[] = []): Promise<string> {
+    const swapped = (await this.differences(source, tests)).map((path) => ({ path, from: tests }));
+    return this.#compose(source, [...swapped, ...leftOut.map((path) => ({ path, from: null }))]);
   }
 
   /** `tree` with `paths` as `from` has them, or without them where it has not. */
-  async take(tree: string, paths: readonly string[], from: string | null): Promise<string> {
-    if (paths.length === 0) return tree;
-    return this.store.compose(
+  take(tree: string, paths: readonly string[], from: string | null): Promise<string> {
+    return this.#compose(
       tree,
       paths.map((path) => ({ path, from })),
     );
@@ -62,11 +71,11 @@ export class TestSourceSplit {
     return [...new Set(testsOf(run).map(({ file }) => file))].filter(this.isTestSide);
   }
 
-  /** `tree` less the test files of `run` that `wanted` does not need. An added argument would not narrow every script. */
-  narrow(tree: string, run: CheckRun, wanted: readonly string[]): Promise<string> {
+  /** The test files of `run` that `wanted` does not need. They are removed: an added argument would not narrow every script. */
+  unneeded(run: CheckRun, wanted: readonly string[]): string[] {
     const units = new Set(withOneOfEach(run.filesByStart ?? [], wanted).map(unitOf));
     const others = this.testFilesIn(run).filter((file) => !units.has(unitOf(file)));
-    return this.take(tree, removable(others, wanted, this.#names), null);
+    return removable(others, wanted, this.#names);
   }
 
   /** `tree` with these texts in its files. Null removes a file. */
@@ -80,5 +89,10 @@ export class TestSourceSplit {
       }
       return this.take(tree, [...texts.keys()], await this.store.importFolder(dir));
     });
+  }
+
+  async #compose(tree: string, edits: { path: string; from: string | null }[]): Promise<string> {
+    if (edits.length === 0) return tree;
+    return this.#composed.get(nameFor(JSON.stringify([tree, edits])), () => this.store.compose(tree, edits));
   }
 }

@@ -1,9 +1,11 @@
 // For each lane a mark says what of it has been landed: the base, with each landed file as the lane had it then. A
 // later landing starts from the mark, and so brings only what is new.
+
 import * as z from 'zod';
 import { objectIdSchema } from '../base.ts';
 import type { Project } from '../project.ts';
 import type { Store } from '../store.ts';
+import { parseSource } from './source.ts';
 
 export const markMoveSchema = z.object({ source: z.string(), from: objectIdSchema, to: objectIdSchema });
 
@@ -12,7 +14,7 @@ export type MarkMove = z.infer<typeof markMoveSchema>;
 
 /** A source is "<cohort>/<lane>". Its mark is one of the cohort's pins, and goes with them. */
 function pinOf(source: string): [owner: string, name: string] {
-  return [source.split('/')[0] ?? source, `landed ${source}`];
+  return [parseSource(source).race, `landed ${source}`];
 }
 
 export function markOf(store: Store, source: string): string | null {

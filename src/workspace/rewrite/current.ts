@@ -17,7 +17,8 @@ export async function readCurrent({ root, store }: Project, paths: readonly stri
   const tree = await store.home.withTemporaryFolder((temporary) =>
     new FolderIndex(store, root, join(temporary, 'index')).capture(present),
   );
-  const states = await store.files(tree);
-  for (const [path, state] of states) state.mode = comparableMode(lstatSync(onDisk(root, path)).mode);
+  const states = new Map<string, FileState>();
+  for (const [path, { blob }] of await store.files(tree))
+    states.set(path, { blob, mode: comparableMode(lstatSync(onDisk(root, path)).mode) });
   return (path) => states.get(path) ?? null;
 }

@@ -7,6 +7,7 @@ import * as z from 'zod';
 import { defaultFolderMode, namesIn } from '../disk/files.ts';
 import { DAMAGED, moveDamagedAway, readUnlessDamaged, writeStored } from '../disk/stored-json.ts';
 import { foldersOf } from '../git/paths.ts';
+import { line } from '../git/run.ts';
 import { identitySchema } from '../identity.ts';
 import { markMoveSchema } from '../landing/landed.ts';
 import type { Home } from '../store/home.ts';
@@ -100,7 +101,8 @@ async function planFromSnapshots(store: Store, token: string): Promise<Plan | nu
 /** A tree of every version of every file that `plan` names. */
 export function contentsOf(store: Store, plan: Plan): Promise<string> {
   const blobs = plan.edits.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
-  return store.build(null, new Map(blobs.map(({ blob }) => [blob, { blob, mode: 0o100644 }])));
+  const entries = new Set(blobs.map(({ blob }) => `100644 blob ${blob}\t${blob}\n`));
+  return line(store.git(['mktree'], { input: [...entries].join('') }));
 }
 
 /** Pins those versions for as long as the token is on either stack. */

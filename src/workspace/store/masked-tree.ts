@@ -6,6 +6,7 @@ import { writeStreamed } from '../disk/write-stream.ts';
 import { splitFields } from '../git/paths.ts';
 import { line, orNull } from '../git/run.ts';
 import type { Store } from '../store.ts';
+import type { FileState } from './tree-output.ts';
 
 /** Where the known secrets come from. A `Config` is one. */
 export interface Secrets {
@@ -22,7 +23,7 @@ export async function maskedTree(store: Store, tree: string, { env, secretNames 
 
   const mask = streamMasker(env, secretNames);
   const files = await store.files(tree);
-  const masked: typeof files = new Map();
+  const masked = new Map<string, FileState>();
   await store.home.withTemporaryFolder(async (temporary) => {
     const draft = join(temporary, 'masked');
     for (const path of splitFields(found).map((name) => name.slice(`${tree}:`.length))) {

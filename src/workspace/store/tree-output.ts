@@ -1,5 +1,5 @@
 // Git's listings of trees, of their differences and of their contents, as values.
-import { joinFields, splitFields } from '../git/paths.ts';
+import { decodePath, encodePath, joinFields, splitFields } from '../git/paths.ts';
 
 /** A file's content, and its mode as `stat` gives it: the kind of file and the permissions. */
 export interface FileState {
@@ -40,6 +40,17 @@ export function parseTree(output: Buffer): Map<string, FileState> {
     files.set(field.slice(tab + 1), { blob, mode: Number.parseInt(mode, 8) });
   }
   return files;
+}
+
+/** In git's order, which is that of the bytes. */
+export function pathsThatDiffer(one: ReadonlyMap<string, FileState>, other: ReadonlyMap<string, FileState>): string[] {
+  const paths: string[] = [];
+  for (const [path, { blob, mode }] of one) {
+    const counterpart = other.get(path);
+    if (counterpart?.blob !== blob || counterpart.mode !== mode) paths.push(path);
+  }
+  for (const path of other.keys()) if (!one.has(path)) paths.push(path);
+  return paths.map(encodePath).sort(Buffer.compare).map(decodePath);
 }
 
 /** What `update-index -z --index-info` takes to put these files in, or take them out. */
