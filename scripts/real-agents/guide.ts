@@ -23,15 +23,12 @@ function stepFor({ turns, model, tools }: Prompt): Step {
   return steps[calls.length] ?? { say: 'done' };
 }
 
-export async function followWithRealAgents(prefix: string): ReturnType<typeof followGuide> {
-  const model = await startModel({ '*': stepFor });
-  pointAgentsAt(model);
-  return followGuide(prefix, process.env).finally(model.close);
-}
-
 export const guide: Scenario = {
   name: 'guide: claude and codex race, tie, are examined and commented on, and end in a pull request',
   async run() {
-    assert.equal((await followWithRealAgents(linkedInstall())).pulls.length, 1);
+    const model = await startModel({ '*': stepFor });
+    pointAgentsAt(model);
+    const pulls = await followGuide(linkedInstall(), process.env).finally(model.close);
+    assert.equal(pulls.length, 1);
   },
 };

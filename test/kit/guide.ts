@@ -96,12 +96,9 @@ export function linkedInstall(): string {
   return prefix;
 }
 
-/** `prefix` is npm's. Gives the screen at each `text` block, and the pull requests that were opened. */
-export async function followGuide(
-  prefix: string,
-  userEnv: NodeJS.ProcessEnv,
-): Promise<{ screens: string[]; pulls: PullRequest[] }> {
-  const [{ pulls, env: github }, cwd, screens] = [await startGitHub(), folderWith(), [] as string[]];
+/** `prefix` is npm's. Gives the pull requests that were opened. */
+export async function followGuide(prefix: string, userEnv: NodeJS.ProcessEnv): Promise<PullRequest[]> {
+  const [{ pulls, env: github }, cwd] = [await startGitHub(), folderWith()];
   const git = { GIT_AUTHOR_NAME: 'User', GIT_COMMITTER_NAME: 'User', EMAIL: 'user@example.invalid' };
   const env = {
     ...userEnv,
@@ -116,17 +113,16 @@ export async function followGuide(
   try {
     for (const [, kind, block = '', keys = ''] of parts) {
       if (kind === 'sh') shell.submit(block.trim().replaceAll('\n', ' && '));
-      else if (kind === 'text') screens.push(await onceShown(shell, block));
+      else if (kind === 'text') await untilShown(shell, block);
       else await (KEYS[keys] ?? assert.fail(`no keys are named ${keys}`))(shell, join(cwd, 'range'));
     }
-    return { screens, pulls };
+    return pulls;
   } finally {
     await shell.close();
   }
 }
 
-async function onceShown(shell: Terminal, block: string): Promise<string> {
+async function untilShown(shell: Terminal, block: string): Promise<void> {
   const pieces = block.split(/[\n…]/).map((piece) => withoutFigures(piece).trim());
   await shell.until(() => pieces.every((piece) => withoutFigures(shell.screen()).includes(piece)), `to show\n${block}`);
-  return shell.screen();
 }

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { RaceClient } from '../../src/lanes/race/client.ts';
 import type { RaceOptions } from '../../src/lanes/race/options.ts';
 import { type Agent, agentsConfig, type StandIn, type Step, standIn } from '../kit/agents.ts';
-import { writeFiles } from '../kit/files.ts';
+import { folderWith, writeFiles } from '../kit/files.ts';
 import { repoWith } from '../kit/repo.ts';
 import { configWith, raceOf, round } from './kit.ts';
 
@@ -59,6 +59,17 @@ describe("a project's command as the task", () => {
     expect(agent.heard('task')[0]?.data).toBe(prompt);
     expect(race.report().task).toBe('/fix "a $&" b');
     expect(race.report().warnings).toEqual([expect.stringMatching(/^lane A \(ext:agent\) cannot expand \/fix/)]);
+  });
+
+  test('the text of a link to another kind of file is not sent', async () => {
+    const [agent, repo] = [standIn([]), repoWith({ '.claude/commands/other.md': '' })];
+    symlinkSync(join(folderWith({ id_rsa: 'a private key' }), 'id_rsa'), join(repo, '.claude/commands/fix.md'));
+    const race = await raceWith(agent, repo);
+
+    await round(race, '/fix');
+
+    expect(agent.heard('task')[0]?.data).toMatch(/^\/fix\n\nThat is the command in/);
+    expect(race.report().warnings).toContainEqual(expect.stringContaining('it is a link to another kind of file'));
   });
 });
 

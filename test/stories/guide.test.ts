@@ -11,7 +11,7 @@ test('the guide leads from a bug to a pull request, and shows what the screen do
     codex: { steps: GUIDE_STEPS.codex, when: { [GUIDE_WORDS.comment]: GUIDE_STEPS.comment } },
   });
 
-  const { pulls } = await followGuide(linkedInstall(), newUser({ config, programs: ['gh'] }).env);
+  const pulls = await followGuide(linkedInstall(), newUser({ config, programs: ['gh'] }).env);
 
   expect(pulls).toMatchObject([
     { title: expect.stringContaining('A suffix range'), body: expect.stringContaining('probe') },
