@@ -23,12 +23,9 @@ const COMMON = {
  */
 export async function build(outdir, missing = []) {
   await mkdir(outdir, { recursive: true });
-  const results = await Promise.all([
-    buildProgram(join(outdir, 'program.js'), COMMON, missing),
-    buildPage(join(outdir, 'web')),
-  ]);
+  const results = await Promise.all([buildProgram(outdir, COMMON, missing), buildPage(join(outdir, 'web'))]);
   await esbuild.stop();
-  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  return results.flat().flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }
 
 /** The Code screen, which `chimera serve` finds beside its own code. */

@@ -25,6 +25,8 @@ async function burst(bytes) {
     if (!process.stdout.write(lines.join(''))) await once(process.stdout, 'drain');
   }
   console.log(`#${lane}1 ended`);
+  // tmux can drop the last output of a pane whose program has ended.
+  setTimeout(() => {}, 1000);
 }
 
 function stream(perSecond) {

@@ -48,7 +48,9 @@ export class Watched {
   /** Types a different character each time, and gives the milliseconds until each was echoed. */
   async typeWhile(goOn: (typed: number) => boolean): Promise<number[]> {
     const delays: number[] = [];
+    const until = performance.now() + LIMIT_MS;
     while (goOn(delays.length)) {
+      if (performance.now() > until) throw new Error(`the typing never came to an end: ${this.#tail}`);
       const key = String.fromCharCode(FIRST_IDEOGRAPH + delays.length);
       const [echoed, start] = [this.writes(key), performance.now()];
       // Ctrl+U now and then keeps the message to one row.

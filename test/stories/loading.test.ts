@@ -14,7 +14,7 @@ function modulesRun(coverage: string): string[] {
   const scripts: { url: string; functions: { functionName: string; ranges: { count: number }[] }[] }[] = readdirSync(
     coverage,
   ).flatMap((name) => JSON.parse(read(coverage, name)).result);
-  const functions = scripts.filter(({ url }) => url.endsWith('program.js')).flatMap((script) => script.functions);
+  const functions = scripts.filter(({ url }) => /\/dist\/.*\.c?js$/.test(url)).flatMap((script) => script.functions);
   return functions.filter(({ ranges }) => ranges[0]?.count).map(({ functionName }) => functionName);
 }
 

@@ -8,8 +8,8 @@ import type { StopReason } from '../owners.ts';
 import { deserializeError } from '../serialized-error.ts';
 import type { Lifetime, ReadyMessage, StandByMessage, StarterMessage } from './messages.ts';
 
-/** Nearly all that it allocates is text on its way to the journal. Its heap is too small to be worth shrinking when idle. */
-const SMALL_HEAP = ['--max-semi-space-size=2', '--no-memory-reducer'];
+/** Nearly all that it allocates is text on its way to the journal. Its heap is too small to be worth shrinking, or more threads. */
+const SMALL_HEAP = ['--max-semi-space-size=2', '--no-memory-reducer', '--v8-pool-size=1'];
 
 /** A race's process, as the Chimera that started it has it. */
 export interface StartedProcess {
