@@ -65,9 +65,12 @@ async function useCommand(chimera: string, name: string): Promise<void> {
 
 const filesIn = (dir: string): string[] => readdirSync(dir, { recursive: true, encoding: 'utf8' }).sort();
 
-/** A release has nothing to build from or with, and using it has left no file in it or in a cache. */
+/** A release has nothing to build from or with, and using it has left no file in a cache, nor in it but V8's code. */
 function assertNothingBuilt(dirs: string[], installed: string[]): void {
-  assert.deepEqual(dirs.flatMap(filesIn), installed);
+  assert.deepEqual(
+    dirs.flatMap(filesIn).filter((path) => !path.includes('chimera-lanes/dist/code-')),
+    installed,
+  );
   const forBuilding = /node_modules\/@?esbuild|chimera-lanes\/(src\/.*\.tsx?|bin\/build.*\.js)$/;
   assert.deepEqual(
     installed.filter((path) => forBuilding.test(path)),
