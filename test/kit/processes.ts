@@ -1,4 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
@@ -9,10 +10,22 @@ export async function isAlive(pid: number | undefined): Promise<boolean> {
   return (await listProcesses(TABLE_SOURCE)).some((entry) => entry.pid === pid);
 }
 
+/** Each process's id and command line. A small Linux has no `ps`. */
+async function commandLines(): Promise<string[]> {
+  if (TABLE_SOURCE === 'ps')
+    return (await execa('ps', ['axww', '-o', 'pid=', '-o', 'command='], { lines: true })).stdout;
+  const lineOf = async (pid: string): Promise<string> =>
+    `${pid} ${await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')}`.replaceAll('\0', ' ');
+  return Promise.all(
+    readdirSync('/proc')
+      .filter((name) => /^\d+$/.test(name))
+      .map(lineOf),
+  );
+}
+
 /** The ids of the processes that run this user's races. */
 export async function raceProcesses({ home }: { home: string }): Promise<number[]> {
-  const { stdout } = await execa('ps', ['axww', '-o', 'pid=', '-o', 'command=']);
-  return stdout.split('\n').flatMap((line) => (line.includes(`race.js ${home}/`) ? Number.parseInt(line, 10) : []));
+  return (await commandLines()).flatMap((line) => (line.includes(`race.js ${home}/`) ? Number.parseInt(line, 10) : []));
 }
 
 /** The id that a process writes to `name` once it is ready. */

@@ -1,5 +1,14 @@
 // What a race does with work that it cannot read, cannot hold, or may not delete.
-import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { runInSteps } from '../../scripts/chaos/stepped-run.ts';
@@ -144,7 +153,10 @@ test('a fork that is killed in an open folder is finished, and keeps what the us
 const DAMAGE: Record<string, (home: string) => void> = {
   'is removed': (home) => rmSync(join(home, 'store.git'), { recursive: true }),
   'is left with empty files by a power cut': (home) => {
-    for (const path of Object.keys(contentsOf(home))) if (!path.startsWith('spares')) truncateSync(join(home, path));
+    for (const path of Object.keys(contentsOf(home)).filter((each) => !each.startsWith('spares'))) {
+      chmodSync(join(home, path), 0o600);
+      truncateSync(join(home, path));
+    }
   },
 };
 
