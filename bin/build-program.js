@@ -35,7 +35,7 @@ async function buildScript(outfile, common, apart) {
   const result = await esbuild.build({
     ...common,
     ...FOR_NODE,
-    stdin: { contents: "import * as bundle from './src/entries.ts'; host.bundle = bundle;", resolveDir: packageRoot },
+    stdin: { contents: "import { entries } from './src/entries.ts'; host.entries = entries;", resolveDir: packageRoot },
     write: false,
     supported: { 'dynamic-import': false },
     define: { ...common.define, 'import.meta': 'host.meta' },

@@ -48,6 +48,5 @@ export async function bundleFolder() {
 }
 
 export async function load(entry) {
-  const { entries } = await runBundle(await bundleFolder(), buildsFolder());
-  return entries[entry]();
+  return runBundle(await bundleFolder(), entry, buildsFolder());
 }

@@ -10,24 +10,27 @@ import { packageRoot } from './root.js';
 /** A Chimera that is still running serves its page from an older build, so those stay a while. */
 const KEEP_OLD_BUILDS_MS = 7 * 24 * 3600 * 1000;
 
-/** Runs the bundle in `folder`, and gives what src/entries.ts exports. Its compiled code is kept in `buildsFolder`. */
-export async function runBundle(folder, buildsFolder) {
+/** Runs one of src/entries.ts from the bundle in `folder`. Its compiled code is kept in `buildsFolder`. */
+export async function runBundle(folder, name, buildsFolder) {
   const filename = join(folder, 'program.js');
   // V8 itself only compares the length of the source. The tag stands for its version and flags.
-  const codeFile = join(buildsFolder, `code-${statSync(filename).ctimeMs}-${cachedDataVersionTag()}`);
+  const codeFile = join(buildsFolder, `code-${name}-${statSync(filename).ctimeMs}-${cachedDataVersionTag()}`);
   const cachedData = existsSync(codeFile) ? readFileSync(codeFile) : undefined;
   const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
   const host = { packageRoot, meta: { url: pathToFileURL(filename).href, dirname: folder } };
   script.runInThisContext()(createRequire(filename), host);
-  if (cachedData && !script.cachedDataRejected) return host.bundle;
-  try {
-    await keepCode(script, host.bundle, codeFile);
-    removeOldBuilds(buildsFolder, folder);
-  } catch (error) {
-    // On a full or read-only disk, Chimera only starts more slowly.
-    if (!error.syscall) throw error;
+  const entry = host.entries[name];
+  if (!cachedData || script.cachedDataRejected) {
+    await keepCode(script, entry, codeFile)
+      .then(() => removeOldBuilds(buildsFolder, folder))
+      .catch(unlessFromDisk);
   }
-  return host.bundle;
+  return entry.run();
+}
+
+/** On a full or read-only disk, Chimera only starts more slowly. */
+function unlessFromDisk(error) {
+  if (!error.syscall) throw error;
 }
 
 async function keepCode(script, { warmUp }, codeFile) {

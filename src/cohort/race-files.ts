@@ -5,7 +5,7 @@ import { nameFor } from '../workspace/disk/files.ts';
 export const OWN_LOOP = 'own loop';
 
 export const journalFile = (dir: string): string => join(dir, 'events.jsonl');
-export const checkpointFile = (dir: string): string => join(dir, 'checkpoint.json');
+export const checkpointFile = (dir: string): string => join(dir, 'checkpoint');
 export const manifestFile = (dir: string): string => join(dir, 'manifest.json');
 export const lockFolder = (dir: string): string => join(dir, 'lock');
 

@@ -1,4 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
 /**
  * Left to itself, V8 lets garbage grow to several times the live heap, and spends other cores on speed. This is for
@@ -11,4 +12,16 @@ export function useLessMemoryAndCpu(): void {
   // Waking threads for so small a generation costs more than they save, and so does compiling with inlining.
   setFlagsFromString('--no-parallel-scavenge');
   setFlagsFromString('--no-turbo-inlining');
+}
+
+/** For a process whose heap is small, but through which a flood of text may pass. */
+export function keepHeapSmall(): void {
+  useLessMemoryAndCpu();
+  setFlagsFromString('--optimize-for-size');
+}
+
+/** Starting leaves 10 MB of garbage, which V8 would keep until the heap had grown by as much again. */
+export function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
 }

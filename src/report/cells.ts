@@ -1,6 +1,6 @@
 // How much room text takes in a terminal.
 import stringWidth from 'string-width';
-import { isNarrow, quickWidth } from './quick-width.ts';
+import { isNarrow, isSimple, quickWidth } from './quick-width.ts';
 
 /** No ordinary character has more code units than this. Segmenting is slower than linear, so its input is cut first. */
 const UNITS_A_CELL = 8;
@@ -13,6 +13,10 @@ let segmenter: Intl.Segmenter | undefined;
 export function graphemes(text: string): Intl.Segments {
   segmenter ??= new Intl.Segmenter();
   return segmenter.segment(text);
+}
+
+function unitsOf(text: string): { segment: string; index: number }[] {
+  return text.split('').map((segment, index) => ({ segment, index }));
 }
 
 function cellsOfGrapheme(grapheme: string): number {
@@ -35,7 +39,7 @@ export function fit(text: string, width: number): number {
   if (isNarrow(text.slice(0, width + 1))) return Math.min(text.length, width);
   const head = text.slice(0, (width + 2) * UNITS_A_CELL);
   let cells = 0;
-  for (const { segment, index } of graphemes(head)) {
+  for (const { segment, index } of isSimple(head) ? unitsOf(head) : graphemes(head)) {
     cells += cellsOfGrapheme(segment);
     if (cells > width) return index;
   }

@@ -145,6 +145,7 @@ export class App implements TerminalListener {
     this.#loadingInk = true;
     this.attempt(async () => {
       this.render = (await import('./components/render.tsx')).createRenderers(() => this.theme);
+      this.clock.now();
     });
   }
 }

@@ -1,10 +1,13 @@
 import type { AttachedFile } from '../lanes/race/attachments.ts';
 import type { RaceClient } from '../lanes/race/client.ts';
 import type { RaceOptions } from '../lanes/race/options.ts';
-import { useLessMemoryAndCpu } from '../process/heap.ts';
+import { collectGarbage, useLessMemoryAndCpu } from '../process/heap.ts';
 import { loadConfig } from '../profiles/config/config.ts';
 import { App } from './app.ts';
 import { showRace } from './race/race-view.ts';
+
+/** By then Ink is loaded and the panes are drawn. */
+const STARTED_MS = 1000;
 
 export interface TuiStart {
   /** What to show first. With `picker`, the user picks lanes from what this machine can run. */
@@ -40,6 +43,7 @@ export async function runTui(start: TuiStart): Promise<TuiEnd> {
   try {
     app.start();
     useLessMemoryAndCpu();
+    setTimeout(collectGarbage, STARTED_MS).unref();
     if (start.race === 'picker') race = await (await import('./dialogs/lane-picker.ts')).pickRace(app, options);
     if (start.race === 'list') race = await showList();
     while (race) {

@@ -40,9 +40,8 @@ test('the bundle is ASCII, since it is read a byte to a character', async () => 
 
 async function startWith(buildsFolder: string): Promise<string> {
   const script = `import { runBundle } from './bin/run-bundle.js';
-    const { entries } = await runBundle(...process.argv.slice(1));
-    console.log(typeof (await entries.index()).race);`;
-  const args = ['--input-type=module', '-e', script, await bundleFolder(), buildsFolder];
+    console.log(typeof (await runBundle(...process.argv.slice(1))).race);`;
+  const args = ['--input-type=module', '-e', script, await bundleFolder(), 'index', buildsFolder];
   return (await execa(process.execPath, args, { cwd: packageRoot, env: newUser().env, extendEnv: false })).stdout;
 }
 

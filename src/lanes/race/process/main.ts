@@ -1,7 +1,7 @@
 // The process of one race: its owner, with no terminal. It ends when the race is idle and no viewer is attached.
 import { once } from 'node:events';
 import { readSync } from 'node:fs';
-import { useLessMemoryAndCpu } from '../../../process/heap.ts';
+import { keepHeapSmall } from '../../../process/heap.ts';
 import { withChildrenStopped } from '../../../process/suspend.ts';
 import { type Config, loadConfig } from '../../../profiles/config/config.ts';
 import { hasCode } from '../../../workspace/disk/files.ts';
@@ -112,7 +112,7 @@ process.on('disconnect', onStarterGone).on('message', (message: StarterMessage) 
   if (message === 'detach') isTethered = false;
   if (message === 'suspend') void withChildrenStopped(waitForStarter);
 });
-useLessMemoryAndCpu();
+keepHeapSmall();
 const keepAlive = setInterval(() => {}, 2 ** 30);
 await run().catch((error) => tellStarter({ failure: serializeError(error) }));
 clearInterval(keepAlive);
