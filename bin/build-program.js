@@ -45,6 +45,7 @@ async function buildScript(outfile, common, apart) {
     plugins: [
       generated('root', ['#root'], () => 'export const { packageRoot } = host;'),
       generated('builtin', ['node:.+', ...builtinModules], reexported, 'require-call'),
+      generated('required', ['require:.+'], (path) => `module.exports = require('${path.replace('require:', '')}');`),
       apart,
       // A dependency imports all of zod, whose other languages would be a twentieth of the bundle.
       rewritten(/zod\/v4\/locales\/index\.js$/, () => "export { default as en } from './en.js';"),
@@ -70,7 +71,9 @@ function generated(namespace, names, codeOf, left) {
     name: namespace,
     setup(bundler) {
       // What a generated module requires is found when the program runs.
-      bundler.onResolve({ filter: /^/, namespace }, () => ({ external: true }));
+      bundler.onResolve({ filter: /^/, namespace }, ({ kind }) =>
+        kind === 'require-call' ? { external: true } : null,
+      );
       bundler.onResolve({ filter: new RegExp(`^(${names.join('|')})$`) }, ({ path, kind }) =>
         kind === left ? { external: true } : { path, namespace },
       );
@@ -84,11 +87,10 @@ function rewritten(filter, change) {
   return { name: filter.source, setup: (bundler) => bundler.onLoad({ filter }, load) };
 }
 
-/** One of Node's own modules, for a script, which cannot import. Unused names are dropped, so their getters never run. */
+/**
+ * A script cannot import, so it requires one of Node's modules when that is first needed. All importers share this one
+ * wrapper; esbuild would otherwise copy the module's names for each of them.
+ */
 function reexported(builtin) {
-  const names = Object.keys(require(builtin)).filter((name) => /^(?!default$)\w+$/.test(name));
-  const exports = names.map(
-    (name) => `const $${name} = /* @__PURE__ */ Reflect.get(builtin, '${name}'); export { $${name} as ${name} };`,
-  );
-  return [`const builtin = require('${builtin}'); export default builtin;`, ...exports].join('\n');
+  return `export * from 'require:${builtin}'; export { default } from 'require:${builtin}';`;
 }

@@ -44,8 +44,8 @@ export async function runProgram(args: string[], version: string): Promise<void>
 }
 
 async function showRaces(): Promise<void> {
-  const { refuseApprovals, runOnScreen } = await import('./code/on-screen.ts');
-  refuseApprovals();
+  const { prepareForScreen, runOnScreen } = await import('./code/on-screen.ts');
+  prepareForScreen();
   await recoverInterrupted();
   await runOnScreen({ race: 'list', options: {} });
 }

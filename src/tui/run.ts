@@ -1,7 +1,7 @@
 import type { AttachedFile } from '../lanes/race/attachments.ts';
 import type { RaceClient } from '../lanes/race/client.ts';
 import type { RaceOptions } from '../lanes/race/options.ts';
-import { collectGarbage, useLessMemoryAndCpu } from '../process/heap.ts';
+import { collectGarbage } from '../process/heap.ts';
 import { loadConfig } from '../profiles/config/config.ts';
 import { App } from './app.ts';
 import { showRace } from './race/race-view.ts';
@@ -42,7 +42,6 @@ export async function runTui(start: TuiStart): Promise<TuiEnd> {
   let stillRunning: RaceClient[];
   try {
     app.start();
-    useLessMemoryAndCpu();
     setTimeout(collectGarbage, STARTED_MS).unref();
     if (start.race === 'picker') race = await (await import('./dialogs/lane-picker.ts')).pickRace(app, options);
     if (start.race === 'list') race = await showList();

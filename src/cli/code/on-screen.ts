@@ -1,5 +1,6 @@
 import { UsageError } from '../../events/errors.ts';
 import type { RaceClient } from '../../lanes/race/client.ts';
+import { useLessMemoryAndCpu } from '../../process/heap.ts';
 import type { runTui } from '../../tui/run.ts';
 import { EXIT } from '../exit-status.ts';
 import { printReport } from '../print.ts';
@@ -14,8 +15,14 @@ export function assertTerminal(): void {
   if (!hasTerminal()) throw new UsageError('--tui needs a terminal', ['leave it out to race without a screen']);
 }
 
+/** Call it before the race is opened, which would double V8's young generation. */
+export function prepareForScreen(): void {
+  refuseApprovals();
+  useLessMemoryAndCpu();
+}
+
 /** Someone who expects to be asked before each tool call must not find out afterwards that they never are. */
-export function refuseApprovals(): void {
+function refuseApprovals(): void {
   if (!/^(1|true|yes|on)$/i.test(process.env.CHIMERA_TUI_APPROVALS?.trim() ?? '')) return;
   throw new UsageError('CHIMERA_TUI_APPROVALS is not supported: a lane never waits to be approved', [
     'unset it; --write-region and CHIMERA_REACH limit what the own loop may do',

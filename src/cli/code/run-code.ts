@@ -9,7 +9,7 @@ import { say } from '../print.ts';
 import { runDetached } from './detached.ts';
 import { type CodeFlags, raceOptionsFrom } from './flags.ts';
 import { runHeadless } from './headless.ts';
-import { assertTerminal, hasTerminal, refuseApprovals, runOnScreen } from './on-screen.ts';
+import { assertTerminal, hasTerminal, prepareForScreen, runOnScreen } from './on-screen.ts';
 import { readTask } from './read-task.ts';
 import { type Called, startRace } from './start-race.ts';
 
@@ -44,7 +44,7 @@ async function run(task: string | undefined, flags: CodeFlags, called: Called): 
   const attachments = flags.attach && readAttachments(flags.attach);
   const interactive = hasTerminal() && !flags.json && !flags.events && !flags.detach;
   const onScreen = flags.tui || (interactive && opensScreen(task, flags, called));
-  if (onScreen) refuseApprovals();
+  if (onScreen) prepareForScreen();
   else refuseScreenFlags(flags);
   if (!onScreen && task === undefined && !retry && resolve === undefined) {
     if (resume === undefined || fork !== undefined || flags.events || flags.detach || attachments) throw noTask(flags);

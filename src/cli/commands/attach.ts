@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { UsageError } from '../../events/errors.ts';
-import { hasTerminal, refuseApprovals, runOnScreen } from '../code/on-screen.ts';
+import { hasTerminal, prepareForScreen, runOnScreen } from '../code/on-screen.ts';
 import { EXIT } from '../exit-status.ts';
 import { openNamedRace } from '../named-race.ts';
 import { RACE_ARGUMENT } from '../option-values.ts';
@@ -14,7 +14,7 @@ export const command = new Command('attach')
     if (!hasTerminal()) {
       throw new UsageError('attach needs a terminal', [`\`chimera wait ${name}\` follows a race without one`]);
     }
-    refuseApprovals();
+    prepareForScreen();
     const race = (await openNamedRace(name, 'read')).useOwnProcess('detached');
     await runOnScreen({ race, options: {}, inline, mouse });
     if (process.exitCode === EXIT.failed) process.exitCode = EXIT.ok;
