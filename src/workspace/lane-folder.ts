@@ -83,11 +83,11 @@ export class LaneFolder {
     const [blueprint] = await Promise.all([readBlueprint(project, options), lane.#remove()]);
     mkdirSync(lane.#stateDir, { recursive: true });
     lane.#wasSpare = await takeSpare(project.store.home, lane.#asSpare());
-    const found = await lane.removeTouched();
+    await lane.removeTouched();
     const { dependenciesFrom: source } = options;
     const wanted = { files: blueprint.files, copy: options.copy };
     const dependencies = source ? await findDependencies(project, source, wanted) : blueprint.dependencies;
-    await lane.#startAtBase(blueprint, dependencies, found);
+    await lane.#startAtBase(blueprint, dependencies);
     await lane.#fill(options.tree ?? options.base.tree, source ?? project.root, dependencies, options.base.tree);
     return lane;
   }
@@ -147,20 +147,19 @@ export class LaneFolder {
     const pointers = ['', ...nested].map((path) => join(path, '.git'));
     const gitDirs = [this.gitDir, ...nested.map((_, number) => this.#state(`nested-${number}.git`))];
     const touched = await Promise.all(gitDirs.map((dir) => touchedSince(dir, this.#filledAt())));
-    const found = await this.removeTouched();
+    await this.removeTouched();
     await removeFolder(this.#state('outside'));
     const isGitAsNew =
       touched.every(({ size }) => size === 0) &&
       existsSync(this.gitDir) &&
       pointers.every((path) => statOf(join(this.path, path))?.isFile());
-    if (!isGitAsNew) await this.#startAtBase(await readBlueprint(this.#project, recipe), dependencies, found);
-    const present = isGitAsNew ? found : new FolderView(this.path);
-    await removeAllBut(present, [...(await this.#project.store.list(tree)), ...dependencies, ...pointers]);
+    if (!isGitAsNew) await this.#startAtBase(await readBlueprint(this.#project, recipe), dependencies);
+    await removeAllBut(this.path, [...(await this.#project.store.list(tree)), ...dependencies, ...pointers]);
     await this.#fill(tree, source, dependencies, null);
   }
 
   /** Removes every file that was written, linked or given another mode since Chimera filled the folder. */
-  removeTouched(): Promise<FolderView> {
+  removeTouched(): Promise<void> {
     return removeTouched(this.path, this.#filledAt());
   }
 
@@ -204,10 +203,10 @@ export class LaneFolder {
   }
 
   /** Leaves the base's files and `dependencies` in the folder, and gives it new repositories. */
-  async #startAtBase({ files, origin, nested }: Blueprint, dependencies: string[], found: FolderView): Promise<void> {
+  async #startAtBase({ files, origin, nested }: Blueprint, dependencies: string[]): Promise<void> {
     const { store } = this.#project;
     mkdirSync(this.path, { recursive: true });
-    await removeAllBut(found, [...files, ...dependencies]);
+    await removeAllBut(this.path, [...files, ...dependencies]);
     await this.#index.checkOut(this.#base.tree);
     const view = new FolderView(this.path);
     for (const [number, inner] of nested.entries()) {

@@ -1,20 +1,16 @@
-import { chmodSync, type Stats, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { Slots } from '../../process/slots.ts';
 import { defaultFolderMode, removeFolder } from '../disk/files.ts';
-import type { FolderView } from '../disk/folder-view.ts';
+import { FolderView } from '../disk/folder-view.ts';
 import { foldersOf, onDisk } from '../git/paths.ts';
 import { walk } from './walk.ts';
 
-/** Git can then be at work on the first folder while the next is looked through. */
-const oneAtATime = new Slots(1);
-
-/** Removes all that `view` shows but these files and folders. Unlike `git clean`, it takes a stray `.git` too. */
-export async function removeAllBut(view: FolderView, kept: readonly string[]): Promise<void> {
-  const [paths, folders] = [new Set(kept), foldersOf(kept)];
+/** Removes all that is in `root` but these files and folders. Unlike `git clean`, it takes a stray `.git` too. */
+export async function removeAllBut(root: string, kept: readonly string[]): Promise<void> {
+  const [paths, folders, view] = [new Set(kept), foldersOf(kept), new FolderView(root)];
   const belongs = (path: string): boolean => paths.has(path) || (folders.has(path) && view.kindOf(path) === 'folder');
   const strays = ['', ...folders].flatMap((folder) => view.pathsIn(folder)).filter((path) => !belongs(path));
-  for (const path of strays) await removeFolder(onDisk(view.root, path));
+  for (const path of strays) await removeFolder(onDisk(root, path));
 }
 
 /** Writes a file whose mtime is after the ctime of all that was written before. File times advance in steps of some ms. */
@@ -29,16 +25,14 @@ export async function writeStamp(file: string): Promise<void> {
 
 /**
  * Removes every file that has been touched since `time`, and gives each folder the usual permissions. It goes by
- * ctime, which a write, a change of mode and a new hard link all set, and which no program can set back. The view that it
- * gives has read every folder, and still shows the removed files.
+ * ctime, which a write, a change of mode and a new hard link all set, and which no program can set back.
  */
-export function removeTouched(root: string, time: number): Promise<FolderView> {
+export async function removeTouched(root: string, time: number): Promise<void> {
   const usualMode = defaultFolderMode();
-  const visit = (path: string, stats: Stats): boolean => {
+  await walk(root, (path, stats) => {
     if (!stats.isDirectory()) {
       if (stats.ctimeMs >= time || stats.nlink > 1) unlinkSync(onDisk(root, path));
     } else if ((stats.mode & 0o1777) !== usualMode) chmodSync(onDisk(root, path), usualMode);
     return true;
-  };
-  return oneAtATime.use(undefined, () => walk(root, visit));
+  });
 }

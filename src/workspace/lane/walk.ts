@@ -38,7 +38,7 @@ export async function sizeOf(folders: readonly string[]): Promise<number> {
 }
 
 /** Visits `root` and all below it, a folder before its contents. `visit` says whether to enter a folder. */
-export async function walk(root: string, visit: (path: string, stats: Stats) => boolean): Promise<FolderView> {
+export async function walk(root: string, visit: (path: string, stats: Stats) => boolean): Promise<void> {
   const view = new FolderView(root);
   const queue = statOf(root) ? [''] : [];
   for (const [count, path] of queue.entries()) {
@@ -47,5 +47,4 @@ export async function walk(root: string, visit: (path: string, stats: Stats) => 
     // A large folder must not hold up the other lanes' output.
     if (count % 2000 === 1999) await new Promise(setImmediate);
   }
-  return view;
 }
