@@ -109,18 +109,15 @@ export class RaceRecord {
 
   addFromLane(lane: string, event: LaneEvent): void {
     const stream =
-      this.#streams.get(lane) ??
-      new SplitSecretBuffer(this.masker, ({ turn, timestamp, type, data }) =>
-        this.append({ lane, turn, timestamp, type, data } as UnnumberedEvent),
-      );
+      this.#streams.get(lane) ?? new SplitSecretBuffer(this.masker, (whole) => this.append({ lane, ...whole }));
     this.#streams.set(lane, stream);
     stream.add(event);
   }
 
   append(unnumbered: UnnumberedEvent): void {
     const { value: data, names } = this.masker.hide(unnumbered.data);
-    const event = Object.assign({ seq: this.#state.seq + 1, lane: null }, unnumbered) as RaceEvent;
-    if (names.length > 0) Object.assign(event, { data, masked: names });
+    const event = Object.assign({ seq: this.#state.seq + 1, lane: null }, unnumbered, { data }) as RaceEvent;
+    if (names.length > 0) event.masked = names;
     this.#state = foldRace(this.#state, event);
     this.journal.append(event);
     if (SUMMARIZED.has(event.type)) this.#summarize();

@@ -13,13 +13,12 @@ export async function* withinLimit(events: AsyncIterable<LoopEvent>, cancel: () 
       yield room < 0 ? { ...event, data: { ...event.data, reason: 'error', error: FLOODED } } : event;
     } else if (room >= 0) {
       yield event;
-      room -= storedSize(event);
+      room -= storedSize(event.data);
       if (room < 0) cancel();
     }
   }
 }
 
-function storedSize({ type, data }: LoopEvent): number {
-  const text = type === 'assistant' ? data.content : data;
-  return CHARS_AROUND_DATA + (typeof text === 'string' ? text : JSON.stringify(text ?? null)).length;
+function storedSize(data: unknown): number {
+  return CHARS_AROUND_DATA + (typeof data === 'string' ? data : JSON.stringify(data ?? null)).length;
 }
