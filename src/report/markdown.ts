@@ -22,7 +22,7 @@ import {
 } from './race/findings.ts';
 import { linesWithin, patchText } from './race/patch-text.ts';
 import { choiceOutputs, howToChoose, NO_OUTPUT, WHICH_BEHAVIOUR } from './race/probes.ts';
-import { sections } from './words.ts';
+import { sections } from './sections.ts';
 
 /** GitHub refuses a comment or a description of more than 65,536 characters. */
 const MAX_CHARS = 60_000;

@@ -21,8 +21,9 @@ import {
   taskLines,
 } from './race/findings.ts';
 import { choiceOutputs, NO_OUTPUT, WHICH_BEHAVIOUR } from './race/probes.ts';
+import { sections } from './sections.ts';
 import { textTable } from './table.ts';
-import { paragraph, sections } from './words.ts';
+import { paragraph } from './words.ts';
 
 const MAX_DISPUTES = 3;
 const MAX_CHECK_LINES = 14;

@@ -9,11 +9,3 @@ export function paragraph(text: string, lead = ''): string {
   const lines = wrapAnsi(plainText(text).replace(/\s+/g, ' ').trim(), PAGE_WIDTH - lead.length, { hard: true });
   return lead + lines.replaceAll('\n', `\n${' '.repeat(lead.length)}`);
 }
-
-/** The parts that have something to say, with a blank line between them. */
-export function sections(...parts: (string | readonly string[])[]): string {
-  return parts
-    .map((part) => (typeof part === 'string' ? part : part.join('\n')))
-    .filter((part) => part !== '')
-    .join('\n\n');
-}

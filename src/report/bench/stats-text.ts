@@ -3,7 +3,8 @@ import { costFigure } from '../../bench/statistics/cost.ts';
 import { showCost } from '../../events/figure.ts';
 import { counted } from '../../verdict/ranking/phrases.ts';
 import { gridText } from '../grid.ts';
-import { paragraph, sections } from '../words.ts';
+import { sections } from '../sections.ts';
+import { paragraph } from '../words.ts';
 import { pairsGrid, rateCells, showMedian } from './standings.ts';
 
 const NOTHING =

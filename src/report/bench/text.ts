@@ -1,8 +1,9 @@
 import type { BenchReport } from '../../bench/bench-report.ts';
 import { isUngraded } from '../../bench/finished-race.ts';
 import { gridText } from '../grid.ts';
+import { sections } from '../sections.ts';
 import { textTable } from '../table.ts';
-import { paragraph, sections } from '../words.ts';
+import { paragraph } from '../words.ts';
 import { errorLines, pairsGrid, STANDINGS_NOTE, sizeLine, standingsGrid, versionsGrid } from './standings.ts';
 import { verdictLine } from './verdict-line.ts';
 

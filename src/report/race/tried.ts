@@ -1,4 +1,5 @@
 import type { TriedGroup } from '../../verdict/probes/observation.ts';
+import { sections } from '../sections.ts';
 import { NO_OUTPUT } from './probes.ts';
 
 export function triedHeading({ lanes, exit }: TriedGroup): string {
@@ -7,7 +8,5 @@ export function triedHeading({ lanes, exit }: TriedGroup): string {
 
 /** What `chimera try` prints. */
 export function triedText(groups: readonly TriedGroup[]): string {
-  return groups
-    .map((group) => `${triedHeading(group)}\n${(group.output || NO_OUTPUT).replace(/^/gm, '  ')}`)
-    .join('\n\n');
+  return sections(...groups.map((group) => [triedHeading(group), (group.output || NO_OUTPUT).replace(/^/gm, '  ')]));
 }
